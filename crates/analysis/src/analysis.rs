@@ -7,6 +7,7 @@ use foreknown_report::{
     Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Report, Severity, Workspace,
 };
 
+use crate::ordering::inserted;
 use crate::planned::{MAX_WRITTEN_SIZE, Room};
 use crate::{colours, inspection, summary};
 
@@ -44,7 +45,7 @@ impl Analysis {
             ))
         });
         let mut report = Report {
-            instances: instances.collect(),
+            instances: inserted(instances),
             outputs,
             ..self.summary.clone()
         };
@@ -88,9 +89,7 @@ impl Analysis {
 
     fn outputs_within(&self, room: &mut Room) -> BTreeMap<String, PlannedValue> {
         let outputs = self.plan.outputs().iter();
-        outputs
-            .map(|(name, value)| (name.clone(), room.value(value)))
-            .collect()
+        inserted(outputs.map(|(name, value)| (name.clone(), room.value(value))))
     }
 
     /// The scopes that [`Analysis::evaluate`] takes: the empty string for the root, then `module.a["x"]`.

@@ -1,4 +1,16 @@
 //! The public API: a workspace in, a report out.
+//!
+//! ```
+//! use foreknown_analysis::{Analyzer, Options};
+//! use foreknown_report::Workspace;
+//!
+//! let text = r#"resource "terraform_data" "a" { count = length(uuid()) }"#;
+//! let workspace = Workspace::from_files([("main.tf", text)]);
+//! let analysis = Analyzer::default().analyze(&workspace, Options::QUICK);
+//! assert_eq!(analysis.summary().plans, Some(false));
+//! ```
+//!
+//! Nothing here does I/O. If a report has `needs`, add those to the workspace and analyse again.
 
 mod analysis;
 mod analyzer;
@@ -7,8 +19,10 @@ mod colours;
 mod contract;
 mod inspection;
 mod minimise;
+mod ordering;
 pub mod paste;
 mod planned;
+mod prose;
 pub mod repair;
 mod sites;
 mod summary;

@@ -1,6 +1,8 @@
 use foreknown_report::PlannedValue;
 use foreknown_value::{Doubt, Value, View, symbol};
 
+use crate::ordering::inserted;
+
 /// Values are shared, so written out they may be far larger than they are in memory.
 pub(crate) const MAX_WRITTEN_SIZE: u32 = 1_000_000;
 /// What is no larger than this is always written.
@@ -35,12 +37,11 @@ impl Room {
     /// Each attribute of a resource instance fits or not on its own.
     pub fn instance(&mut self, value: &Value) -> PlannedValue {
         match value.entries() {
-            Some(entries) => PlannedValue::Map(
+            Some(entries) => PlannedValue::Map(inserted(
                 entries
                     .iter()
-                    .map(|(name, member)| (name.to_string(), self.value(member)))
-                    .collect(),
-            ),
+                    .map(|(name, member)| (name.to_string(), self.value(member))),
+            )),
             None => self.value(value),
         }
     }
@@ -58,12 +59,11 @@ pub(crate) fn planned_value(value: &Value) -> PlannedValue {
         View::List(items) | View::Set(items) | View::Tuple(items) => {
             PlannedValue::List(items.iter().map(planned_value).collect())
         }
-        View::Map(entries) | View::Object(entries) => PlannedValue::Map(
-            entries
-                .iter()
-                .map(|(key, member)| (symbol::display(key).into_owned(), planned_value(member)))
-                .collect(),
-        ),
+        View::Map(entries) | View::Object(entries) => {
+            PlannedValue::Map(inserted(entries.iter().map(|(key, member)| {
+                (symbol::display(key).into_owned(), planned_value(member))
+            })))
+        }
         View::Pending(pending) => match pending.doubt {
             Doubt::Opaque(_) => PlannedValue::Opaque,
             Doubt::Unknown | Doubt::UnknownIf(_) => PlannedValue::Unknown,

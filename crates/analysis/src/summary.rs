@@ -6,6 +6,7 @@ use foreknown_report::{
 };
 use foreknown_value::symbol;
 
+use crate::ordering::sort_by_key;
 use crate::{cause, sites, verdict};
 
 /// Later diagnostics and conditions have no chain: each costs a walk through files.
@@ -41,7 +42,7 @@ pub(crate) fn summarise(plan: &Plan, note: Option<Diagnostic>) -> (Report, Vec<O
         )
     });
     let mut found: Vec<_> = found.chain(note.map(|note| (note, None))).collect();
-    found.sort_by_cached_key(|(diagnostic, _)| {
+    sort_by_key(&mut found, |(diagnostic, _)| {
         (
             diagnostic.severity,
             diagnostic.masked,

@@ -1,8 +1,8 @@
 //! Every recorded case gives what the real engine gave. See `tests/README.md`.
 
+mod recorded;
+
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
 
 use foreknown_analysis::{Analyzer, Options};
 use foreknown_report::{Diagnostic, Report, Severity, Workspace};
@@ -19,50 +19,9 @@ const PROVIDER_SETTINGS: [(&str, &str); 2] = [
     ),
 ];
 
-fn paths_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    paths.sort();
-    paths
-}
-
-fn add_files(root: &Path, folder: &Path, workspace: &mut Workspace) {
-    use base64::Engine;
-    for path in paths_in(folder) {
-        let name = path
-            .strip_prefix(root)
-            .unwrap()
-            .to_string_lossy()
-            .replace('\\', "/");
-        if path.is_dir() {
-            add_files(root, &path, workspace);
-        } else if name != "case.json" && name != "expected.json" {
-            match String::from_utf8(fs::read(&path).unwrap()) {
-                Ok(text) => workspace.files.insert(name, text.into()),
-                Err(binary) => workspace.binary_files.insert(
-                    name,
-                    base64::prelude::BASE64_STANDARD
-                        .encode(binary.as_bytes())
-                        .into(),
-                ),
-            };
-        }
-    }
-}
-
-fn workspace(folder: &Path, case: &Json) -> Workspace {
-    let mut workspace = Workspace {
-        strict: true,
-        engine: case["engine"].as_str().map(String::from),
-        ..Workspace::default()
-    };
-    add_files(folder, folder, &mut workspace);
-    for release in case["providers"].as_array().into_iter().flatten() {
-        let (name, version) = release.as_str().unwrap().split_once('@').unwrap();
-        workspace.providers.insert(name.into(), version.into());
-    }
+/// As the real plans were run: with no prompts, and with each provider configured.
+fn as_planned(mut workspace: Workspace) -> Workspace {
+    workspace.strict = true;
     for (name, settings) in PROVIDER_SETTINGS {
         let header = format!("provider \"{name}\"");
         let is_configured = workspace
@@ -240,18 +199,10 @@ fn value_faults(expected: &Json, report: &Json, faults: &mut Vec<String>) {
 }
 
 fn check(group: &str) {
-    let folders = paths_in(
-        &Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("../../tests/cases")
-            .join(group),
-    );
     let (mut analyzer, mut all_faults) = (Analyzer::default(), Vec::new());
-    for folder in &folders {
-        let read = |name| {
-            serde_json::from_str::<Json>(&fs::read_to_string(folder.join(name)).unwrap()).unwrap()
-        };
-        let (case, expected) = (read("case.json"), read("expected.json"));
-        let workspace = workspace(folder, &case);
+    for recorded in recorded::cases(group) {
+        let (name, case, expected) = (recorded.name, recorded.settings, recorded.expected);
+        let workspace = as_planned(recorded.workspace);
         let report = analyzer.analyze(&workspace, Options::QUICK).report();
         let mut faults = Vec::new();
         if analyzer.analyze(&workspace, Options::TRACED).report() != report {
@@ -266,17 +217,9 @@ fn check(group: &str) {
         if case["cause"].is_object() && expected["plans"] == false {
             cause_faults(&case["cause"], &report, &mut faults);
         }
-        all_faults.extend(
-            faults
-                .iter()
-                .map(|fault| format!("{}: {fault}", folder.file_name().unwrap().display())),
-        );
+        all_faults.extend(faults.iter().map(|fault| format!("{name}: {fault}")));
     }
-    assert!(
-        !folders.is_empty() && all_faults.is_empty(),
-        "{}",
-        all_faults.join("\n")
-    );
+    assert!(all_faults.is_empty(), "{}", all_faults.join("\n"));
 }
 
 #[test]

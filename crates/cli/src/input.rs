@@ -65,11 +65,10 @@ impl Input {
             input.workspace.add_file(name.into(), bytes);
             input.workspace.paste = true;
         } else {
-            let options = paste::Options {
-                snippet: settings.snippet,
-                call: settings.call.clone(),
-                file_name: Some(name.into()),
-            };
+            let options = paste::Options::default()
+                .with_snippet(settings.snippet)
+                .with_call(settings.call.clone())
+                .with_file_name(name.to_owned());
             let paste = paste::read_bytes(bytes, &options).map_err(Error::msg)?;
             input.notes = paste.notes();
             (input.workspace, input.finding) = (paste.workspace, paste.finding);

@@ -6,6 +6,7 @@ use foreknown_report::{CauseKind, Location, Step, StepRole};
 use foreknown_value::{Cause, Operation, StepKind, Value};
 
 use super::{origin_name, spreading, story, through_name};
+use crate::ordering::sort_by_key;
 use crate::sites;
 
 const MAX_CARRYING_STEPS: usize = 7;
@@ -50,7 +51,9 @@ fn telling(chain: &[&Cause]) -> Vec<usize> {
     let mut carrying: Vec<usize> = (0..chain.len())
         .filter(|&index| weight(index).is_some())
         .collect();
-    carrying.sort_by_key(|&index| (weight(index), index.min(chain.len() - index)));
+    sort_by_key(&mut carrying, |&index| {
+        (weight(index), index.min(chain.len() - index))
+    });
     carrying.truncate(MAX_CARRYING_STEPS);
     let is_essential = |index: usize| {
         !matches!(

@@ -9,7 +9,7 @@ use foreknown_value::quoted;
 use super::usage::Usage;
 
 /// Deeper parts are tried only as a whole, as each level doubles a sample.
-const MAX_DEPTH: usize = 6;
+pub const MAX_DEPTH: usize = 6;
 
 /// An index into [`Inputs::parts`]. A part's own parts follow it directly.
 pub type PartId = usize;

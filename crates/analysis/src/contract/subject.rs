@@ -6,6 +6,7 @@ use foreknown_sources::Source;
 use foreknown_syntax::{File, JsonKind, parse_file, parse_json_file};
 
 use super::usage::Modules;
+use crate::ordering::sort_by_key;
 
 pub const CALLER: &str = ".foreknown-contract";
 
@@ -23,22 +24,16 @@ impl Subject {
             _ if call.is_empty() => workspace.root.clone(),
             Some(ModuleUse { dir: Some(dir), .. }) => dir.clone(),
             Some(module) => {
-                let at_call = report
-                    .diagnostics
-                    .iter()
-                    .filter(|found| found.inconclusive || found.is_error());
-                let reasons: Vec<&str> =
-                    at_call.take(1).map(|found| found.detail.as_str()).collect();
-                return Err(format!(
-                    "`{}` is not loaded. {}",
-                    module.source,
-                    reasons.concat()
-                ));
+                let mut findings = report.diagnostics.iter();
+                let obstacle = findings.find(|found| found.inconclusive || found.is_error());
+                let reason = obstacle.map_or("", |found| &found.detail);
+                return Err(format!("`{}` is not loaded. {reason}", module.source));
             }
             None => return Err(format!("There is no module call `{call}`.")),
         };
         let is_tofu = report.engine.starts_with("opentofu");
-        let mut modules = Modules::from([(String::new(), parse(&workspace, &dir, is_tofu))]);
+        let mut modules = Modules::new();
+        modules.insert(String::new(), parse(&workspace, &dir, is_tofu));
         if modules[""].is_empty() {
             return Err("The module has no configuration files.".into());
         }
@@ -134,7 +129,7 @@ fn parse(workspace: &Workspace, dir: &str, is_tofu: bool) -> Vec<File> {
         .iter()
         .filter(|(path, _)| paths::folder(path) == dir)
         .collect();
-    files.sort_by_key(|(path, _)| {
+    sort_by_key(&mut files, |(path, _)| {
         paths::name(path)
             .split('.')
             .next()

@@ -1,6 +1,6 @@
 //! Calls the module with some parts unknown, and finds which of them break the plan.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use foreknown_value::quoted;
 
 use super::shape::{Inputs, PartId, Sample, Unset, unknown_name};
 use super::subject::{CALLER, Subject};
+use crate::ordering::inserted;
 use crate::{Analyzer, Options};
 
 pub const MAX_TRIALS: u32 = 5_000;
@@ -17,7 +18,7 @@ const MAX_COMPLETIONS: usize = 12;
 
 /// A call of the module in which everything is known. Inputs that it does not name keep their
 /// defaults, and are opaque if they have none.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Setup {
     /// An input that is turned from its default: a boolean flipped, or something empty filled.
     pub gate: Option<usize>,
@@ -44,10 +45,10 @@ pub struct Trials<'a> {
     pub subject: Subject,
     inputs: &'a Inputs,
     pub count: u32,
-    pub needs: BTreeSet<Need>,
-    controls: BTreeMap<Setup, Rc<[Diagnostic]>>,
+    pub needs: Vec<Need>,
+    controls: Vec<(Setup, Rc<[Diagnostic]>)>,
     /// Parts that a failure has named, even if they pass alone.
-    pub suspects: BTreeSet<PartId>,
+    pub suspects: Vec<PartId>,
     /// Inputs that have a default, but are required in practice.
     pub given: Vec<usize>,
 }
@@ -59,9 +60,9 @@ impl<'a> Trials<'a> {
             subject,
             inputs,
             count: 0,
-            needs: BTreeSet::new(),
-            controls: BTreeMap::new(),
-            suspects: BTreeSet::new(),
+            needs: Vec::new(),
+            controls: Vec::new(),
+            suspects: Vec::new(),
             given: Vec::new(),
         }
     }
@@ -119,11 +120,12 @@ impl<'a> Trials<'a> {
 
     /// The findings with nothing unknown.
     pub fn control(&mut self, setup: &Setup) -> Rc<[Diagnostic]> {
-        if !self.controls.contains_key(setup) {
-            let findings = self.run(setup, &[]).into();
-            self.controls.insert(setup.clone(), findings);
+        if let Some((_, findings)) = self.controls.iter().find(|(tried, _)| tried == setup) {
+            return findings.clone();
         }
-        self.controls[setup].clone()
+        let findings: Rc<[Diagnostic]> = self.run(setup, &[]).into();
+        self.controls.push((setup.clone(), findings.clone()));
+        findings
     }
 
     /// Whether the module finds more fault with this setup than with its defaults.
@@ -218,10 +220,14 @@ impl<'a> Trials<'a> {
             .files
             .insert(format!("{CALLER}/main.tf"), text.into());
         let assumption = |&part| (format!("var.{}", unknown_name(part)), Assumed::Unknown);
-        workspace.assumptions = unknown.iter().map(assumption).collect();
+        workspace.assumptions = inserted(unknown.iter().map(assumption));
         let analysis = self.analyzer.analyze(workspace, Options::TRIAL);
         let report = analysis.summary();
-        self.needs.extend(report.needs.iter().cloned());
+        for need in &report.needs {
+            if !self.needs.contains(need) {
+                self.needs.push(need.clone());
+            }
+        }
         report
             .diagnostics
             .iter()

@@ -2,10 +2,12 @@
 //! `map(string)`, or anything about an `any`. This follows names through the syntax and only
 //! proposes parts to try; whether one must be known is always found by analysis.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foreknown_syntax::{Block, Body, Call, Expr, ExprKind, File, For, Step, StepKind};
+
+use crate::ordering::inserted;
 
 const MAX_PATH: usize = 6;
 const MAX_ALIASES: usize = 64;
@@ -30,7 +32,7 @@ const KEEPS_MEMBERS: [&str; 14] = [
     "toset",
 ];
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Usage {
     pub keys: BTreeMap<Rc<str>, Usage>,
     pub members: Option<Box<Usage>>,
@@ -44,14 +46,14 @@ pub struct Usage {
 type Segment = Option<Rc<str>>;
 
 /// Says that an expression holds a part of an input, under the collections in `wraps`.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq)]
 struct Alias {
     /// The input's name first.
     path: Vec<Segment>,
     wraps: Vec<Segment>,
 }
 
-type Aliases = BTreeSet<Alias>;
+type Aliases = Vec<Alias>;
 
 /// The parsed files of each module, by the address of its call below the subject, which is "".
 pub type Modules = BTreeMap<String, Vec<File>>;
@@ -77,9 +79,7 @@ pub fn of_inputs(modules: &Modules) -> Usage {
     let variables = blocks.filter_map(|block| block.labels.first());
     walk.module(
         "",
-        variables
-            .map(|name| (name.text.clone(), [itself(&name.text)].into()))
-            .collect(),
+        inserted(variables.map(|name| (&*name.text, vec![itself(&name.text)]))),
     );
     walk.inputs
 }
@@ -95,7 +95,7 @@ struct Walk<'a> {
 
 struct Scope<'a> {
     address: &'a str,
-    variables: BTreeMap<Rc<str>, Aliases>,
+    variables: BTreeMap<&'a str, Aliases>,
     pending_locals: BTreeMap<&'a str, &'a Expr>,
     locals: BTreeMap<&'a str, Aliases>,
     /// Names bound by `for`, `for_each` and `dynamic`, innermost last.
@@ -103,7 +103,7 @@ struct Scope<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn module(&mut self, address: &str, variables: BTreeMap<Rc<str>, Aliases>) {
+    fn module(&mut self, address: &str, variables: BTreeMap<&'a str, Aliases>) {
         let Some((address, files)) = self.modules.get_key_value(address) else {
             return;
         };
@@ -114,9 +114,7 @@ impl<'a> Walk<'a> {
         let mut scope = Scope {
             address,
             variables,
-            pending_locals: locals
-                .map(|local| (&*local.name.text, &local.value))
-                .collect(),
+            pending_locals: inserted(locals.map(|local| (&*local.name.text, &local.value))),
             locals: BTreeMap::new(),
             bound: Vec::new(),
         };
@@ -172,19 +170,14 @@ impl<'a> Walk<'a> {
         scope.bound.truncate(bound);
     }
 
-    fn body(&mut self, body: &'a Body, scope: &mut Scope<'a>) -> BTreeMap<Rc<str>, Aliases> {
+    fn body(&mut self, body: &'a Body, scope: &mut Scope<'a>) -> BTreeMap<&'a str, Aliases> {
         for block in &body.blocks {
             self.block(block, scope);
         }
         let arguments = body.attributes.iter();
-        arguments
-            .map(|argument| {
-                (
-                    argument.name.text.clone(),
-                    self.expr(&argument.value, scope),
-                )
-            })
-            .collect()
+        inserted(
+            arguments.map(|argument| (&*argument.name.text, self.expr(&argument.value, scope))),
+        )
     }
 
     fn expr(&mut self, expr: &'a Expr, scope: &mut Scope<'a>) -> Aliases {
@@ -203,7 +196,7 @@ impl<'a> Walk<'a> {
                 let name = traversal.steps.first().and_then(Step::as_attribute);
                 let (source, skip) = match (traversal.source.as_keyword(), name) {
                     (Some("var"), Some(name)) => {
-                        (scope.variables.get(name).cloned().unwrap_or_default(), 1)
+                        (scope.variables.get(&**name).cloned().unwrap_or_default(), 1)
                     }
                     (Some("local"), Some(name)) => (self.local(name, scope), 1),
                     _ => (self.expr(&traversal.source, scope), 0),
@@ -234,7 +227,7 @@ impl<'a> Walk<'a> {
             _ => expr.for_each_child(&mut |child| drop(self.expr(child, scope))),
         }
         self.depth -= 1;
-        aliases.into_iter().take(MAX_ALIASES).collect()
+        distinct(aliases)
     }
 
     fn guarding(
@@ -374,4 +367,14 @@ fn flattened(mut alias: Alias) -> Alias {
         alias.wraps.pop();
     }
     alias
+}
+
+fn distinct(aliases: Aliases) -> Aliases {
+    let mut kept = Aliases::new();
+    for alias in aliases {
+        if kept.len() < MAX_ALIASES && !kept.contains(&alias) {
+            kept.push(alias);
+        }
+    }
+    kept
 }

@@ -8,14 +8,15 @@ use std::rc::Rc;
 
 use foreknown_report::{Diagnostic, Report, Severity, Workspace};
 use foreknown_syntax::parse_file;
-use serde::{Deserialize, Serialize};
 
 use crate::{Analyzer, Options};
 use pieces::Piece;
 
+use crate::ordering::inserted;
+
 const MAX_TRIALS: u32 = 5_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Minimised {
     pub workspace: Workspace,
@@ -46,6 +47,7 @@ pub fn minimise(
         .get(finding.unwrap_or(0))
         .filter(|goal| goal.severity != Severity::Note);
     let goal = goal.ok_or(match finding {
+        Some(index) if index >= report.diagnostics.len() => "There are not that many findings.",
         Some(_) => "That finding is no error or warning, so there is nothing to keep.",
         None => "There is no error or warning to keep, so there is nothing to minimise.",
     })?;
@@ -54,11 +56,12 @@ pub fn minimise(
         goal: Identity::of(goal, workspace),
         may_be_masked: goal.masked,
         faults: faults(report, workspace).collect(),
-        assumptions: report
-            .assumptions
-            .iter()
-            .map(|assumption| assumption.name.clone())
-            .collect(),
+        assumptions: inserted(
+            report
+                .assumptions
+                .iter()
+                .map(|assumption| assumption.name.clone()),
+        ),
         best: workspace.clone(),
         trials: 0,
     };
@@ -87,7 +90,7 @@ fn lines(workspace: &Workspace) -> usize {
 }
 
 /// What makes two findings the same one, wherever in its file it has moved to.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq)]
 struct Identity {
     severity: Severity,
     summary: String,
@@ -122,10 +125,7 @@ impl Identity {
             block: header
                 .and_then(|line| line.split(['{', '=']).next())
                 .map(Into::into),
-            origins: cause
-                .iter()
-                .flat_map(|cause| cause.origins.clone())
-                .collect(),
+            origins: inserted(cause.iter().flat_map(|cause| cause.origins.clone())),
             through: cause
                 .iter()
                 .flat_map(|cause| cause.through.clone())
@@ -147,7 +147,7 @@ struct Search<'a> {
     goal: Identity,
     may_be_masked: bool,
     /// What was wrong or assumed at the start.
-    faults: BTreeSet<Identity>,
+    faults: Vec<Identity>,
     assumptions: BTreeSet<String>,
     best: Workspace,
     trials: u32,

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use foreknown_syntax::{Body, Expr, ExprKind, Span};
 
+use crate::ordering::sort_by_key;
+
 pub struct Piece {
     /// With its comma, and with its lines if it has them to itself.
     pub range: Range<usize>,
@@ -20,7 +22,7 @@ pub fn of_body(body: &Body, text: &str) -> Vec<Piece> {
         .iter()
         .map(|block| piece(block.span, of_body(&block.body, text), text));
     let mut pieces: Vec<Piece> = arguments.chain(blocks).collect();
-    pieces.sort_by_key(|piece| piece.range.start);
+    sort_by_key(&mut pieces, |piece| piece.range.start);
     pieces
 }
 
@@ -75,7 +77,7 @@ fn is_comment(text: &str) -> bool {
 /// The text outside the ranges, which may overlap.
 pub fn without(text: &str, ranges: &[Range<usize>]) -> String {
     let mut ranges = ranges.to_vec();
-    ranges.sort_by_key(|range| range.start);
+    sort_by_key(&mut ranges, |range| range.start);
     let (mut kept, mut done) = (String::new(), 0);
     for range in ranges {
         kept += &text[done..range.start.max(done)];

@@ -6,6 +6,7 @@ use foreknown_sources::Source;
 use foreknown_syntax::{Body, Expr, Options, parse_file};
 
 use super::Paste;
+use crate::ordering::inserted;
 
 pub(super) fn wrap(arguments: &str, call: Option<&str>, paste: &mut Paste) -> Result<(), String> {
     let options = Options {
@@ -69,17 +70,20 @@ fn without(arguments: &str, body: &Body, names: &[&str]) -> String {
 
 /// The argument that `each` or `count.index` needs, if it was left out.
 fn repetition(body: &Body) -> &'static str {
-    let mut roots = BTreeSet::new();
-    body.walk(&mut |expr| roots.extend(expr.as_keyword()));
+    let uses = |name| {
+        let mut is_used = false;
+        body.walk(&mut |expr| is_used |= expr.as_keyword() == Some(name));
+        is_used
+    };
     if body
         .attribute("for_each")
         .or(body.attribute("count"))
         .is_some()
     {
         ""
-    } else if roots.contains("each") {
+    } else if uses("each") {
         "for_each = var.instances\n"
-    } else if roots.contains("count") {
+    } else if uses("count") {
         "count = var.instance_count\n"
     } else {
         ""
@@ -87,7 +91,7 @@ fn repetition(body: &Body) -> &'static str {
 }
 
 fn refer_to_each_other(body: &Body) -> bool {
-    let names: BTreeSet<_> = body.attributes.iter().map(|each| &each.name.text).collect();
+    let names: BTreeSet<&str> = inserted(body.attributes.iter().map(|each| &*each.name.text));
     let (mut to_other, mut to_self) = (false, false);
     for attribute in &body.attributes {
         attribute.value.walk(&mut |expr: &Expr| {
@@ -95,7 +99,7 @@ fn refer_to_each_other(body: &Body) -> bool {
                 && let Some(name) = step.as_attribute().filter(|_| &**root == "local")
             {
                 to_self |= *name == attribute.name.text;
-                to_other |= names.contains(name);
+                to_other |= names.contains(&**name);
             }
         });
     }

@@ -19,6 +19,32 @@ pub struct Options {
     pub file_name: Option<String>,
 }
 
+impl Options {
+    #[must_use]
+    pub fn with_snippet(self, snippet: impl Into<Option<usize>>) -> Options {
+        Options {
+            snippet: snippet.into(),
+            ..self
+        }
+    }
+
+    #[must_use]
+    pub fn with_call(self, call: impl Into<Option<String>>) -> Options {
+        Options {
+            call: call.into(),
+            ..self
+        }
+    }
+
+    #[must_use]
+    pub fn with_file_name(self, name: impl Into<Option<String>>) -> Options {
+        Options {
+            file_name: name.into(),
+            ..self
+        }
+    }
+}
+
 /// One configuration of a paste, ready to analyse.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use foreknown_report::{Assumed, Assumption, AssumptionState, Report, Workspace};
 
 use super::pasted_error::{Likeness, PastedError};
+use crate::ordering::inserted;
+use crate::prose::joined;
 
 /// Further analyses for one answer. Most pastes need one, since assumptions are tried in groups.
 const MAX_TRIALS: usize = 48;
@@ -72,7 +74,7 @@ pub(crate) fn run(
         search.narrow(&unknown, &Assumed::Known, &stops_failing, &mut breaking);
     }
     let deciding = breaking.iter().flat_map(|(group, _)| group.iter());
-    outcome.deciding = deciding.map(|each| each.name.clone()).collect();
+    outcome.deciding = inserted(deciding.map(|each| each.name.clone()));
     outcome.reproduces = likeness.map(|found| found > Likeness::None);
     let is_in_module = pasted.is_some_and(|pasted| pasted.is_only_in_downloaded_modules());
     outcome.lacks_call = is_in_module && report.modules.is_empty();
@@ -91,9 +93,9 @@ fn has_new_error(before: &Report, after: &Report) -> bool {
 fn blamed(report: &Report) -> Vec<&Assumption> {
     let causes = report.errors().filter_map(|error| error.cause.as_ref());
     let names = causes.flat_map(|cause| cause.assumptions.iter().chain(&cause.origins));
-    let names: BTreeSet<&String> = names.collect();
+    let names: BTreeSet<&str> = inserted(names.map(String::as_str));
     let is_blamed = |assumption: &&Assumption| {
-        assumption.assumed == AssumptionState::Unknown && names.contains(&assumption.name)
+        assumption.assumed == AssumptionState::Unknown && names.contains(&*assumption.name)
     };
     report.assumptions.iter().filter(is_blamed).collect()
 }
@@ -161,10 +163,10 @@ impl Outcome {
             }
         }
         if !self.taken.is_empty() {
-            let names = listed(self.taken.iter(), "and");
+            let names = named(self.taken.iter(), "and");
             report.verdict += &format!(" That takes {names} to be unknown until apply.");
         } else if report.plans != Some(false) && !self.deciding.is_empty() {
-            let names = listed(self.deciding.iter(), "or");
+            let names = named(self.deciding.iter(), "or");
             report.verdict += &format!(" It fails if {names} is unknown until apply.");
         }
         if self.lacks_call && report.plans == Some(true) {
@@ -173,14 +175,6 @@ impl Outcome {
     }
 }
 
-fn listed<'a>(names: impl Iterator<Item = &'a String>, conjunction: &str) -> String {
-    let mut names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
-    if names.len() > 3 {
-        let others = names.split_off(2).len();
-        names.push(format!("{others} others"));
-    }
-    match names.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => names.concat(),
-    }
+fn named<'a>(names: impl Iterator<Item = &'a String>, conjunction: &str) -> String {
+    joined(names.map(|name| format!("`{name}`")).collect(), conjunction).unwrap_or_default()
 }

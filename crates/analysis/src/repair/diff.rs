@@ -64,7 +64,7 @@ pub(super) fn edits(before: &Workspace, after: &Workspace) -> Vec<Edit> {
 }
 
 /// The unified diff of the files that both workspaces have.
-pub fn diff(before: &Workspace, after: &Workspace) -> String {
+pub(super) fn diff(before: &Workspace, after: &Workspace) -> String {
     diff_naming(before, after, |file| file)
 }
 

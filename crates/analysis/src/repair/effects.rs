@@ -11,9 +11,10 @@ use foreknown_value::quoted;
 use super::families::Rekeyed;
 use super::place::section_at;
 use crate::Analysis;
+use crate::prose::listed;
 
 const MAX_COMPARED: usize = 500;
-const MAX_LISTED: usize = 4;
+
 const MAX_MOVES: usize = 200;
 
 /// An address without its instance keys.
@@ -133,19 +134,6 @@ fn compare(path: &str, old: &PlannedValue, new: &PlannedValue, changes: &mut Vec
         _ if old != new => changes.push(path.into()),
         _ => {}
     }
-}
-
-/// The first few, as prose; `None` for none.
-pub(super) fn listed(mut names: Vec<String>) -> Option<String> {
-    if names.len() > MAX_LISTED {
-        let more = names.split_off(MAX_LISTED - 1).len();
-        names.push(format!("{more} more"));
-    }
-    let last = names.pop()?;
-    Some(match names.is_empty() {
-        true => last,
-        false => format!("{} and {last}", names.join(", ")),
-    })
 }
 
 /// `moved` blocks for the blocks that have new keys, and what to say about them.

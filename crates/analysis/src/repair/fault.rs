@@ -21,13 +21,14 @@ pub(super) struct Fault<'a> {
     pub problem: &'a Problem,
     /// Each after those that it follows from.
     pub steps: Vec<&'a Cause>,
+    step_identities: HashSet<usize>,
     /// The expression that fails, if the finding points at one.
     pub failing: Option<Code<'a>>,
     expressions: OnceCell<Vec<Code<'a>>>,
 }
 
 /// What a finding still is after its text has moved: its block, and what is wrong with it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(PartialEq)]
 pub(super) struct Identity {
     pub block: String,
     what: String,
@@ -62,6 +63,7 @@ impl<'a> Fault<'a> {
         Fault {
             plan,
             problem,
+            step_identities: steps.iter().map(|step| step.identity()).collect(),
             steps,
             failing,
             expressions: OnceCell::new(),
@@ -106,13 +108,13 @@ impl<'a> Fault<'a> {
     }
 
     pub fn code_of(&self, is_wanted: impl Fn(&StepKind) -> bool) -> Vec<Code<'a>> {
-        let mut seen = HashSet::new();
+        let mut seen = Vec::new();
         let sites = self
             .steps
             .iter()
             .filter(|step| is_wanted(&step.kind))
             .map(|step| step.site);
-        let sites = sites.filter(|site| seen.insert((site.file, site.start, site.end)));
+        let sites = sites.filter(|site| is_new(&mut seen, (site.file, site.start, site.end)));
         sites
             .filter_map(|site| Code::at_site(self.plan, site))
             .collect()
@@ -121,11 +123,11 @@ impl<'a> Fault<'a> {
     /// The `variable` blocks that the value goes through.
     pub fn variables(&self) -> Vec<Section<'a>> {
         let mut found: Vec<Section> = Vec::new();
-        let mut seen = HashSet::new();
+        let mut seen = Vec::new();
         for step in &self.steps {
             if let StepKind::Named { name, .. } = &step.kind
                 && name.contains(".var.")
-                && seen.insert(name)
+                && is_new(&mut seen, name)
             {
                 found.extend(super::place::section_at(self.plan, name));
             }
@@ -142,7 +144,7 @@ impl<'a> Fault<'a> {
             let (mut found, mut seen) = (Vec::new(), HashSet::new());
             while let Some(code) = waiting.pop() {
                 let parts = code.parts().into_iter();
-                for part in parts.filter(|part| seen.insert((part.at.file.id, part.expr.id))) {
+                for part in parts.filter(|part| seen.insert(std::ptr::from_ref(part.expr).addr())) {
                     waiting.extend(source_without_a_step(part).filter(|_| self.involves(part)));
                     found.push(part);
                 }
@@ -157,11 +159,7 @@ impl<'a> Fault<'a> {
     }
 
     fn holds(&self, value: &Value) -> bool {
-        let is_step = |cause: &Cause| {
-            self.steps
-                .iter()
-                .any(|step| step.identity() == cause.identity())
-        };
+        let is_step = |cause: &Cause| self.step_identities.contains(&cause.identity());
         value.has_unknown()
             && (value.own_cause().is_some_and(is_step)
                 || value.members().any(|member| self.holds(member)))
@@ -195,4 +193,10 @@ fn source_without_a_step(code: Code<'_>) -> Option<Code<'_>> {
             .section(&format!("{root}.{}", names.next()?))?
             .argument(names.next()?),
     }
+}
+
+fn is_new<T: PartialEq>(seen: &mut Vec<T>, item: T) -> bool {
+    let is_new = !seen.contains(&item);
+    seen.extend(is_new.then_some(item));
+    is_new
 }

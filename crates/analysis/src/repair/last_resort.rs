@@ -4,9 +4,10 @@ use foreknown_engines::Product;
 use foreknown_report::{CauseKind, Repair, RepairPlace};
 use foreknown_value::{Deferral, Origin, StepKind};
 
-use super::effects::{listed, shell_word, without_keys, without_last_key};
+use super::effects::{shell_word, without_keys, without_last_key};
 use super::fault::Fault;
 use super::search::Goal;
+use crate::prose::listed;
 
 pub(super) fn two_steps(goal: Goal) -> Option<Repair> {
     let plan = &goal.before.plan;

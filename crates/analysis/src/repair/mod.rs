@@ -12,14 +12,12 @@ mod place;
 mod releases;
 mod search;
 
-use std::collections::HashSet;
-
 use foreknown_report::{Need, ReleaseOf, Repair, RepairPlace, Workspace};
 
-pub use diff::diff;
 use fault::Identity;
 use search::{Goal, Search};
 
+use crate::ordering::sort_by_key;
 use crate::{Analysis, Analyzer, Options};
 
 /// The findings that one call of [`find`] looks at. Repairing them shows the next.
@@ -49,6 +47,7 @@ pub struct Fixed {
     pub needs: Vec<Need>,
 }
 
+/// Looks for repairs, and changes nothing.
 pub fn find(analyzer: &mut Analyzer, workspace: &Workspace) -> Found {
     let mut search = Search::new(analyzer);
     let before = search.analyze(workspace, Options::TRACED);
@@ -70,7 +69,7 @@ pub fn fix(analyzer: &mut Analyzer, workspace: &Workspace) -> Fixed {
     let before = analysis.workspace();
     let (mut after, mut applied) = (before.clone(), Vec::new());
     // Each repair removes a finding and adds none, so this ends.
-    let mut hopeless = HashSet::new();
+    let mut hopeless = Vec::new();
     while !search.is_spent() {
         let best = goals(&analysis, &after)
             .filter(|goal| !goal.problem.inconclusive)
@@ -128,7 +127,7 @@ fn every_repair(search: &mut Search, goal: Goal) -> Vec<Repair> {
     {
         repairs.extend(last_resort::two_steps(goal));
     }
-    repairs.sort_by_key(|repair| (repair.place, !repair.checked));
+    sort_by_key(&mut repairs, |repair| (repair.place, !repair.checked));
     repairs
 }
 

@@ -120,6 +120,12 @@ impl<'a> Place<'a> {
         callers
     }
 
+    /// What each caller gives for an input.
+    pub fn arguments_for(self, input: &str) -> Vec<Code<'a>> {
+        let calls = self.callers().into_iter();
+        calls.filter_map(|call| call.argument(input)).collect()
+    }
+
     /// Evaluates text in each instance of the module, and leaves out those in which it fails.
     pub fn evaluate(self, text: &str) -> Vec<(&'a str, Value)> {
         let is_here = |module| {

@@ -1,6 +1,5 @@
 //! Trying candidates: each is applied and analysed again, and followed by more where it is not enough.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use foreknown_plan::{Plan, Problem};
@@ -9,6 +8,7 @@ use foreknown_report::{Need, PackageState, Repair, RepairPlace, Workspace};
 use super::families::{self, Candidate, Rank};
 use super::fault::{Fault, Identity};
 use super::{diff, effects};
+use crate::ordering::sort_by_key;
 use crate::{Analysis, Analyzer, Options};
 
 /// Analyses for one finding, and for one call of `find` or `fix`.
@@ -55,26 +55,22 @@ impl Goal<'_> {
     /// The findings after a change that should not be there: this one, and any new obstacle.
     pub fn still_wrong<'p>(&self, after: &'p Plan) -> Vec<&'p Problem> {
         let target = Identity::of(&self.before.plan, self.problem);
-        let mut tolerated: HashMap<Identity, usize> = HashMap::new();
-        for problem in self
+        let before = self
             .before
             .plan
             .findings
             .iter()
-            .map(|finding| &finding.problem)
-        {
-            if is_obstacle(problem) && !std::ptr::eq(problem, self.problem) {
-                *tolerated
-                    .entry(Identity::of(&self.before.plan, problem))
-                    .or_default() += 1;
-            }
-        }
+            .map(|finding| &finding.problem);
+        let mut tolerated: Vec<Identity> = before
+            .filter(|problem| is_obstacle(problem) && !std::ptr::eq(*problem, self.problem))
+            .map(|problem| Identity::of(&self.before.plan, problem))
+            .collect();
         let problems = after.findings.iter().map(|finding| &finding.problem);
         let wrong = problems.filter(|problem| {
             let identity = Identity::of(after, problem);
-            match tolerated.get_mut(&identity).filter(|left| **left > 0) {
-                Some(left) => {
-                    *left -= 1;
+            match tolerated.iter().position(|other| *other == identity) {
+                Some(index) => {
+                    tolerated.remove(index);
                     false
                 }
                 None => is_obstacle(problem) || identity == target,
@@ -157,7 +153,7 @@ impl<'a> Search<'a> {
             }
         }
         // A first step that is followed by what would have done alone was not needed.
-        let enough: HashSet<_> = done
+        let enough: Vec<_> = done
             .iter()
             .map(|attempt| attempt.steps[0].class())
             .collect();
@@ -170,7 +166,9 @@ impl<'a> Search<'a> {
                 done.extend(self.complete(goal, &attempt, &enough, limit));
             }
         }
-        done.sort_by_key(|attempt| (attempt.is_upstream(), attempt.rank(), attempt.steps.len()));
+        sort_by_key(&mut done, |attempt| {
+            (attempt.is_upstream(), attempt.rank(), attempt.steps.len())
+        });
         let mut repairs: Vec<Repair> = Vec::new();
         for repair in done.iter().map(|attempt| attempt.repair(goal)) {
             let rivals = || repairs.iter().filter(|other| other.place == repair.place);
@@ -219,7 +217,7 @@ impl<'a> Search<'a> {
         &mut self,
         goal: Goal,
         begun: &Attempt,
-        enough: &HashSet<(&str, bool)>,
+        enough: &[(&str, bool)],
         limit: usize,
     ) -> Option<Attempt> {
         let next = *goal.still_wrong(&begun.after.plan).first()?;

@@ -19,10 +19,7 @@ fn a_plain_file_is_left_as_it_is() {
 
 #[test]
 fn a_file_keeps_its_own_name_and_lines() {
-    let options = Options {
-        file_name: Some("dir/network.tf".into()),
-        ..Options::default()
-    };
+    let options = Options::default().with_file_name("dir/network.tf".to_owned());
     let paste = paste::read(LOCALS, &options).unwrap();
     assert_files(&paste, &[("network.tf", LOCALS)]);
     let named = format!("# vpc.tf\n{LOCALS}");
@@ -138,10 +135,7 @@ fn pieces_join_until_one_declares_something_again() {
     assert_files(&snippet(&text, 2), &[("main.tf", again)]);
     assert_files(&snippet(&text, 3), &[("main.tf", CALL)]);
     assert_eq!(read(&text).snippets[2], "`module \"m\"` (line 18, by bo)");
-    let options = Options {
-        snippet: Some(4),
-        ..Options::default()
-    };
+    let options = Options::default().with_snippet(4);
     let refusal = paste::read(&text, &options).unwrap_err();
     assert_eq!(refusal, "there is no snippet 4: the paste holds 1 to 3");
 }
@@ -177,10 +171,7 @@ fn bare_arguments_get_a_block() {
 #[test]
 fn bare_arguments_as_a_call() {
     let called = |call: &str| {
-        let options = Options {
-            call: Some(call.into()),
-            ..Options::default()
-        };
+        let options = Options::default().with_call(call.to_owned());
         paste::read("size = 1\n", &options)
     };
     for (call, source) in [

@@ -1,10 +1,9 @@
 //! Every recorded report keeps its verdict, however it is pasted.
 
-use std::fs;
-use std::path::Path;
-
 use foreknown_analysis::{Analyzer, Options, paste};
 use foreknown_report::{Report, Workspace};
+
+use crate::recorded;
 
 /// Paths and texts.
 type Files = [(String, String)];
@@ -94,22 +93,6 @@ fn forms(files: &Files) -> Vec<(&'static str, Vec<u8>)> {
     forms
 }
 
-fn read_files(root: &Path, folder: &Path, files: &mut Vec<(String, String)>) {
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        let name = path
-            .strip_prefix(root)
-            .unwrap()
-            .to_string_lossy()
-            .replace('\\', "/");
-        if path.is_dir() {
-            read_files(root, &path, files);
-        } else if !["case.json", "expected.json"].contains(&&*name) {
-            files.push((name, fs::read_to_string(&path).unwrap()));
-        }
-    }
-}
-
 fn headlines(report: &Report) -> Vec<&str> {
     let mut headlines: Vec<_> = report.errors().map(|error| &*error.summary).collect();
     headlines.sort_unstable();
@@ -118,37 +101,29 @@ fn headlines(report: &Report) -> Vec<&str> {
 
 #[test]
 fn reports_keep_their_verdicts() {
-    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases/reports");
-    let mut analyzer = Analyzer::default();
-    let (mut count, mut failures) = (0, Vec::new());
-    for entry in fs::read_dir(cases).unwrap() {
-        let case = entry.unwrap().path();
-        let json = |name| -> serde_json::Value {
-            serde_json::from_slice(&fs::read(case.join(name)).unwrap()).unwrap()
-        };
-        let (settings, plans) = (json("case.json"), json("expected.json")["plans"].as_bool());
+    let (mut analyzer, mut failures) = (Analyzer::default(), Vec::new());
+    for case in recorded::cases("reports") {
+        let plans = case.expected["plans"].as_bool();
         let mut analyze = |mut workspace: Workspace| {
-            workspace.engine = settings["engine"].as_str().map(Into::into);
-            let providers = settings["providers"].as_array().into_iter().flatten();
-            let providers = providers.filter_map(|provider| provider.as_str()?.split_once('@'));
-            workspace.providers = providers.map(|(a, b)| (a.into(), b.into())).collect();
+            workspace.engine.clone_from(&case.workspace.engine);
+            workspace.providers.clone_from(&case.workspace.providers);
             analyzer
                 .analyze(&workspace, Options::QUICK)
                 .summary()
                 .clone()
         };
-        let mut files = Vec::new();
-        read_files(&case, &case, &mut files);
-        files.sort();
-        let as_folder = analyze(Workspace::from_files(files.clone()));
+        let files = case.workspace.files.iter();
+        let files: Vec<_> = files
+            .map(|(path, text)| (path.clone(), text.to_string()))
+            .collect();
+        let as_folder = analyze(case.workspace.clone());
         for (form, bytes) in forms(&files) {
             let paste = paste::read_bytes(&bytes, &paste::Options::default()).unwrap();
             let report = analyze(paste.workspace);
             if report.plans != plans || headlines(&report) != headlines(&as_folder) {
-                failures.push(format!("{}, {form}: {}", case.display(), report.verdict));
+                failures.push(format!("{}, {form}: {}", case.name, report.verdict));
             }
         }
-        count += 1;
     }
-    assert!(count > 0 && failures.is_empty(), "{}", failures.join("\n"));
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -5,6 +5,9 @@ mod finding;
 mod forms;
 mod mending;
 mod prose;
+#[expect(dead_code, reason = "a case's labels are for `cases.rs`")]
+#[path = "../recorded/mod.rs"]
+mod recorded;
 
 use foreknown_analysis::paste::{self, Options, Paste};
 
@@ -13,10 +16,7 @@ fn read(text: &str) -> Paste {
 }
 
 fn snippet(text: &str, number: usize) -> Paste {
-    let options = Options {
-        snippet: Some(number),
-        ..Options::default()
-    };
+    let options = Options::default().with_snippet(number);
     paste::read(text, &options).unwrap()
 }
 

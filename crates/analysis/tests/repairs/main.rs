@@ -56,7 +56,7 @@ fn fix_makes_the_recorded_edits() {
                 let fixed = repair::fix(&mut analyzer, &before);
                 let applied: Vec<&str> = fixed.applied.iter().map(|repair| &*repair.kind).collect();
                 assert_eq!(applied.join(" "), kinds.replace("none", ""), "{name}");
-                assert_eq!(repair::diff(&after, &fixed.after), "", "{name}");
+                assert_eq!(fixed.after.files, after.files, "{name}");
                 let plans = analyzer
                     .analyze(&fixed.after, Options::QUICK)
                     .summary()

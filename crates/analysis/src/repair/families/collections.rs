@@ -34,14 +34,14 @@ pub(super) fn propose(fault: &Fault) -> Vec<Candidate> {
 /// Whether two known members are the same, so that a set of them would have fewer.
 pub(super) fn has_repeats(list: Code) -> bool {
     list.values().iter().any(|list| {
-        let mut known: Vec<String> = list
-            .members()
-            .filter(|member| !member.has_unknown())
-            .map(Value::spelling)
-            .collect();
-        known.sort();
-        known.windows(2).any(|pair| pair[0] == pair[1])
+        let known = list.members().filter(|member| !member.has_unknown());
+        has_equals(known.map(Value::spelling).collect())
     })
+}
+
+pub(super) fn has_equals(mut texts: Vec<String>) -> bool {
+    texts.sort();
+    texts.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 /// The list under any conversions, and the locals on the way to it.

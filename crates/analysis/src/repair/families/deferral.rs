@@ -5,8 +5,8 @@ use foreknown_syntax::ExprKind;
 use foreknown_value::{Cause, Deferral, StepKind};
 
 use super::{Candidate, Rank};
+use crate::prose::listed;
 use crate::repair::code::{Code, unused};
-use crate::repair::effects::listed;
 use crate::repair::fault::Fault;
 use crate::repair::patch::Patch;
 use crate::repair::place::{Place, Section};

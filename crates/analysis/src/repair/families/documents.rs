@@ -7,6 +7,7 @@ use super::{Candidate, Rank};
 use crate::repair::code::{Code, unused};
 use crate::repair::fault::Fault;
 use crate::repair::patch::{Patch, rewritten};
+use crate::repair::place::{Section, section_at};
 
 const PLACEHOLDER: &str = "placeholder-";
 const MAX_DEPTH: usize = 8;
@@ -100,12 +101,7 @@ impl Undoing<'_> {
                         .filter(|json| !json.contains("${") && !json.contains("%{"))?,
                 );
             }
-            for argument in bare
-                .at
-                .callers()
-                .into_iter()
-                .filter_map(|call| call.argument(name))
-            {
+            for argument in bare.at.arguments_for(name) {
                 self.structure(argument, depth + 1)?;
             }
             self.changed.push(variable.address());
@@ -133,7 +129,7 @@ impl Undoing<'_> {
     }
 }
 
-fn output_read_by(code: Code<'_>) -> Option<crate::repair::place::Section<'_>> {
+fn output_read_by(code: Code<'_>) -> Option<Section<'_>> {
     let (root, [call, output]) = code.expr.as_reference()? else {
         return None;
     };
@@ -143,7 +139,7 @@ fn output_read_by(code: Code<'_>) -> Option<crate::repair::place::Section<'_>> {
         call.as_attribute()?,
         output.as_attribute()?
     );
-    crate::repair::place::section_at(code.at.plan, &address)
+    section_at(code.at.plan, &address)
 }
 
 fn pass_structure(fault: &Fault, code: Code, codec: &Codec, text: Code) -> Option<Candidate> {

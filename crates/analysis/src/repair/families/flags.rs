@@ -5,8 +5,8 @@ use foreknown_value::{Origin, Type};
 
 use super::presence::{Access, Presence};
 use super::{Candidate, Rank};
+use crate::prose::listed;
 use crate::repair::code::Code;
-use crate::repair::effects::listed;
 use crate::repair::fault::Fault;
 use crate::repair::patch::Patch;
 

@@ -4,8 +4,8 @@ use foreknown_value::{Origin, Value};
 
 use super::known_parts::{Reading, readings};
 use super::{Candidate, Rank};
+use crate::prose::listed;
 use crate::repair::code::Code;
-use crate::repair::effects::listed;
 use crate::repair::fault::Fault;
 use crate::repair::patch::Patch;
 use crate::repair::place::{Section, section_at};

@@ -27,6 +27,7 @@ use foreknown_report::CauseKind;
 
 use super::fault::Fault;
 use super::patch::Patch;
+use crate::ordering::sort_by_key;
 
 /// More of one fault's candidates than this are not worth an analysis each.
 const MAX_CANDIDATES: usize = 40;
@@ -140,6 +141,8 @@ pub(super) fn candidates(fault: &Fault) -> Vec<Rc<Candidate>> {
     };
     let mut all: Vec<Candidate> = families.iter().flat_map(|propose| propose(fault)).collect();
     all.retain(|candidate| !candidate.patch.edits.is_empty() && !candidate.patch.touches_json);
-    all.sort_by_key(|candidate| (candidate.patch.touches_published, candidate.rank));
+    sort_by_key(&mut all, |candidate| {
+        (candidate.patch.touches_published, candidate.rank)
+    });
     all.into_iter().take(MAX_CANDIDATES).map(Rc::new).collect()
 }

@@ -7,6 +7,7 @@ use foreknown_value::{Value, quoted};
 use crate::repair::code::Code;
 use crate::repair::fault::Fault;
 use crate::repair::patch::Patch;
+use crate::repair::place::{Place, Section};
 
 /// Expressions looked at for one test.
 const MAX_VISITS: usize = 400;
@@ -117,19 +118,9 @@ impl<'f, 'a> Presence<'f, 'a> {
                 self.patch.add_block_after(variable, &block);
             }
         }
-        for call in code
-            .at
-            .callers()
-            .into_iter()
-            .filter(|call| call.argument(&flag).is_none())
-        {
-            if let Some(argument) = call
-                .argument(name)
-                .filter(|argument| argument.has_unknown())
-            {
-                let value = self.of(argument)?;
-                self.patch.add_argument(argument, &flag, &value);
-            }
+        for argument in unknown_arguments(code.at, name, &flag) {
+            let value = self.of(argument)?;
+            self.patch.add_argument(argument, &flag, &value);
         }
         Some(format!("var.{}", self.note(flag)))
     }
@@ -235,19 +226,9 @@ impl<'f, 'a> Presence<'f, 'a> {
                     self.patch
                         .add_block_after(code.at.section(&format!("var.{name}"))?, &block);
                 }
-                for call in code
-                    .at
-                    .callers()
-                    .into_iter()
-                    .filter(|call| call.argument(&flag).is_none())
-                {
-                    if let Some(argument) = call
-                        .argument(name)
-                        .filter(|argument| argument.has_unknown())
-                    {
-                        self.patch
-                            .add_argument(argument, &flag, &unknown_keys(argument)?);
-                    }
+                for argument in unknown_arguments(code.at, name, &flag) {
+                    self.patch
+                        .add_argument(argument, &flag, &unknown_keys(argument)?);
                 }
                 format!("var.{}", self.note(flag))
             }
@@ -255,6 +236,18 @@ impl<'f, 'a> Presence<'f, 'a> {
         };
         Some(format!("contains({keys}, tostring({key})) ? true : null"))
     }
+}
+
+/// Where callers give an unknown for the input `name`, and do not yet set `flag`.
+fn unknown_arguments<'a>(module: Place<'a>, name: &str, flag: &str) -> Vec<Code<'a>> {
+    let calls = module
+        .callers()
+        .into_iter()
+        .filter(|call| call.argument(flag).is_none());
+    let arguments = calls.filter_map(|call| call.argument(name));
+    arguments
+        .filter(|argument| argument.has_unknown())
+        .collect()
 }
 
 /// As a list of strings, if they are the same in every evaluation.
@@ -320,7 +313,7 @@ fn holder_and_name(code: Code<'_>) -> Option<(&str, String)> {
         .filter(|_| foreknown_value::path_step(name).starts_with('.'))
 }
 
-fn resource_of(code: Code<'_>) -> Option<crate::repair::place::Section<'_>> {
+fn resource_of(code: Code<'_>) -> Option<Section<'_>> {
     let (root, steps) = code.expr.as_reference()?;
     let names = steps
         .iter()

@@ -3,8 +3,8 @@
 use foreknown_syntax::{ExprKind, Span, StepKind};
 
 use super::{Candidate, Rekeyed};
+use crate::prose::listed;
 use crate::repair::code::Code;
-use crate::repair::effects::listed;
 use crate::repair::fault::Fault;
 use crate::repair::patch::Patch;
 use crate::repair::place::{Section, section_at};
@@ -186,11 +186,7 @@ impl<'a> Rekeying<'a> {
                     " })",
                 );
             }
-            let arguments = variable
-                .at
-                .callers()
-                .into_iter()
-                .filter_map(|call| call.argument(name));
+            let arguments = variable.at.arguments_for(name).into_iter();
             for other in arguments.filter(|argument| !argument.is(*given)) {
                 candidate.patch.surround(
                     other,

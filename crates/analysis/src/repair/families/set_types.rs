@@ -24,12 +24,7 @@ fn list_for_set(fault: &Fault, variable: Section) -> Option<Candidate> {
     for (_, value) in variable.at.evaluate(&address) {
         sets_with_unknowns(variable.argument("type")?, &value, &mut sets);
     }
-    let given: Vec<Code> = variable
-        .at
-        .callers()
-        .into_iter()
-        .filter_map(|call| call.argument(name))
-        .collect();
+    let given = variable.at.arguments_for(name);
     (!sets.is_empty() && !given.iter().any(|list| has_repeats(*list))).then_some(())?;
     let mut patch = Patch::default();
     for set in sets {

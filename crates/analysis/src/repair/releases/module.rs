@@ -5,6 +5,7 @@ use foreknown_sources::{Remote, Source, Version};
 
 use super::{Outcome, Upgrade, nearest, of_provider, outcome, requirements};
 use crate::Analysis;
+use crate::ordering::sort_by_key;
 use crate::repair::fault::Fault;
 use crate::repair::place::{Place, Section, section_at};
 use crate::repair::search::{Goal, Search};
@@ -39,7 +40,7 @@ pub(super) fn calls<'a>(fault: &Fault<'a>) -> Vec<Call<'a>> {
         .iter()
         .filter(|usage| rank(usage).is_some())
         .collect();
-    uses.sort_by_key(|usage| rank(usage));
+    sort_by_key(&mut uses, |usage| rank(usage));
     let calls = uses.into_iter().filter_map(|usage| {
         let section =
             section_at(fault.plan, &usage.address).filter(|section| !section.at.is_published())?;
@@ -134,7 +135,7 @@ impl Call<'_> {
             });
         }
         releases.retain(|(version, _)| *version > self.current && !version.is_prerelease());
-        releases.sort();
+        sort_by_key(&mut releases, Clone::clone);
         releases.dedup_by(|a, b| a.0 == b.0);
         releases.into_iter().map(|(_, tag)| tag.clone()).collect()
     }

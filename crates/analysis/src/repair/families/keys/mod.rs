@@ -6,6 +6,7 @@ mod sets;
 use foreknown_syntax::{ExprKind, For, TemplatePart};
 use foreknown_value::{Type, Value, path_step};
 
+use super::collections::has_equals;
 use super::{Candidate, Rank};
 use crate::repair::code::Code;
 use crate::repair::fault::Fault;
@@ -147,13 +148,16 @@ fn is_naming(attribute: &str) -> bool {
 /// Whether, in each collection, the members have known, different strings in one place.
 fn are_distinct(collections: &[Value], part: impl Fn(&Value) -> Option<&Value>) -> bool {
     let is_distinct = |collection: &Value| {
-        let keys = collection
-            .members()
-            .map(|member| part(member).filter(|key| !key.has_marks())?.as_key());
-        keys.collect::<Option<Vec<_>>>().is_some_and(|mut keys| {
-            keys.sort();
-            keys.windows(2).all(|pair| pair[0] != pair[1])
-        })
+        let keys = collection.members().map(|member| {
+            Some(
+                part(member)
+                    .filter(|key| !key.has_marks())?
+                    .as_key()?
+                    .to_string(),
+            )
+        });
+        keys.collect::<Option<_>>()
+            .is_some_and(|keys| !has_equals(keys))
     };
     collections
         .iter()
