@@ -56,11 +56,7 @@ fn options() -> Result<Option<Options>> {
     };
     let mut words = std::env::args().skip(1);
     while let Some(word) = words.next() {
-        let mut value = || {
-            words
-                .next()
-                .with_context(|| format!("{word} needs a value"))
-        };
+        let mut value = || words.next().context(format!("{word} needs a value"));
         let not_a_number = || format!("{word} needs a whole number");
         match word.as_str() {
             "--engine" => options.engine = value()?.parse().map_err(anyhow::Error::msg)?,
@@ -154,7 +150,8 @@ impl Pair {
         let nodes: Vec<Node> = std::iter::repeat_with(|| generator.expression())
             .take(options.count.saturating_mul(1000))
             .filter(|node| {
-                Some(node.to_string()).is_some_and(|text| text.contains(&call) && seen.insert(text))
+                let text = node.to_string();
+                text.contains(&call) && seen.insert(text)
             })
             .take(options.count)
             .collect();

@@ -62,11 +62,7 @@ fn options() -> Result<Options> {
     };
     let mut words = std::env::args().skip(1);
     while let Some(word) = words.next() {
-        let mut value = || {
-            words
-                .next()
-                .with_context(|| format!("{word} needs a value"))
-        };
+        let mut value = || words.next().context(format!("{word} needs a value"));
         match word.as_str() {
             "--out" => options.out = value()?.into(),
             "--cache" => options.cache = std::path::absolute(value()?)?,
@@ -122,23 +118,7 @@ fn handle(release: &str, options: &Options) -> Result<()> {
     );
     let version: Version = version.parse().map_err(Error::msg)?;
     if let Some(key) = &options.show {
-        let stored = folder::read(&options.out, name)?;
-        let matches = |stored: &str| {
-            key.strip_suffix('*')
-                .map_or(stored == key, |start| stored.starts_with(start))
-        };
-        let found: Vec<_> = stored
-            .get(&version)
-            .into_iter()
-            .flatten()
-            .filter(|(key, _)| matches(key))
-            .collect();
-        ensure!(!found.is_empty(), "nothing is stored for {key}");
-        for (key, facts) in found {
-            println!("{key}");
-            show(&facts.block, 4);
-        }
-        return Ok(());
+        return show_stored(&options.out, name, &version, key);
     }
     let binary = match binary {
         Some(path) => std::fs::canonicalize(path).with_context(|| format!("cannot find {path}"))?,
@@ -155,6 +135,26 @@ fn handle(release: &str, options: &Options) -> Result<()> {
         measured?,
         !options.only.is_empty(),
     )
+}
+
+fn show_stored(out: &Path, name: &str, version: &Version, key: &str) -> Result<()> {
+    let stored = folder::read(out, name)?;
+    let matches = |stored: &str| {
+        key.strip_suffix('*')
+            .map_or(stored == key, |start| stored.starts_with(start))
+    };
+    let found: Vec<_> = stored
+        .get(version)
+        .into_iter()
+        .flatten()
+        .filter(|(key, _)| matches(key))
+        .collect();
+    ensure!(!found.is_empty(), "nothing is stored for {key}");
+    for (key, facts) in found {
+        println!("{key}");
+        show(&facts.block, 4);
+    }
+    Ok(())
 }
 
 fn show(block: &Block, indent: usize) {
