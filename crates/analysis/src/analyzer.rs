@@ -7,11 +7,13 @@ use foreknown_report::{Diagnostic, Severity, Workspace};
 
 use crate::Analysis;
 use crate::paste::search;
+use crate::repair::Memory;
 
 /// Analyses workspaces, keeping parsed files and provider facts from one to the next.
 #[derive(Default)]
 pub struct Analyzer {
     session: Session,
+    pub(crate) repairs: Memory,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -87,7 +87,10 @@ fn function_reason(name: &str, plan: &Plan) -> String {
             "drops repeats, and an unknown member could be one, so even the length of the list is unknown"
         }
         "flatten" => "cannot count the members of an unknown list, so the whole result is unknown",
-        "concat" | "setproduct" | "setunion" | "setintersection" | "setsubtract" => {
+        "setunion" | "setintersection" | "setsubtract" => {
+            "compares the members of its sets, and an unknown one could equal any other, so even the size of the result is unknown"
+        }
+        "concat" | "setproduct" => {
             "needs to know the members of each collection, so one unknown collection hides the known ones"
         }
         "merge" => {

@@ -239,6 +239,13 @@ impl<'a> Trials<'a> {
     fn caller(&self, setup: &Setup, unknown: &[PartId]) -> String {
         let source = quoted(&paths::relative(CALLER, &self.subject.dir));
         let mut text = format!("module \"subject\" {{\n  source = {source}\n");
+        if !self.subject.provider_aliases.is_empty() {
+            text += "  providers = {\n";
+            for (name, alias) in &self.subject.provider_aliases {
+                _ = writeln!(text, "    {name}.{alias} = {name}");
+            }
+            text += "  }\n";
+        }
         let mut variables = BTreeMap::new();
         for (index, input) in self.inputs.inputs.iter().enumerate() {
             let is_gate = setup.gate == Some(index);

@@ -1,21 +1,14 @@
 //! What else a change does, from the plans before and after it.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use foreknown_engines::behaviour;
 use foreknown_plan::Plan;
 use foreknown_report::PlannedValue;
-use foreknown_value::quoted;
 
-use super::families::Rekeyed;
-use super::place::section_at;
 use crate::Analysis;
 use crate::prose::listed;
 
 const MAX_COMPARED: usize = 500;
-
-const MAX_MOVES: usize = 200;
 
 /// An address without its instance keys.
 pub(super) fn without_keys(address: &str) -> String {
@@ -134,96 +127,6 @@ fn compare(path: &str, old: &PlannedValue, new: &PlannedValue, changes: &mut Vec
         _ if old != new => changes.push(path.into()),
         _ => {}
     }
-}
-
-/// `moved` blocks for the blocks that have new keys, and what to say about them.
-pub(super) fn moves<'a>(
-    after: &Plan,
-    rekeyed: impl Iterator<Item = &'a Rekeyed>,
-) -> (Option<String>, Vec<String>) {
-    let (mut pairs, mut blocks, mut has_gaps) = (Vec::new(), Vec::new(), false);
-    for Rekeyed {
-        block,
-        old_key,
-        old_key_text,
-    } in rekeyed
-    {
-        let Some((section, for_each)) = section_at(after, block)
-            .and_then(|section| Some((section, section.argument("for_each")?)))
-        else {
-            continue;
-        };
-        let instances = format!(
-            "{{ for k, v in ({}) : k => {{ key = k, value = v }} }}",
-            for_each.text()
-        );
-        let old_keys = format!(
-            "{{ for k, each in {instances} : k => {} }}",
-            old_key.as_deref().unwrap_or("null")
-        );
-        let count = pairs.len();
-        for (module, keys) in section.at.evaluate(&old_keys) {
-            let start = format!(
-                "{module}{}{}",
-                if module.is_empty() { "" } else { "." },
-                section.address()
-            );
-            for (new, old) in keys.entries().unwrap_or_default() {
-                let literal = match old.as_number() {
-                    Some(index) => Some(index.to_string()),
-                    None => old.as_str().filter(|_| !old.has_marks()).map(quoted),
-                };
-                has_gaps |= literal.is_none();
-                let old = literal.unwrap_or_else(|| {
-                    quoted(&format!(
-                        "<{}>",
-                        old_key_text.replace(['"', '$', '{', '}'], "")
-                    ))
-                });
-                if old != quoted(new) {
-                    pairs.push((
-                        format!("{start}[{old}]"),
-                        format!("{start}[{}]", quoted(new)),
-                    ));
-                }
-            }
-        }
-        blocks.extend((pairs.len() > count).then(|| format!("`{block}`")));
-    }
-    let Some(blocks) = listed(blocks) else {
-        return (None, Vec::new());
-    };
-    let has_moved = after.engine().has(behaviour::NULLABLE_AND_MOVED);
-    let mut text = String::new();
-    for (from, to) in pairs.iter().take(MAX_MOVES) {
-        _ = match has_moved {
-            true => writeln!(text, "moved {{\n  from = {from}\n  to   = {to}\n}}\n"),
-            false => writeln!(
-                text,
-                "terraform state mv {} {}",
-                shell_word(from),
-                shell_word(to)
-            ),
-        };
-    }
-    let means = if has_moved {
-        "add the `moved` blocks to the root module"
-    } else {
-        "run the `state mv` commands"
-    };
-    let mut sentences = vec![format!(
-        "The instances of {blocks} get new addresses. Where they exist already, {means} first, or they will be replaced."
-    )];
-    sentences.extend(has_gaps.then(|| {
-        "Some old keys are only in the state: fill in each `<…>` from `state list`.".into()
-    }));
-    sentences.extend((pairs.len() > MAX_MOVES).then(|| {
-        format!(
-            "Only the first {MAX_MOVES} of {} moves are written out.",
-            pairs.len()
-        )
-    }));
-    (Some(text.trim_end().to_string() + "\n"), sentences)
 }
 
 pub(super) fn shell_word(word: &str) -> String {

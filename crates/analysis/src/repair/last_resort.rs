@@ -6,7 +6,7 @@ use foreknown_value::{Deferral, Origin, StepKind};
 
 use super::effects::{shell_word, without_keys, without_last_key};
 use super::fault::Fault;
-use super::search::Goal;
+use super::goal::Goal;
 use crate::prose::listed;
 
 pub(super) fn two_steps(goal: Goal) -> Option<Repair> {

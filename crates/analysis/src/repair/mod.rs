@@ -1,12 +1,15 @@
 //! Changes that make a configuration plan, each applied and analysed again before it is offered.
 
+mod addresses;
 mod code;
 mod diff;
 mod effects;
 mod families;
 mod fault;
+mod goal;
 mod last_resort;
 mod layout;
+mod memory;
 mod patch;
 mod place;
 mod releases;
@@ -15,7 +18,9 @@ mod search;
 use foreknown_report::{Need, ReleaseOf, Repair, RepairPlace, Workspace};
 
 use fault::Identity;
-use search::{Goal, Search};
+use goal::Goal;
+pub(crate) use memory::Memory;
+use search::Search;
 
 use crate::ordering::sort_by_key;
 use crate::{Analysis, Analyzer, Options};
@@ -58,7 +63,7 @@ pub fn find(analyzer: &mut Analyzer, workspace: &Workspace) -> Found {
         .collect();
     Found {
         repairs,
-        needs: search.needs,
+        needs: search.finish(),
     }
 }
 
@@ -100,7 +105,7 @@ pub fn fix(analyzer: &mut Analyzer, workspace: &Workspace) -> Fixed {
         after,
         applied,
         advice,
-        needs: search.needs,
+        needs: search.finish(),
     }
 }
 

@@ -7,6 +7,8 @@ use foreknown_value::{Site, Value};
 
 use super::code::Code;
 
+const SAMPLED_INSTANCES: usize = 50;
+
 /// A file, as part of one module call.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
@@ -126,8 +128,13 @@ impl<'a> Place<'a> {
         calls.filter_map(|call| call.argument(input)).collect()
     }
 
-    /// Evaluates text in each instance of the module, and leaves out those in which it fails.
+    /// Evaluates text in enough of the module's instances to judge by.
     pub fn evaluate(self, text: &str) -> Vec<(&'a str, Value)> {
+        self.evaluate_in_first(SAMPLED_INSTANCES, text)
+    }
+
+    /// By module instance, leaving out those in which it fails.
+    pub fn evaluate_in_first(self, count: usize, text: &str) -> Vec<(&'a str, Value)> {
         let is_here = |module| {
             self.plan.node_of(Site {
                 module,
@@ -138,7 +145,7 @@ impl<'a> Place<'a> {
             .plan
             .module_instances()
             .filter(|(number, _)| is_here(*number));
-        let results = instances.take(50).filter_map(|(number, address)| {
+        let results = instances.take(count).filter_map(|(number, address)| {
             let (value, problems) = self.plan.evaluate(text, number);
             (!problems.iter().any(|problem| problem.is_error())).then_some((address, value))
         });

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use foreknown_plan::{Plan, Problem};
 use foreknown_report::{Need, PackageState, Repair, RepairPlace, Workspace};
 
 use super::families::{self, Candidate, Rank};
 use super::fault::{Fault, Identity};
-use super::{diff, effects};
+use super::goal::Goal;
+use super::memory::{Answer, Memory, Question};
+use super::releases::Outcome;
+use super::{addresses, diff, effects};
 use crate::ordering::sort_by_key;
 use crate::{Analysis, Analyzer, Options};
 
@@ -25,18 +27,12 @@ const MAX_OFFERED: usize = 4;
 
 pub(super) struct Search<'a> {
     analyzer: &'a mut Analyzer,
-    pub needs: Vec<Need>,
+    needs: Vec<Need>,
     trials: usize,
-}
-
-/// An analysis, and the finding in it that is to go.
-#[derive(Clone, Copy)]
-pub(super) struct Goal<'a> {
-    pub before: &'a Analysis,
-    /// With every file that was read.
-    pub workspace: &'a Workspace,
-    pub diagnostic: usize,
-    pub problem: &'a Problem,
+    /// How many of the trials lacked something.
+    lacking: usize,
+    last_round: Memory,
+    this_round: Memory,
 }
 
 /// Candidates made one after another, and where they lead.
@@ -46,72 +42,24 @@ struct Attempt {
     after: Analysis,
 }
 
-/// Whether a finding keeps the configuration from planning, or foreknown from telling.
-fn is_obstacle(problem: &Problem) -> bool {
-    problem.is_error() || problem.inconclusive
-}
-
-impl Goal<'_> {
-    /// The findings after a change that should not be there: this one, and any new obstacle.
-    pub fn still_wrong<'p>(&self, after: &'p Plan) -> Vec<&'p Problem> {
-        let target = Identity::of(&self.before.plan, self.problem);
-        let before = self
-            .before
-            .plan
-            .findings
-            .iter()
-            .map(|finding| &finding.problem);
-        let mut tolerated: Vec<Identity> = before
-            .filter(|problem| is_obstacle(problem) && !std::ptr::eq(*problem, self.problem))
-            .map(|problem| Identity::of(&self.before.plan, problem))
-            .collect();
-        let problems = after.findings.iter().map(|finding| &finding.problem);
-        let wrong = problems.filter(|problem| {
-            let identity = Identity::of(after, problem);
-            match tolerated.iter().position(|other| *other == identity) {
-                Some(index) => {
-                    tolerated.remove(index);
-                    false
-                }
-                None => is_obstacle(problem) || identity == target,
-            }
-        });
-        wrong.collect()
-    }
-
-    /// A repair of this finding, with nothing in it yet.
-    pub fn repair(
-        &self,
-        kind: &str,
-        place: RepairPlace,
-        title: String,
-        explanation: String,
-    ) -> Repair {
-        Repair {
-            kind: kind.into(),
-            diagnostic: self.diagnostic,
-            place,
-            title,
-            explanation,
-            edits: Vec::new(),
-            diff: String::new(),
-            releases: Vec::new(),
-            consequences: Vec::new(),
-            moved: None,
-            commands: Vec::new(),
-            plans: None,
-            checked: false,
-        }
-    }
-}
-
 impl<'a> Search<'a> {
     pub fn new(analyzer: &'a mut Analyzer) -> Search<'a> {
         Search {
+            last_round: std::mem::take(&mut analyzer.repairs),
+            this_round: Memory::default(),
             analyzer,
             needs: Vec::new(),
             trials: 0,
+            lacking: 0,
         }
+    }
+
+    /// What to load before the next round, if there is to be one.
+    pub fn finish(self) -> Vec<Need> {
+        if !self.needs.is_empty() {
+            self.analyzer.repairs = self.this_round;
+        }
+        self.needs
     }
 
     pub fn is_spent(&self) -> bool {
@@ -121,6 +69,7 @@ impl<'a> Search<'a> {
     pub fn analyze(&mut self, workspace: &Workspace, options: Options) -> Analysis {
         self.trials += 1;
         let analysis = self.analyzer.analyze(workspace, options);
+        self.lacking += usize::from(!analysis.summary.needs.is_empty());
         analysis
             .summary
             .needs
@@ -137,6 +86,47 @@ impl<'a> Search<'a> {
 
     /// The repairs by editing text, best first. With `upstream`, also in published modules.
     pub fn by_editing(&mut self, goal: Goal, upstream: bool) -> Vec<Repair> {
+        let topic = if upstream { "all edits" } else { "own edits" };
+        match self.once(goal, topic.into(), &mut |search| {
+            Answer::Edits(search.try_edits(goal, upstream))
+        }) {
+            Answer::Edits(repairs) => repairs,
+            Answer::Release(_) => Vec::new(),
+        }
+    }
+
+    /// What `probe` says of the releases that `topic` names.
+    pub fn of_release(
+        &mut self,
+        goal: Goal,
+        topic: String,
+        probe: &mut dyn FnMut(&mut Search) -> Outcome,
+    ) -> Outcome {
+        match self.once(goal, topic, &mut |search| Answer::Release(probe(search))) {
+            Answer::Release(outcome) => outcome,
+            Answer::Edits(_) => Outcome::CannotTell,
+        }
+    }
+
+    /// The last round's answer, or else a new one. One that loading could change is not kept.
+    fn once(
+        &mut self,
+        goal: Goal,
+        topic: String,
+        ask: &mut dyn FnMut(&mut Search) -> Answer,
+    ) -> Answer {
+        let (question, lacking) = (Question::new(goal, topic), self.lacking);
+        let answer = self.last_round.take(&question).unwrap_or_else(|| ask(self));
+        let is_open = self.lacking != lacking
+            || self.is_spent()
+            || matches!(answer, Answer::Release(Outcome::CannotTell));
+        if !is_open {
+            self.this_round.keep(question, answer.clone());
+        }
+        answer
+    }
+
+    fn try_edits(&mut self, goal: Goal, upstream: bool) -> Vec<Repair> {
         let limit = (self.trials + TRIALS_FOR_ONE).min(TRIALS_IN_ALL);
         let (mut done, mut begun) = (Vec::<Attempt>::new(), Vec::new());
         for candidate in families::candidates(&Fault::new(&goal.before.plan, goal.problem)) {
@@ -199,10 +189,14 @@ impl<'a> Search<'a> {
             .needs
             .iter()
             .any(|need| !goal.before.summary.needs.contains(need));
-        let is_sound = can_go_on
-            && !lacks_more
-            && (!is_done || effects::keeps_instances(&goal.before.plan, &after.plan));
-        let steps = earlier.iter().cloned().chain([candidate]).collect();
+        let steps: Vec<_> = earlier.iter().cloned().chain([candidate]).collect();
+        let keeps_instances = || {
+            let (before, after) = (&goal.before.plan, &after.plan);
+            let mut rekeyed = steps.iter().flat_map(|step| &step.rekeyed);
+            effects::keeps_instances(before, after)
+                && !rekeyed.any(|block| addresses::keys_collide(before, after, block))
+        };
+        let is_sound = can_go_on && !lacks_more && (!is_done || keeps_instances());
         is_sound.then_some((
             Attempt {
                 steps,
@@ -273,7 +267,7 @@ impl Attempt {
         }
         let explanations: Vec<&str> = telling.iter().map(|step| &*step.explanation).collect();
         let mut consequences = Vec::new();
-        let (moved, about_addresses) = effects::moves(
+        let (moved, about_addresses) = addresses::moves(
             &self.after.plan,
             self.steps.iter().flat_map(|step| &step.rekeyed),
         );

@@ -9,7 +9,7 @@ fn find(workspace: &Workspace) -> Vec<Repair> {
 
 const SET_OF_IDS: &str = r#"
 resource "terraform_data" "logs" {}
-locals { ids = ["read", terraform_data.logs.id] }
+locals { ids = concat(["read"], [terraform_data.logs.id]) }
 resource "terraform_data" "grant" {
   for_each = toset(local.ids)
 }
@@ -109,4 +109,50 @@ fn a_pasted_error_is_not_looked_for_in_the_repaired_text() {
         find(&workspace)[0].apply(&workspace).unwrap().pasted_error,
         None
     );
+}
+
+#[test]
+fn moves_cover_other_callers_and_the_blocks_that_follow() {
+    let root = r#"
+resource "terraform_data" "policy" {}
+module "new" {
+  source   = "./role"
+  policies = [terraform_data.policy.id]
+}
+module "old" {
+  source   = "./role"
+  policies = ["read"]
+}"#;
+    let role = r#"
+variable "policies" {}
+resource "terraform_data" "grant" { for_each = toset(var.policies) }
+resource "terraform_data" "audit" { for_each = terraform_data.grant }"#;
+    let repairs = find(&Workspace::from_files([
+        ("main.tf", root),
+        ("role/main.tf", role),
+    ]));
+    let moved = repairs[0].moved.as_deref().unwrap();
+    for name in ["grant", "audit"] {
+        let address = format!("module.old.terraform_data.{name}");
+        let wanted = format!("from = {address}[\"read\"]\n  to   = {address}[\"0\"]");
+        assert!(moved.contains(&wanted), "{moved}");
+    }
+}
+
+#[test]
+fn choices_that_double_through_locals_are_not_written_out() {
+    let locals: String = (1..60)
+        .map(|n| format!("x{n} = var.on ? local.x{0} : local.x{0}\n", n - 1))
+        .collect();
+    let text = format!(
+        r#"
+variable "on" {{ default = true }}
+resource "terraform_data" "a" {{}}
+resource "terraform_data" "b" {{ count = length(compact(["", local.x59])) }}
+locals {{
+x0 = terraform_data.a.id
+{locals}}}"#
+    );
+    let repairs = find(&Workspace::from_files([("main.tf", text)]));
+    assert_eq!(repairs.last().unwrap().kind, "two-steps");
 }

@@ -1,6 +1,9 @@
 //! The search by release, against a host that holds every release of one module.
 
-use foreknown_analysis::{Analyzer, repair};
+use std::cell::Cell;
+use std::rc::Rc;
+
+use foreknown_analysis::{Analyzer, Content, Files, repair};
 use foreknown_report::{Need, Package, PackageState, Repair, RepairPlace, Workspace};
 
 const CALLER: &str = r#"
@@ -40,11 +43,18 @@ fn module(major: u32, extra: &str) -> String {
 
 /// The repairs, once nothing more is wanted, and how many releases were fetched.
 fn search(extra: &str) -> (Vec<Repair>, usize) {
+    let mut analyzer = Analyzer::default();
+    search_with(extra, |workspace| repair::find(&mut analyzer, workspace))
+}
+
+fn search_with(
+    extra: &str,
+    mut find: impl FnMut(&Workspace) -> repair::Found,
+) -> (Vec<Repair>, usize) {
     let mut workspace = Workspace::from_files([("main.tf", CALLER)]);
     workspace.providers.insert("google".into(), "4.33.0".into());
-    let mut analyzer = Analyzer::default();
     loop {
-        let found = repair::find(&mut analyzer, &workspace);
+        let found = find(&workspace);
         if found.needs.is_empty() {
             return (found.repairs, workspace.packages.len());
         }
@@ -170,4 +180,53 @@ resource "terraform_data" "b" { count = "x-${terraform_data.a.id}" != "" ? 1 : 0
             .diff
             .contains("+terraform { required_version = \"~> 1.6\" }")
     );
+}
+
+/// A host with no files, which each analysis asks for those of the root module.
+#[derive(Default)]
+struct Counter(Cell<usize>);
+
+impl Files for Counter {
+    fn read(&self, _: &str) -> Content {
+        Content::Missing
+    }
+
+    fn list(&self, folder: &str, _: bool) -> Vec<String> {
+        self.0.set(self.0.get() + usize::from(folder.is_empty()));
+        Vec::new()
+    }
+}
+
+#[test]
+fn later_rounds_give_the_same_repairs_from_far_fewer_analyses() {
+    let (afresh, kept) = (Rc::new(Counter::default()), Rc::new(Counter::default()));
+    let mut analyzer = Analyzer::with_files(kept.clone());
+    assert_eq!(
+        search_with("", |workspace| repair::find(&mut analyzer, workspace)),
+        search_with("", |workspace| repair::find(
+            &mut Analyzer::with_files(afresh.clone()),
+            workspace
+        )),
+    );
+    let (kept, afresh) = (kept.0.get(), afresh.0.get());
+    assert!(kept * 2 < afresh, "{kept} analyses against {afresh}");
+}
+
+#[test]
+fn an_edit_between_rounds_is_seen() {
+    let (mut analyzer, mut round) = (Analyzer::default(), 0);
+    search_with("", |workspace| {
+        round += 1;
+        let mut edited = workspace.clone();
+        edited
+            .files
+            .insert("main.tf".into(), ("\n".repeat(round) + CALLER).into());
+        let found = repair::find(&mut analyzer, &edited);
+        assert_eq!(
+            found.repairs,
+            repair::find(&mut Analyzer::default(), &edited).repairs
+        );
+        found
+    });
+    assert!(round > 2);
 }

@@ -8,6 +8,9 @@ use super::{Candidate, Rank};
 use crate::repair::code::Code;
 use crate::repair::fault::Fault;
 
+/// Conditionals inside each other. Through locals, each could double the text.
+const MAX_CHOICES: usize = 6;
+
 pub(super) fn propose(fault: &Fault) -> Vec<Candidate> {
     fault
         .spreading()
@@ -49,7 +52,7 @@ fn compacted(list: Code) -> Option<String> {
         {
             members
                 .iter()
-                .map(|member| none_or_one(list.with(member)))
+                .map(|member| none_or_one(list.with(member), MAX_CHOICES))
                 .collect::<Option<_>>()?
         }
         (_, Some(("concat", lists))) => lists.into_iter().map(compacted).collect::<Option<_>>()?,
@@ -84,7 +87,7 @@ fn is_optional_input(member: Code) -> bool {
     default.is_some_and(|default| matches!(default.text(), "null" | "\"\""))
 }
 
-fn none_or_one(member: Code) -> Option<String> {
+fn none_or_one(member: Code, choices: usize) -> Option<String> {
     Some(match &member.resolved().expr.kind {
         ExprKind::Null => "[]".into(),
         ExprKind::String(text) if text.is_empty() => "[]".into(),
@@ -94,8 +97,8 @@ fn none_or_one(member: Code) -> Option<String> {
             format!(
                 "{} ? {} : {}",
                 condition.text(),
-                none_or_one(then)?,
-                none_or_one(otherwise)?
+                none_or_one(then, choices.checked_sub(1)?)?,
+                none_or_one(otherwise, choices - 1)?
             )
         }
         ExprKind::String(_) | ExprKind::Template(_) => format!("[{}]", member.text()),

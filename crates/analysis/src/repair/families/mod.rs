@@ -65,10 +65,11 @@ pub(super) struct Candidate {
 }
 
 /// A block whose instances get new keys.
-#[derive(Clone)]
 pub(super) struct Rekeyed {
     /// With its module path.
     pub block: String,
+    /// The blocks of its module that take their keys from it, with `for_each = block`.
+    pub followers: Vec<String>,
     /// An expression for an instance's old key, in terms of the new `each`.
     pub old_key: Option<String>,
     /// What stands in a template for an old key that only the state has.

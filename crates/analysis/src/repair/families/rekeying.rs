@@ -20,7 +20,7 @@ pub(super) struct Rekeying<'a> {
     /// It is merged with other maps, whose keys the new ones must not equal.
     pub is_merged: bool,
     /// Nothing on the way looks into its values, so they may take another shape.
-    pub is_untouched: bool,
+    is_untouched: bool,
 }
 
 impl<'a> Rekeying<'a> {
@@ -116,13 +116,22 @@ impl<'a> Rekeying<'a> {
             .find(|step| matches!(&step.kind, StepKind::Index(index) if index.id == key.expr.id));
         step.is_some_and(|step| {
             let indexed = holder.before(step);
-            self.blocks.iter().any(|block| {
+            let mut fellows = self
+                .blocks
+                .iter()
+                .flat_map(|block| followers(*block).into_iter().chain([*block]));
+            fellows.any(|block| {
                 block.address() == indexed
                     || block
                         .argument("for_each")
                         .is_some_and(|for_each| for_each.text() == indexed)
             })
         })
+    }
+
+    /// Whether each value may become `{ key, value }`.
+    pub fn may_wrap_values(&self) -> bool {
+        self.is_untouched && self.other_readers_of_local().is_empty()
     }
 
     /// Whether a block uses its key as a value.
@@ -158,8 +167,13 @@ impl<'a> Rekeying<'a> {
             .iter()
             .for_each(|choice| empty_map_for_empty_set(*choice, patch));
         for block in &self.blocks {
+            let followers = followers(*block);
+            for follower in &followers {
+                self.keep_key_in(*follower, old_key == Some(old_value), &mut candidate.patch)?;
+            }
             let old_key = old_key.map(String::from);
             candidate.rekeyed.push(Rekeyed {
+                followers: followers.iter().map(|block| block.address()).collect(),
                 block: format!("{}{}", block.at.prefix(), block.address()),
                 old_key,
                 old_key_text: old_key_text.clone(),
@@ -169,6 +183,26 @@ impl<'a> Rekeying<'a> {
         Some(readers.into_iter().fold(candidate, |candidate, readers| {
             candidate.noting(format!("The new keys are also seen by {readers}."))
         }))
+    }
+
+    /// A follower's `each.value` is an instance, so its old key can only be had from an argument of that.
+    fn keep_key_in(&self, follower: Section, value_was_key: bool, patch: &mut Patch) -> Option<()> {
+        let is_key =
+            |code: &Code| code.span_of("each.key").is_some() && !self.indexes_a_fellow(*code);
+        for key in follower.parts().into_iter().filter(is_key) {
+            let leader = followed_by(follower).filter(|leader| leader.kind() == "resource")?;
+            let holder = leader.block.body.attributes.iter().find(|argument| {
+                match leader.at.code(&argument.value).bare().text() {
+                    "each.key" => true,
+                    "each.value" => {
+                        value_was_key && self.blocks.iter().any(|block| block.is(leader))
+                    }
+                    _ => false,
+                }
+            })?;
+            patch.replace(key, &format!("each.value.{}", holder.name.text));
+        }
+        Some(())
     }
 
     /// The values now hold their old keys, so the inputs on the way take that shape from every caller.
@@ -200,7 +234,7 @@ impl<'a> Rekeying<'a> {
     }
 
     /// What reads the blocks, or the local that holds the collection.
-    pub fn other_readers(&self) -> Vec<String> {
+    fn other_readers(&self) -> Vec<String> {
         let mut readers: Vec<String> = self
             .blocks
             .iter()
@@ -239,6 +273,30 @@ impl<'a> Rekeying<'a> {
         });
         others.collect()
     }
+}
+
+/// The block that a `for_each` names as a whole.
+fn followed_by(block: Section<'_>) -> Option<Section<'_>> {
+    block
+        .at
+        .section(block.argument("for_each")?.resolved().text())
+}
+
+/// The blocks whose `for_each` is this block, or one of those.
+fn followers(leader: Section<'_>) -> Vec<Section<'_>> {
+    let (mut found, mut next) = (vec![leader], 0);
+    while let Some(address) = found.get(next).map(|block| block.address()) {
+        for block in leader.at.sections() {
+            let follows = block
+                .argument("for_each")
+                .is_some_and(|for_each| for_each.resolved().text() == address);
+            if follows && !found.iter().any(|other| other.is(block)) {
+                found.push(block);
+            }
+        }
+        next += 1;
+    }
+    found.split_off(1)
 }
 
 /// An old key that is unknown would find no instance, and only apply would tell.

@@ -3,7 +3,8 @@
 /// Releases that say nothing, such as those that cannot be fetched, before a search gives up.
 const MAX_SKIPPED: usize = 3;
 
-pub(super) enum Outcome {
+#[derive(Clone, Copy)]
+pub(in crate::repair) enum Outcome {
     Gone,
     Fails,
     CannotTell,

@@ -9,12 +9,14 @@ use foreknown_report::{CauseKind, ReleaseChange, ReleaseOf, Repair, RepairPlace,
 use foreknown_sources::Version;
 use foreknown_value::Origin;
 
-use bisection::{Outcome, nearest};
+pub(super) use bisection::Outcome;
+use bisection::nearest;
 
 use super::fault::{Fault, Identity};
+use super::goal::Goal;
 use super::patch::Patch;
 use super::place::section_at;
-use super::search::{Goal, Search};
+use super::search::Search;
 use super::{diff, effects};
 use crate::{Analysis, Options, sites};
 
@@ -206,8 +208,11 @@ impl Upgrade {
     }
 
     fn outcome(&self, search: &mut Search, goal: Goal) -> Outcome {
-        self.analysis(search, goal)
-            .map_or(Outcome::CannotTell, |after| outcome(goal, &after))
+        let topic = self.changes.iter().map(described).collect();
+        search.of_release(goal, topic, &mut |search| {
+            self.analysis(search, goal)
+                .map_or(Outcome::CannotTell, |after| outcome(goal, &after))
+        })
     }
 
     fn repair(&self, search: &mut Search, goal: Goal, keeping_instances: bool) -> Option<Repair> {

@@ -7,8 +7,9 @@ use super::{Outcome, Upgrade, nearest, of_provider, outcome, requirements};
 use crate::Analysis;
 use crate::ordering::sort_by_key;
 use crate::repair::fault::Fault;
+use crate::repair::goal::Goal;
 use crate::repair::place::{Place, Section, section_at};
-use crate::repair::search::{Goal, Search};
+use crate::repair::search::Search;
 
 /// A call, in the user's own files, of a published module.
 pub(super) struct Call<'a> {
@@ -60,12 +61,7 @@ pub(super) fn calls<'a>(fault: &Fault<'a>) -> Vec<Call<'a>> {
 
 impl Call<'_> {
     pub fn upgrade(&self, search: &mut Search, goal: Goal) -> Option<Upgrade> {
-        let release = nearest(self.later_releases(search, goal), |release| {
-            match self.attempt(search, goal, release) {
-                Ok((_, after)) => outcome(goal, &after),
-                Err(outcome) => outcome,
-            }
-        })?;
+        let release = self.nearest(search, goal, "mends it", &|after| outcome(goal, after))?;
         Some(self.attempt(search, goal, &release).ok()?.0)
     }
 
@@ -85,24 +81,37 @@ impl Call<'_> {
                 .with_provider(goal.before, name, &from, to)
                 .outcome(search, goal)
         })?;
-        let release = nearest(self.later_releases(search, goal), |release| {
-            match self.attempt(search, goal, release) {
-                Ok((_, after))
-                    if requirements::provider_releases(&after, name)
-                        .iter()
-                        .any(|release| *release >= wanted) =>
-                {
-                    Outcome::Gone
-                }
-                Ok(_) => Outcome::Fails,
-                Err(outcome) => outcome,
-            }
-        })?;
+        let allows = |after: &Analysis| match requirements::provider_releases(after, name).last() {
+            Some(newest) if *newest >= wanted => Outcome::Gone,
+            _ => Outcome::Fails,
+        };
+        let release = self.nearest(search, goal, &format!("allows {name} {wanted}"), &allows)?;
         let (base, after) = self.attempt(search, goal, &release).ok()?;
         matches!(outcome(goal, &after), Outcome::Fails).then_some(())?;
         let mut upgrade = of_provider(search, goal, name, &after, &base)?;
         upgrade.changes.rotate_right(1);
         Some(upgrade)
+    }
+
+    /// The first later release that `judge` accepts. `aim` tells one such search from another.
+    fn nearest(
+        &self,
+        search: &mut Search,
+        goal: Goal,
+        aim: &str,
+        judge: &dyn Fn(&Analysis) -> Outcome,
+    ) -> Option<String> {
+        nearest(self.later_releases(search, goal), |release| {
+            let topic = format!("{} at {release} {aim}", self.usage.address);
+            search.of_release(
+                goal,
+                topic,
+                &mut |search| match self.attempt(search, goal, release) {
+                    Ok((_, after)) => judge(&after),
+                    Err(outcome) => outcome,
+                },
+            )
+        })
     }
 
     /// Oldest first, as the host spells them. Loading the newest release brings the list.

@@ -32,6 +32,13 @@ fn of_loop(rekeying: &Rekeying, code: Code, each: &For) -> Option<Vec<Candidate>
     old.has_unknown().then_some(())?;
     let own = loop_keys(code, each);
     let mut keys: Vec<Key> = known_part_of(old, each, own.last()).into_iter().collect();
+    // The unknown part may be all that tells the turns of an outer loop apart.
+    if let Some(key) = keys
+        .first_mut()
+        .filter(|key| rekeying.is_merged && !names_outer_loops(code, &key.text))
+    {
+        key.text = set_apart(code, each, &key.text);
+    }
     // Keys of the loop alone could equal those of the maps that it is merged with.
     for key in own {
         keys.push(if rekeying.is_merged {
@@ -52,8 +59,7 @@ fn of_loop(rekeying: &Rekeying, code: Code, each: &For) -> Option<Vec<Candidate>
         patch.replace(old, &key.text);
         match key_from_value(old, value, each) {
             None if rekeying.needs_old_key() => {
-                (rekeying.is_untouched && rekeying.other_readers_of_local().is_empty())
-                    .then_some(())?;
+                rekeying.may_wrap_values().then_some(())?;
                 patch.surround(value, &format!("{{ key = {}, value = ", old.text()), " }");
                 rekeying.finish(
                     key.candidate(patch),
@@ -135,6 +141,19 @@ fn outer_key(code: Code, depth: usize, each: &For) -> String {
         .map_or_else(unnamed, |name| name.text.to_string())
 }
 
+fn names_outer_loops(code: Code, key: &str) -> bool {
+    let is_named = |name: &str| {
+        key.split(|c: char| !c.is_alphanumeric() && c != '_')
+            .any(|word| word == name)
+    };
+    code.loops().iter().all(|(_, each)| {
+        each.key_variable
+            .iter()
+            .chain([&each.value_variable])
+            .any(|name| is_named(&name.text))
+    })
+}
+
 fn set_apart(code: Code, each: &For, key: &str) -> String {
     let outer = code.loops().into_iter().enumerate().rev();
     let mut start: String = outer
@@ -150,7 +169,10 @@ fn set_apart(code: Code, each: &For, key: &str) -> String {
             words.rfind(|word| !word.is_empty()).unwrap_or("member")
         );
     }
-    format!("\"{start}${{{key}}}\"")
+    match key.strip_prefix('"') {
+        Some(template) => format!("\"{start}{template}"),
+        None => format!("\"{start}${{{key}}}\""),
+    }
 }
 
 fn bind_outer_keys(patch: &mut Patch, code: Code, key: &str) {
@@ -195,8 +217,7 @@ fn key_from_value(key: Code, value: Code, each: &For) -> Option<String> {
 
 fn of_literal(rekeying: &Rekeying, code: Code, items: &[ObjectItem]) -> Option<Candidate> {
     let wraps = rekeying.needs_old_key();
-    (!wraps || (rekeying.is_untouched && rekeying.other_readers_of_local().is_empty()))
-        .then_some(())?;
+    (!wraps || rekeying.may_wrap_values()).then_some(())?;
     let mut taken: Vec<String> = items
         .iter()
         .filter_map(|item| Some(item.key.as_string()?.to_string()))
@@ -270,7 +291,7 @@ fn of_zipmap(rekeying: &Rekeying, code: Code, lists: &[Code]) -> Option<Candidat
     if !rekeying.needs_old_key() {
         return rekeying.finish(map(value), None, "each.value", "its old key".into());
     }
-    (rekeying.is_untouched && rekeying.other_readers_of_local().is_empty()).then_some(())?;
+    rekeying.may_wrap_values().then_some(())?;
     rekeying.finish(
         map(format!("{{ key = {key}, value = {value} }}")),
         Some("each.value.key"),

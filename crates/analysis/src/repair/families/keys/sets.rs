@@ -27,6 +27,7 @@ pub(super) fn as_map<'a>(fault: &Fault<'a>, set: Code<'a>) -> Vec<Candidate> {
             if rekeying.other_readers_of_local().is_empty() {
                 candidates.extend(from_literal(set, list));
                 candidates.extend(from_loop(set, list));
+                candidates.extend(in_its_local(set, list));
                 candidates.extend(from_values(set, list));
                 candidates.push(by_position(&[set], list));
             } else {
@@ -119,6 +120,20 @@ fn from_loop(set: Code, list: Code) -> Vec<Candidate> {
         key.candidate(patch)
     });
     candidates.collect()
+}
+
+/// A local that only `toset` reads becomes the map itself.
+fn in_its_local(set: Code, name: Code) -> Vec<Candidate> {
+    let local = name.name_in("local").and_then(|name| set.at.local(name));
+    let Some(list) = local.filter(|_| set.at.references_to(name.text()).len() == 1) else {
+        return Vec::new();
+    };
+    let mut candidates = Vec::from_iter(from_literal(list, list));
+    candidates.extend(from_loop(list, list));
+    for candidate in &mut candidates {
+        candidate.patch.replace(set, name.text());
+    }
+    candidates
 }
 
 /// `values(map)`, or `values(map)[*].id`, has had keys already.
