@@ -4,6 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+/// Replaces a file in one step. A pipe or a device is written to, and stays what it is.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(metadata) if !metadata.is_file() => fs::write(path, bytes),
+        _ => Staged::new(path, bytes)?.commit(),
+    }
+}
+
 /// New contents, written beside a file and not yet in its place. Dropping it undoes that.
 pub struct Staged {
     temporary: PathBuf,

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use foreknown_sources::MAX_REPLY;
 use sha2::{Digest, Sha256};
 
-use crate::atomic::Staged;
-use crate::disk;
+use crate::{atomic, disk};
 
 pub fn read(url: &str) -> Option<Vec<u8>> {
     disk::read(&path(url)?, MAX_REPLY).ok()
@@ -16,7 +15,7 @@ pub fn read(url: &str) -> Option<Vec<u8>> {
 /// A cache that cannot be written costs only time.
 pub fn write(url: &str, body: &[u8]) {
     if let Some(path) = path(url) {
-        _ = Staged::new(&path, body).and_then(Staged::commit);
+        _ = atomic::write(&path, body);
     }
 }
 

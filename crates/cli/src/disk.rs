@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use foreknown_analysis::{Content, Files};
+use foreknown_sources::is_configuration;
 
 pub const MAX_FILE: usize = 32 << 20;
 /// The schemas of a few large providers together.
@@ -103,12 +104,6 @@ impl Files for Disk {
         }
         paths
     }
-}
-
-pub fn is_configuration(path: &str) -> bool {
-    [".tf", ".tf.json", ".tofu", ".tofu.json"]
-        .iter()
-        .any(|ending| path.ends_with(ending))
 }
 
 /// Whether a folder holds a module.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, ensure};
 use foreknown_analysis::paste;
 use foreknown_report::{Diagnostic, Workspace, link, render};
+use foreknown_sources::is_configuration;
 
 use crate::disk;
 use crate::settings::Settings;
@@ -25,11 +26,7 @@ pub struct Input {
 impl Input {
     pub fn read(name: &Path, settings: &Settings) -> Result<Input> {
         if name.is_dir() {
-            ensure!(
-                settings.snippet.is_none() && settings.call.is_none(),
-                "--snippet and --call are for a paste, and {} is a folder",
-                name.display()
-            );
+            refuse_paste_flags(settings, &format!("{} is a folder", name.display()))?;
             ensure!(
                 disk::has_configuration(name)?,
                 "{} has no .tf, .tf.json or .tofu files",
@@ -43,6 +40,7 @@ impl Input {
         let text = name.to_string_lossy();
         let is_url = text.starts_with("http://") || text.starts_with("https://");
         if !name.exists() && (is_url || text.contains("#v") || link::find(&text).is_some()) {
+            refuse_paste_flags(settings, "this is a link")?;
             return Ok(link::decode(&text)?.into());
         }
         let (title, bytes) = match &*text {
@@ -59,8 +57,10 @@ impl Input {
     fn from_bytes(bytes: &[u8], name: &str, settings: &Settings) -> Result<Input> {
         let mut input = Input::default();
         if bytes.starts_with(b"PK\x03\x04") {
+            refuse_paste_flags(settings, "this is a zip")?;
             input.workspace = unzipped(bytes)?;
         } else if name.ends_with(".tf.json") {
+            refuse_paste_flags(settings, "this is a JSON file")?;
             let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
             input.workspace.add_file(name.into(), bytes);
             input.workspace.paste = true;
@@ -77,6 +77,14 @@ impl Input {
     }
 }
 
+fn refuse_paste_flags(settings: &Settings, why: &str) -> Result<()> {
+    ensure!(
+        settings.snippet.is_none() && settings.call.is_none(),
+        "--snippet and --call are for a paste, and {why}"
+    );
+    Ok(())
+}
+
 /// The root module is the one that `foreknown zip` marked, or else the one nearest the top.
 fn unzipped(bytes: &[u8]) -> Result<Workspace> {
     let mut workspace = Workspace::default();
@@ -91,7 +99,7 @@ fn unzipped(bytes: &[u8]) -> Result<Workspace> {
     };
     let marked = paths().find(|path| path.ends_with("FOREKNOWN.md"));
     let topmost = paths()
-        .filter(|path| disk::is_configuration(path))
+        .filter(|path| is_configuration(path))
         .min_by_key(|path| path.matches('/').count());
     let file = marked
         .or(topmost)

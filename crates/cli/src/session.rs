@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, ensure};
 use foreknown_analysis::{Analysis, Analyzer, Files, Options};
 use foreknown_report::{
-    Diagnostic, Need, Package, PackageState, Report, VariableSetting, Workspace,
+    Diagnostic, Need, Package, PackageState, Report, Severity, VariableSetting, Workspace,
 };
 use foreknown_sources::Loader;
 use pollster::block_on;
@@ -14,14 +14,16 @@ use pollster::block_on;
 use crate::disk::{self, Disk};
 use crate::input::Input;
 use crate::network::Network;
-use crate::settings::Settings;
-use crate::settings::split;
+use crate::output::Output;
+use crate::settings::{Settings, split};
 
 pub struct Session {
     pub workspace: Workspace,
     pub analyzer: Analyzer,
     pub finding: Option<usize>,
     notes: Vec<Diagnostic>,
+    /// The names that `--assume` gave.
+    assumed: Vec<String>,
     disk: Option<Rc<Disk>>,
     /// Folders that `--module` gives to a paste, by their place in the workspace.
     mounts: Vec<(String, PathBuf)>,
@@ -44,6 +46,11 @@ impl Session {
                 .map_or_else(Analyzer::default, |disk| Analyzer::with_files(disk)),
             finding: input.finding,
             notes: input.notes,
+            assumed: settings
+                .assume
+                .iter()
+                .filter_map(|text| Some(text.split_once('=')?.0.into()))
+                .collect(),
             disk,
             mounts: Vec::new(),
             loader: Loader::new(settings.hosts()?),
@@ -86,10 +93,32 @@ impl Session {
         Ok(mounted || loaded)
     }
 
-    /// The report with the notes on how its input was read.
-    pub fn with_notes(&self, mut report: Report) -> Report {
-        report.diagnostics.extend(self.notes.iter().cloned());
-        report
+    /// Asks for the releases of the modules that were loaded without them. Whether any came.
+    pub fn list_releases(&mut self) -> bool {
+        let delivery = block_on(self.loader.list_releases(&self.network, &self.workspace));
+        let listed = !delivery.is_empty();
+        delivery.apply(&mut self.workspace);
+        listed
+    }
+
+    /// As [`Session::analyze`], for a command whose output has no place for the notes.
+    pub fn analyze_remarking(&mut self, options: Options, output: &Output) -> Result<Analysis> {
+        let analysis = self.analyze(options)?;
+        for note in self.notes(analysis.summary()) {
+            output.remark(&format!("note: {}. {}", note.summary, note.detail));
+        }
+        Ok(analysis)
+    }
+
+    /// How the input was read, and which flags came to nothing.
+    pub fn notes(&self, report: &Report) -> Vec<Diagnostic> {
+        let is_unused = |name: &&String| report.assumptions.iter().all(|used| used.name != **name);
+        let unused = self.assumed.iter().filter(is_unused).map(|name| {
+            let detail =
+                format!("Nothing is assumed about `{name}`, so `--assume` has no effect on it.");
+            Diagnostic::new(Severity::Note, "An assumption was not used", detail)
+        });
+        self.notes.iter().cloned().chain(unused).collect()
     }
 
     fn supply(&mut self, text: &str) -> Result<()> {

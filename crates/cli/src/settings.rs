@@ -186,14 +186,15 @@ impl Settings {
 
     pub fn hosts(&self) -> Result<Hosts> {
         let is_url = |url: &str| url.starts_with("https://") || url.starts_with("http://");
-        let mut hosts = match &self.mirror {
+        // CI sets a variable to the empty string where it has no value for it.
+        let mut hosts = match self.mirror.as_ref().filter(|url| !url.is_empty()) {
             Some(url) if is_url(url) => Hosts::under(url),
             Some(url) => {
                 bail!("--mirror takes a URL such as https://modules.example.com, not {url:?}")
             }
             None => Hosts::default(),
         };
-        for text in &self.host {
+        for text in self.host.iter().filter(|text| !text.is_empty()) {
             let (name, url) = split(text, '=', "--host", "gitlab=https://git.example.com")?;
             ensure!(
                 url.is_empty() || is_url(url),

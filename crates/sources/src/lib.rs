@@ -7,6 +7,6 @@ mod source;
 mod version;
 
 pub use constraint::{Constraint, Flavour};
-pub use load::{Delivery, Hosts, Loader, MAX_REPLY, Progress, Reply, Transport};
+pub use load::{Delivery, Hosts, Loader, MAX_REPLY, Progress, Reply, Transport, is_configuration};
 pub use source::{Package, Remote, Source};
 pub use version::Version;

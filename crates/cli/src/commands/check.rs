@@ -40,10 +40,11 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
         Format::Html => Options::TRACED,
         _ => Options::QUICK,
     })?;
-    let report = session.with_notes(match arguments.format {
+    let mut report = match arguments.format {
         Format::Json => analysis.report(),
         _ => analysis.summary().clone(),
-    });
+    };
+    report.diagnostics.extend(session.notes(analysis.summary()));
     match arguments.format {
         Format::Json => output.json(&report)?,
         Format::Text => {

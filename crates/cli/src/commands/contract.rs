@@ -31,7 +31,7 @@ pub fn run(arguments: &arguments::Contract, output: &Output) -> Result<Status> {
         ),
     };
     let mut session = Session::new(input, &arguments.settings)?;
-    session.analyze(Options::QUICK)?;
+    session.analyze_remarking(Options::QUICK, output)?;
     let contract = loop {
         let contract =
             contract(&mut session.analyzer, &session.workspace, call).map_err(Error::msg)?;

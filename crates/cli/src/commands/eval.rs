@@ -24,7 +24,8 @@ pub fn run(arguments: &Eval, output: &Output) -> Result<Status> {
             ..Input::default()
         },
     };
-    let analysis = Session::new(input, &arguments.settings)?.analyze(Options::TRACED)?;
+    let analysis =
+        Session::new(input, &arguments.settings)?.analyze_remarking(Options::TRACED, output)?;
     let instance = arguments.instance.as_deref().unwrap_or_default();
     let mut scopes = analysis.module_instances();
     scopes.retain(|scope| !scope.is_empty());
@@ -33,6 +34,7 @@ pub fn run(arguments: &Eval, output: &Output) -> Result<Status> {
         "there is no module instance {instance}; there {}",
         match scopes.len() {
             0 => "is only the root module".into(),
+            1 => format!("is only {}", scopes[0]),
             count => format!(
                 "are {count}: {}",
                 scopes[..count.min(SCOPES_NAMED)].join(", ")

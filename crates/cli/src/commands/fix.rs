@@ -9,7 +9,7 @@ use foreknown_report::{Repair, RepairPlace, Report};
 use serde::Serialize;
 
 use crate::arguments::{Fix, TextOrJson};
-use crate::atomic::Staged;
+use crate::atomic::{self, Staged};
 use crate::output::{Output, Status};
 use crate::session::Session;
 
@@ -25,11 +25,16 @@ struct Outcome<'a> {
 
 pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
-    let before = session.analyze(Options::QUICK)?;
-    let fixed = loop {
+    let before = session.analyze_remarking(Options::QUICK, output)?;
+    let (fixed, after) = loop {
         let fixed = repair::fix(&mut session.analyzer, &session.workspace);
-        if !session.load(&fixed.needs)? {
-            break fixed;
+        if session.load(&fixed.needs)? {
+            continue;
+        }
+        let after = session.analyzer.analyze(&fixed.after, Options::QUICK);
+        // No need brings the tags of a git source, and only an error that remains calls for them.
+        if after.summary().plans != Some(false) || !session.list_releases() {
+            break (fixed, after);
         }
     };
     let folder = session
@@ -39,7 +44,6 @@ pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
     if let Some(folder) = &folder {
         write(&changes(&fixed, folder))?;
     }
-    let after = session.analyzer.analyze(&fixed.after, Options::QUICK);
     let outcome = Outcome {
         version: 1,
         written: folder.is_some() && !fixed.applied.is_empty(),
@@ -162,7 +166,7 @@ fn write(changes: &[Change]) -> Result<()> {
 
 fn undo(change: &Change) -> Result<()> {
     let undone = match change.old {
-        Some(old) => Staged::new(&change.path, old.as_bytes()).and_then(Staged::commit),
+        Some(old) => atomic::write(&change.path, old.as_bytes()),
         None => fs::remove_file(&change.path),
     };
     undone.with_context(|| {

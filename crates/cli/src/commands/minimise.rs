@@ -23,7 +23,7 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
         );
     }
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
-    let workspace = session::to_share(&session.analyze(Options::QUICK)?);
+    let workspace = session::to_share(&session.analyze_remarking(Options::QUICK, output)?);
     let finding = arguments
         .finding
         .map(|number| number.get() - 1)

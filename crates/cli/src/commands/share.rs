@@ -6,13 +6,13 @@ use foreknown_report::render::{self, printable};
 use foreknown_report::{Report, Workspace, link};
 
 use crate::arguments::{Link, Site, Zip};
-use crate::atomic::Staged;
+use crate::atomic;
 use crate::output::{Output, Status};
 use crate::session::{self, Session};
 
 pub fn link(arguments: &Link, output: &Output) -> Result<Status> {
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
-    let workspace = session::to_share(&session.analyze(Options::QUICK)?);
+    let workspace = session::to_share(&session.analyze_remarking(Options::QUICK, output)?);
     warn_of_secrets(&workspace, output);
     let url = url(&workspace, session.finding, &arguments.site)?;
     output.print(&format!("{}\n", printable(&url)))?;
@@ -20,11 +20,12 @@ pub fn link(arguments: &Link, output: &Output) -> Result<Status> {
 }
 
 pub fn zip(arguments: &Zip, output: &Output) -> Result<Status> {
-    let analysis = Session::open(&arguments.input, &arguments.settings)?.analyze(Options::QUICK)?;
+    let analysis = Session::open(&arguments.input, &arguments.settings)?
+        .analyze_remarking(Options::QUICK, output)?;
     let workspace = session::to_share(&analysis);
     warn_of_secrets(&workspace, output);
     let bytes = render::terraform_zip(&workspace, analysis.summary());
-    let written = Staged::new(&arguments.out, &bytes).and_then(Staged::commit);
+    let written = atomic::write(&arguments.out, &bytes);
     written.with_context(|| format!("cannot write {}", arguments.out.display()))?;
     Ok(Status::Fine)
 }

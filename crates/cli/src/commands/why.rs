@@ -23,7 +23,7 @@ pub fn run(arguments: &Why, output: &Output) -> Result<Status> {
             .unwrap_or(here),
     };
     let mut session = Session::open(input, &arguments.settings)?;
-    let analysis = session.analyze(Options::TRACED)?;
+    let analysis = session.analyze_remarking(Options::TRACED, output)?;
     let workspace = analysis.workspace();
     let file = find_file(&workspace, name, session.folder())?;
     let inspection = match column {

@@ -211,3 +211,28 @@ fn help_has_examples_and_completions_know_the_flags() {
             .expect(0, &["var-file"]);
     }
 }
+
+#[test]
+fn a_mistyped_assumption_is_noted() {
+    let main = "variable \"size\" {}\nresource \"terraform_data\" \"a\" { count = var.size }\n";
+    let sandbox = Sandbox::new(&[("main.tf", main)]);
+    sandbox
+        .run(&["check", "--assume", "var.seize=unknown"])
+        .expect(0, &["was not used", "var.seize"]);
+    for answer in ["var.size=unknown", "var.size=known", "var.size=2"] {
+        let run = sandbox.run(&["check", "--assume", answer]);
+        assert!(!run.out.contains("was not used"), "{}", run.out);
+    }
+}
+
+#[test]
+fn empty_variables_count_as_unset() {
+    let mut sandbox = Sandbox::failing();
+    sandbox.environment = vec![
+        ("FOREKNOWN_MIRROR", String::new()),
+        ("FOREKNOWN_HOSTS", String::new()),
+    ];
+    sandbox
+        .run(&["check", "--offline"])
+        .expect(1, &["Invalid for_each"]);
+}

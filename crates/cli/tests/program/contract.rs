@@ -190,3 +190,28 @@ output "name" { value = "in-${var.region}" }
         .run(&["contract"])
         .expect(0, &texts);
 }
+
+#[test]
+fn a_module_is_given_the_providers_that_it_asks_for() {
+    let module = r#"
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws", configuration_aliases = [aws.peer] }
+    dns = { source = "example/dns", configuration_aliases = [dns.inner] }
+  }
+}
+variable "vpcs" { type = list(string) }
+variable "name" { type = string }
+resource "aws_route_table" "peer" {
+  provider = aws.peer
+  for_each = toset(var.vpcs)
+  vpc_id   = each.key
+}
+resource "aws_vpc" "own" { tags = { Name = var.name } }
+resource "dns_zone" "inner" { provider = dns.inner }
+"#;
+    assert_rows(
+        &[("main.tf", module)],
+        &[("vpcs[*]", "yes"), ("name", "no")],
+    );
+}

@@ -53,10 +53,22 @@ fn a_read_only_file_stops_every_change() {
 #[test]
 fn loads_other_releases_to_find_the_one_that_plans() {
     let hosts = mock_hosts::MockHosts::start(vec![crate::sandbox::repositories()]).unwrap();
-    let main = two_pools("source = \"example/pools/null\"\n  version = \"1.0.0\"");
-    let mut sandbox = Sandbox::new(&[("main.tf", &main)]);
-    sandbox.environment = vec![("FOREKNOWN_MIRROR", hosts.url().into())];
-    sandbox.run(&["fix"]).expect(0, &["2.0.0"]);
-    assert_eq!(sandbox.read("main.tf"), main.replace("1.0.0", "2.0.0"));
-    assert!(!sandbox.dir.join(".modules").exists());
+    for source in [
+        "source = \"example/pools/null\"\n  version = \"1.0.0\"",
+        "source = \"github.com/example/terraform-null-pools?ref=v1.0.0\"",
+    ] {
+        let main = two_pools(source);
+        let mut sandbox = Sandbox::new(&[("main.tf", &main)]);
+        sandbox.environment = vec![("FOREKNOWN_MIRROR", hosts.url().into())];
+        sandbox.run(&["fix"]).expect(0, &["2.0.0"]);
+        assert_eq!(sandbox.read("main.tf"), main.replace("1.0.0", "2.0.0"));
+        assert!(!sandbox.dir.join(".modules").exists());
+    }
+}
+
+#[test]
+fn says_which_of_a_pastes_configurations_it_took() {
+    let one = "```\nresource \"terraform_data\" \"a\" {}\n```\n";
+    let run = Sandbox::new(&[]).pipe(&format!("{one}or\n{one}"), &["fix", "-"]);
+    assert!(run.err.contains("number 1 of 2"), "{}", run.err);
 }

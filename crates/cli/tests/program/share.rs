@@ -117,3 +117,36 @@ module "cluster" {
         .pipe("locals {\n  a = 1\n}\n", &["minimise", "-"])
         .expect(2, &["nothing to minimise"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_zip_goes_into_a_pipe_and_leaves_it_one() {
+    let sandbox = Sandbox::failing();
+    let pipe = sandbox.dir.join("pipe");
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let reader = std::thread::spawn({
+        let pipe = pipe.clone();
+        move || std::fs::read(pipe).unwrap()
+    });
+    sandbox.run(&["zip", "--out", "pipe"]).expect(0, &[]);
+    assert!(!pipe.is_file());
+    assert!(reader.join().unwrap().starts_with(b"PK"));
+}
+
+#[test]
+fn a_link_and_a_zip_take_no_flags_for_pastes() {
+    let sandbox = Sandbox::failing();
+    let link = sandbox.run(&["link"]).out;
+    sandbox.run(&["zip", "--out", "it.zip"]).expect(0, &[]);
+    for input in [link.trim(), "it.zip"] {
+        sandbox
+            .run(&["check", input, "--snippet", "2"])
+            .expect(2, &["are for a paste"]);
+    }
+}

@@ -8,23 +8,21 @@ mod repository;
 mod tests;
 mod tree;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use foreknown_report::{Need, Package, PackageState, Workspace};
 use futures_util::future::{join, join_all};
-use futures_util::stream::{self, StreamExt};
 
-use crate::{Constraint, Flavour, Version};
+use crate::Version;
 use client::{Client, is_plain};
 pub use client::{MAX_REPLY, Progress, Reply, Transport};
 pub use delivery::Delivery;
 pub use hosts::Hosts;
-use repository::Repository;
-use tree::{Tree, is_configuration};
-
-const FILES_AT_ONCE: usize = 12;
+use repository::{Repository, choose};
+pub use tree::is_configuration;
+use tree::{Tree, fetch};
 
 /// Loads modules through a [`Transport`]. Analyse, load the report's needs, apply the delivery,
 /// and repeat until the delivery is empty.
@@ -108,11 +106,17 @@ impl Loader {
             if !releases.is_empty() {
                 return None;
             }
-            *releases = self.releases(transport, &package.address).await.ok()?;
-            let is_git = Repository::of(&package.address, &self.hosts)
-                .ok()?
-                .registry
-                .is_none();
+            let repository = Repository::of(&package.address, &self.hosts).ok()?;
+            let client = Client::new(transport, &self.hosts);
+            let listed = repository
+                .releases(&client, |listed| !listed.is_empty())
+                .await;
+            *releases = listed
+                .filter(|listed| !listed.is_empty())?
+                .iter()
+                .map(Version::to_string)
+                .collect();
+            let is_git = repository.registry.is_none();
             // Lists drop a tag's `v`, and a git ref needs it back.
             if is_git && !reference.starts_with(|c: char| c.is_ascii_digit()) {
                 releases
@@ -125,25 +129,6 @@ impl Loader {
         Delivery {
             packages: packages.into_iter().flatten().collect(),
             ..Delivery::default()
-        }
-    }
-
-    /// A package's releases, oldest first, or what was tried.
-    pub async fn releases(
-        &self,
-        transport: &impl Transport,
-        address: &str,
-    ) -> Result<Vec<String>, String> {
-        let client = Client::new(transport, &self.hosts);
-        let repository = Repository::of(address, &self.hosts)?;
-        match repository
-            .releases(&client, |releases| !releases.is_empty())
-            .await
-        {
-            Some(releases) if !releases.is_empty() => {
-                Ok(releases.iter().map(Version::to_string).collect())
-            }
-            _ => Err(client.failure("No releases were found")),
         }
     }
 
@@ -288,68 +273,6 @@ impl Loader {
         self.trees.borrow_mut().insert(dir.into(), tree.clone());
         Ok(tree)
     }
-}
-
-/// The release of a registry module to load, and all of its releases if they had to be listed.
-async fn choose<T: Transport>(
-    client: &Client<'_, T>,
-    repository: &Repository,
-    text: &str,
-    pins: Option<&BTreeSet<String>>,
-) -> Result<(Option<String>, Vec<String>), String> {
-    let constraint = Constraint::parse(text, Flavour::Module)?;
-    let pins: Vec<Version> = pins
-        .into_iter()
-        .flatten()
-        .filter_map(|pin| pin.parse().ok())
-        .collect();
-    if let Some(version) = constraint.exact().or(constraint.newest(&pins)) {
-        return Ok((Some(version.to_string()), Vec::new()));
-    }
-    let releases = repository
-        .releases(client, |releases| constraint.newest(releases).is_some())
-        .await;
-    let releases = releases.ok_or_else(|| client.failure("Its releases could not be listed"))?;
-    let version = constraint
-        .newest(&releases)
-        .ok_or_else(|| match releases.last() {
-            Some(newest) => client.failure(&format!(
-                "No release matches `{text}`; the newest is {newest}"
-            )),
-            None => client.failure("It has no releases"),
-        })?;
-    Ok((
-        Some(version.to_string()),
-        releases.iter().map(Version::to_string).collect(),
-    ))
-}
-
-async fn fetch<T: Transport>(
-    client: &Client<'_, T>,
-    address: &str,
-    tree: &Tree,
-    dir: &str,
-    paths: Vec<&str>,
-) -> Result<Vec<(String, Vec<u8>)>, String> {
-    let (done, total) = (Cell::new(0), paths.len());
-    let read = async |path: &str| {
-        let bytes = tree.read(client, path).await;
-        done.set(done.get() + 1);
-        client.transport.progress(Progress {
-            address: address.into(),
-            done: done.get(),
-            total,
-        });
-        let bytes = bytes
-            .ok_or_else(|| client.failure(&format!("Its file `{path}` could not be fetched")))?;
-        Ok::<_, String>((format!("{dir}/{path}"), bytes))
-    };
-    let mut reads = stream::iter(paths).map(read).buffered(FILES_AT_ONCE);
-    let mut files = Vec::new();
-    while let Some(file) = reads.next().await {
-        files.push(file?);
-    }
-    Ok(files)
 }
 
 fn folder_for(address: &str, version: Option<&str>) -> String {

@@ -1,10 +1,12 @@
 //! Where a package lives, and which releases it has.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::client::{Client, Life, Transport, encode, encode_path, is_plain};
 use super::hosts::{Host, Hosts};
-use crate::{Package, Version};
+use crate::{Constraint, Flavour, Package, Version};
 
 #[derive(Clone, Debug)]
 pub(super) struct Repository {
@@ -137,4 +139,38 @@ impl Repository {
         let address = self.registry.as_ref()?.to_ascii_lowercase();
         Some(format!("registry/docs/modules/{address}"))
     }
+}
+
+/// The release of a registry module to load, and all of its releases if they had to be listed.
+pub(super) async fn choose<T: Transport>(
+    client: &Client<'_, T>,
+    repository: &Repository,
+    text: &str,
+    pins: Option<&BTreeSet<String>>,
+) -> Result<(Option<String>, Vec<String>), String> {
+    let constraint = Constraint::parse(text, Flavour::Module)?;
+    let pins: Vec<Version> = pins
+        .into_iter()
+        .flatten()
+        .filter_map(|pin| pin.parse().ok())
+        .collect();
+    if let Some(version) = constraint.exact().or(constraint.newest(&pins)) {
+        return Ok((Some(version.to_string()), Vec::new()));
+    }
+    let releases = repository
+        .releases(client, |releases| constraint.newest(releases).is_some())
+        .await;
+    let releases = releases.ok_or_else(|| client.failure("Its releases could not be listed"))?;
+    let version = constraint
+        .newest(&releases)
+        .ok_or_else(|| match releases.last() {
+            Some(newest) => client.failure(&format!(
+                "No release matches `{text}`; the newest is {newest}"
+            )),
+            None => client.failure("It has no releases"),
+        })?;
+    Ok((
+        Some(version.to_string()),
+        releases.iter().map(Version::to_string).collect(),
+    ))
 }

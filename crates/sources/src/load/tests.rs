@@ -1,5 +1,6 @@
 //! Replies that the loopback hosts do not give. The program's tests cover the usual ones.
 
+use std::cell::Cell;
 use std::task::Poll;
 
 use futures_util::FutureExt;

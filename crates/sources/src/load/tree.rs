@@ -1,16 +1,20 @@
 //! The files of a repository at one ref.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use futures_util::stream::{self, StreamExt};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::client::{Client, Life, Transport, encode, encode_path, is_plain};
+use super::client::{Client, Life, Progress, Transport, encode, encode_path, is_plain};
 use super::hosts::Host;
 use super::repository::Repository;
 use crate::Version;
+
+const FILES_AT_ONCE: usize = 12;
 
 pub(super) struct Tree {
     repository: Repository,
@@ -107,7 +111,7 @@ impl Tree {
         self.files.keys().map(String::as_str)
     }
 
-    pub async fn read<T: Transport>(&self, client: &Client<'_, T>, path: &str) -> Option<Vec<u8>> {
+    async fn read<T: Transport>(&self, client: &Client<'_, T>, path: &str) -> Option<Vec<u8>> {
         let bytes = self.download(client, path).await?;
         match self.link_target(path, &bytes) {
             Some(target) => self.download(client, &target).await,
@@ -167,7 +171,37 @@ impl Tree {
     }
 }
 
-pub(super) fn is_configuration(path: &str) -> bool {
+/// Some of a tree's files, by their paths in the workspace folder `dir`.
+pub(super) async fn fetch<T: Transport>(
+    client: &Client<'_, T>,
+    address: &str,
+    tree: &Tree,
+    dir: &str,
+    paths: Vec<&str>,
+) -> Result<Vec<(String, Vec<u8>)>, String> {
+    let (done, total) = (Cell::new(0), paths.len());
+    let read = async |path: &str| {
+        let bytes = tree.read(client, path).await;
+        done.set(done.get() + 1);
+        client.transport.progress(Progress {
+            address: address.into(),
+            done: done.get(),
+            total,
+        });
+        let bytes = bytes
+            .ok_or_else(|| client.failure(&format!("Its file `{path}` could not be fetched")))?;
+        Ok::<_, String>((format!("{dir}/{path}"), bytes))
+    };
+    let mut reads = stream::iter(paths).map(read).buffered(FILES_AT_ONCE);
+    let mut files = Vec::new();
+    while let Some(file) = reads.next().await {
+        files.push(file?);
+    }
+    Ok(files)
+}
+
+/// Whether an engine would load a file of this name as part of a module.
+pub fn is_configuration(path: &str) -> bool {
     [".tf", ".tf.json", ".tofu", ".tofu.json"]
         .iter()
         .any(|ending| path.ends_with(ending))
