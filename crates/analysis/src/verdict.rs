@@ -69,10 +69,13 @@ fn failure(error: &Diagnostic) -> String {
 
 /// A file with the folder that it is in: an installed module's whole path is long, and says little.
 fn short_path(path: &str) -> &str {
-    let start = path
-        .rmatch_indices('/')
+    // A registry module's folder is named for its provider and release, and the one above for the module.
+    let is_in_release = path
+        .rsplit('/')
         .nth(1)
-        .map_or(0, |(slash, _)| slash + 1);
+        .is_some_and(|folder| folder.contains('@'));
+    let slash = path.rmatch_indices('/').nth(1 + usize::from(is_in_release));
+    let start = slash.map_or(0, |(slash, _)| slash + 1);
     &path[start..]
 }
 
@@ -93,6 +96,23 @@ fn obstacle(warning: &Diagnostic) -> String {
                 .flat_map(char::to_lowercase)
                 .chain(letters)
                 .collect()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_short_path_still_names_its_module() {
+        for (path, short) in [
+            ("main.tf", "main.tf"),
+            ("modules/db/main.tf", "db/main.tf"),
+            (
+                ".modules/acme/vpc/aws@5.8.1/main.tf",
+                "vpc/aws@5.8.1/main.tf",
+            ),
+        ] {
+            assert_eq!(super::short_path(path), short);
         }
     }
 }

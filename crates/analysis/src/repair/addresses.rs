@@ -10,7 +10,7 @@ use foreknown_value::{Value, quoted};
 use super::code::Code;
 use super::effects::shell_word;
 use super::families::Rekeyed;
-use super::place::{Place, Section, section_at};
+use super::place::{Section, section_at};
 use crate::prose::listed;
 
 const MAX_MOVES: usize = 200;
@@ -29,6 +29,7 @@ struct Moves {
 
 /// `moved` blocks for the blocks that have new keys, and what to say about them.
 pub(super) fn moves<'a>(
+    before: &Plan,
     after: &Plan,
     rekeyed: impl Iterator<Item = &'a Rekeyed>,
 ) -> (Option<String>, Vec<String>) {
@@ -36,7 +37,9 @@ pub(super) fn moves<'a>(
     for rekeyed in rekeyed {
         // The edit is to a folder, so it reaches the calls that planned already too.
         for section in in_every_call(after, &rekeyed.block) {
-            moves.add(section, rekeyed);
+            let block = format!("{}{}", section.at.prefix(), section.address());
+            let old = section_at(before, &block).and_then(|section| section.argument("for_each"));
+            moves.add(section, rekeyed, &old.map(known_keys).unwrap_or_default());
         }
     }
     let Moves {
@@ -82,15 +85,16 @@ fn in_every_call<'a>(plan: &'a Plan, block: &str) -> Vec<Section<'a>> {
     let Some(section) = section_at(plan, block) else {
         return Vec::new();
     };
-    let is_same = |node: &usize| plan.nodes()[*node].module.folder == section.at.module().folder;
-    let nodes = (0..plan.nodes().len()).filter(is_same);
-    nodes
-        .filter_map(|node| Place::all(plan, node).next()?.section(&section.address()))
+    section
+        .at
+        .calls()
+        .map(|at| Section { at, ..section })
         .collect()
 }
 
 impl Moves {
-    fn add(&mut self, section: Section, rekeyed: &Rekeyed) {
+    /// An instance with one of the `kept` keys stays where it is.
+    fn add(&mut self, section: Section, rekeyed: &Rekeyed, kept: &[String]) {
         let Some(for_each) = section
             .argument("for_each")
             .filter(|_| self.pairs.len() <= MAX_MOVES)
@@ -114,7 +118,10 @@ impl Moves {
                     "{module}{}{address}",
                     if module.is_empty() { "" } else { "." }
                 );
-                for (new, old) in keys.entries().unwrap_or_default() {
+                let entries = keys.entries().unwrap_or_default().iter();
+                for (new, old) in entries
+                    .filter(|(new, _)| kept.binary_search_by(|key| (**key).cmp(new)).is_err())
+                {
                     let (old, new) = (literal(old), quoted(new));
                     self.has_gaps |= old.is_none();
                     let old = old.as_ref().unwrap_or(&gap);
@@ -156,7 +163,28 @@ pub(super) fn keys_collide(before: &Plan, after: &Plan, rekeyed: &Rekeyed) -> bo
 
 /// How many entries are replaced by the merges that a map is made with.
 fn overlaps_behind(map: Code) -> usize {
-    let (mut waiting, mut overlaps) = (vec![map], 0);
+    let mut overlaps = 0;
+    for mut keys in merges_behind(map, true).into_iter().flat_map(merged_keys) {
+        keys.sort();
+        overlaps += keys.windows(2).filter(|pair| pair[0] == pair[1]).count();
+    }
+    overlaps
+}
+
+/// The keys of a map that is known, or of the known maps that are merged into it. They are sorted.
+fn known_keys(map: Code) -> Vec<String> {
+    let merged = merges_behind(map, false).into_iter().flat_map(merged_keys);
+    let mut keys: Vec<String> = merged.flatten().collect();
+    for (_, value) in map.at.evaluate(&format!("({})", map.text())) {
+        keys.extend(keys_of(&value));
+    }
+    keys.sort();
+    keys
+}
+
+/// The calls of `merge` that a map is made with. A loop may give their entries other keys.
+fn merges_behind(map: Code, through_loops: bool) -> Vec<Code> {
+    let (mut waiting, mut merges) = (vec![map], Vec::new());
     for _ in 0..MAX_SOURCES {
         let Some(code) = waiting.pop().map(Code::resolved) else {
             break;
@@ -165,39 +193,42 @@ fn overlaps_behind(map: Code) -> usize {
             ExprKind::Conditional(choice) => {
                 waiting.extend([code.with(&choice.then), code.with(&choice.otherwise)])
             }
-            ExprKind::For(each) => waiting.push(code.with(&each.collection)),
-            ExprKind::Call(call) => {
-                let arguments: Vec<Code> =
-                    call.arguments.iter().map(|each| code.with(each)).collect();
-                if &*call.name.text == "merge" {
-                    overlaps += overlaps_among(code.at, &arguments, call.expands_last);
-                }
-                waiting.extend(arguments);
+            ExprKind::For(each) if through_loops => waiting.push(code.with(&each.collection)),
+            ExprKind::Call(call) if matches!(&*call.name.text, "merge" | "tomap") => {
+                merges.extend((&*call.name.text == "merge").then_some(code));
+                waiting.extend(call.arguments.iter().map(|each| code.with(each)));
             }
-            _ => {
-                if let Some(input) = code.name_in("var") {
-                    waiting.extend(code.at.arguments_for(input));
-                }
-            }
+            _ => waiting.extend(
+                code.name_in("var")
+                    .and_then(|input| code.at.caller()?.argument(input)),
+            ),
         }
     }
-    overlaps
+    merges
 }
 
-fn overlaps_among(at: Place, arguments: &[Code], expands_last: bool) -> usize {
-    let texts: Vec<&str> = arguments.iter().map(|argument| argument.text()).collect();
-    let mut overlaps = 0;
-    for (_, maps) in at.evaluate(&format!("[{}]", texts.join(", "))) {
+/// For each module instance, the keys of all that a call is given, with their repeats.
+fn merged_keys(merge: Code) -> Vec<Vec<String>> {
+    let ExprKind::Call(call) = &merge.expr.kind else {
+        return Vec::new();
+    };
+    let texts: Vec<&str> = call
+        .arguments
+        .iter()
+        .map(|argument| merge.with(argument).text())
+        .collect();
+    let given = merge.at.evaluate(&format!("[{}]", texts.join(", ")));
+    let keys = given.iter().map(|(_, maps)| {
         let mut maps: Vec<&Value> = maps.members().collect();
-        if let Some(last) = maps.pop_if(|_| expands_last) {
+        if let Some(last) = maps.pop_if(|_| call.expands_last) {
             maps.extend(last.members());
         }
-        let entries = maps
-            .iter()
-            .flat_map(|map| map.entries().unwrap_or_default());
-        let mut keys: Vec<String> = entries.map(|(key, _)| key.to_string()).collect();
-        keys.sort();
-        overlaps += keys.windows(2).filter(|pair| pair[0] == pair[1]).count();
-    }
-    overlaps
+        maps.into_iter().flat_map(keys_of).collect()
+    });
+    keys.collect()
+}
+
+fn keys_of(map: &Value) -> impl Iterator<Item = String> {
+    let entries = map.entries().unwrap_or_default();
+    entries.iter().map(|(key, _)| key.to_string())
 }

@@ -106,18 +106,27 @@ impl<'a> Place<'a> {
         all
     }
 
+    /// The `module` block that makes this call.
+    pub fn caller(self) -> Option<Section<'a>> {
+        let (parent, index) = self.plan.nodes()[self.node].parent?;
+        let at = Place::all(self.plan, parent).next()?;
+        at.section(&at.module().items[index].address())
+    }
+
+    /// Every call of this module's folder, this one too.
+    pub fn calls(self) -> impl Iterator<Item = Place<'a>> {
+        let nodes = self.plan.nodes().iter().enumerate();
+        let same = nodes.filter(move |(_, node)| node.module.folder == self.module().folder);
+        same.map(move |(node, _)| Place { node, ..self })
+    }
+
     /// Each `module` block that calls this module's folder.
     pub fn callers(self) -> Vec<Section<'a>> {
-        let (nodes, mut callers) = (self.plan.nodes(), Vec::<Section>::new());
-        let same = nodes
-            .iter()
-            .filter(|node| node.module.folder == self.module().folder);
-        for (parent, index) in same.filter_map(|node| node.parent) {
-            let address = nodes[parent].module.items[index].address();
-            let call = Place::all(self.plan, parent)
-                .next()
-                .and_then(|at| at.section(&address));
-            callers.extend(call.filter(|call| !callers.iter().any(|seen| seen.is(*call))));
+        let mut callers: Vec<Section> = Vec::new();
+        for call in self.calls().filter_map(Place::caller) {
+            if !callers.iter().any(|seen| seen.is(call)) {
+                callers.push(call);
+            }
         }
         callers
     }
@@ -200,12 +209,45 @@ impl<'a> Section<'a> {
             .is_some()
     }
 
+    /// Its expressions, and those of the blocks that override it.
+    pub fn parts_with_overrides(self) -> Vec<Code<'a>> {
+        let address = self.address();
+        let same = self
+            .at
+            .sections()
+            .filter(|other| other.address() == address);
+        same.flat_map(Section::parts).collect()
+    }
+
     pub fn parts(self) -> Vec<Code<'a>> {
         let mut parts = Vec::new();
         self.block
             .body
             .walk(&mut |expr| parts.push(self.at.code(expr)));
         parts
+    }
+
+    /// The block that its `for_each` names as a whole.
+    pub fn leader(self) -> Option<Section<'a>> {
+        self.at
+            .section(self.argument("for_each")?.resolved().text())
+    }
+
+    /// The blocks whose `for_each` is this block, or one of those.
+    pub fn followers(self) -> Vec<Section<'a>> {
+        let (mut found, mut next) = (vec![self], 0);
+        while let Some(address) = found.get(next).map(|block| block.address()) {
+            for block in self.at.sections() {
+                let follows = block
+                    .argument("for_each")
+                    .is_some_and(|for_each| for_each.resolved().text() == address);
+                if follows && !found.iter().any(|other| other.is(block)) {
+                    found.push(block);
+                }
+            }
+            next += 1;
+        }
+        found.split_off(1)
     }
 
     /// The addresses of the items of its module that refer to it.

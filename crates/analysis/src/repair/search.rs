@@ -268,6 +268,7 @@ impl Attempt {
         let explanations: Vec<&str> = telling.iter().map(|step| &*step.explanation).collect();
         let mut consequences = Vec::new();
         let (moved, about_addresses) = addresses::moves(
+            &goal.before.plan,
             &self.after.plan,
             self.steps.iter().flat_map(|step| &step.rekeyed),
         );

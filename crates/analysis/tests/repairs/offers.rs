@@ -156,3 +156,30 @@ x0 = terraform_data.a.id
     let repairs = find(&Workspace::from_files([("main.tf", text)]));
     assert_eq!(repairs.last().unwrap().kind, "two-steps");
 }
+
+#[test]
+fn entries_that_keep_their_keys_are_not_moved() {
+    let root = r#"
+resource "terraform_data" "zone" {}
+module "new" {
+  source = "./dns"
+  names  = merge({ apex = 1 }, { for name in ["www"] : "${name}.${terraform_data.zone.id}" => 2 })
+}
+module "old" {
+  source = "./dns"
+  names  = { mail = 3 }
+}"#;
+    let dns = r#"
+variable "names" {}
+resource "terraform_data" "record" { for_each = var.names }"#;
+    let repairs = find(&Workspace::from_files([
+        ("main.tf", root),
+        ("dns/main.tf", dns),
+    ]));
+    let moved = repairs[0].moved.as_deref().unwrap();
+    let targets = Vec::from_iter(moved.lines().filter(|line| line.contains(" to ")));
+    assert_eq!(
+        targets,
+        [r#"  to   = module.new.terraform_data.record["www"]"#]
+    );
+}

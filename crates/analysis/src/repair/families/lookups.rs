@@ -2,7 +2,7 @@
 
 use foreknown_value::{Origin, Value};
 
-use super::known_parts::{Reading, readings};
+use super::reading::{Reading, readings};
 use super::{Candidate, Rank};
 use crate::prose::listed;
 use crate::repair::code::Code;

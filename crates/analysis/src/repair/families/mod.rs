@@ -14,6 +14,7 @@ mod known_parts;
 mod lookups;
 mod presence;
 mod read_back;
+mod reading;
 mod rekeying;
 mod sensitive;
 mod set_types;

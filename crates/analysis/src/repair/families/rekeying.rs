@@ -98,7 +98,10 @@ impl<'a> Rekeying<'a> {
 
     /// The uses of `each.key` or `each.value` in the blocks, and whether each picks an instance of a fellow.
     fn uses(&self, name: &str) -> Vec<(Code<'a>, Span, bool)> {
-        let parts = self.blocks.iter().flat_map(|block| block.parts());
+        let parts = self
+            .blocks
+            .iter()
+            .flat_map(|block| block.parts_with_overrides());
         let uses = parts.filter_map(|code| Some((code, code.span_of(name)?)));
         uses.map(|(code, span)| (code, span, self.indexes_a_fellow(code)))
             .collect()
@@ -119,7 +122,7 @@ impl<'a> Rekeying<'a> {
             let mut fellows = self
                 .blocks
                 .iter()
-                .flat_map(|block| followers(*block).into_iter().chain([*block]));
+                .flat_map(|block| block.followers().into_iter().chain([*block]));
             fellows.any(|block| {
                 block.address() == indexed
                     || block
@@ -132,6 +135,16 @@ impl<'a> Rekeying<'a> {
     /// Whether each value may become `{ key, value }`.
     pub fn may_wrap_values(&self) -> bool {
         self.is_untouched && self.other_readers_of_local().is_empty()
+    }
+
+    /// Whether another caller, or the other arm of a conditional, gives the blocks entries too.
+    pub fn has_other_sources(&self) -> bool {
+        let has_callers = |(variable, _): &(Section, Code)| variable.at.callers().len() > 1;
+        self.inputs.iter().any(has_callers)
+            || self
+                .choices
+                .iter()
+                .any(|choice| empty_arms(*choice).is_empty())
     }
 
     /// Whether a block uses its key as a value.
@@ -163,11 +176,13 @@ impl<'a> Rekeying<'a> {
             let was_key = is_index && span == code.expr.span && old_key == Some(old_value);
             patch.splice(code.at, span, if was_key { "each.key" } else { old_value });
         }
-        self.choices
-            .iter()
-            .for_each(|choice| empty_map_for_empty_set(*choice, patch));
+        for arm in self.choices.iter().flat_map(|choice| empty_arms(*choice)) {
+            if !arm.text().contains('{') {
+                patch.replace(arm, "{}");
+            }
+        }
         for block in &self.blocks {
-            let followers = followers(*block);
+            let followers = block.followers();
             for follower in &followers {
                 self.keep_key_in(*follower, old_key == Some(old_value), &mut candidate.patch)?;
             }
@@ -189,8 +204,10 @@ impl<'a> Rekeying<'a> {
     fn keep_key_in(&self, follower: Section, value_was_key: bool, patch: &mut Patch) -> Option<()> {
         let is_key =
             |code: &Code| code.span_of("each.key").is_some() && !self.indexes_a_fellow(*code);
-        for key in follower.parts().into_iter().filter(is_key) {
-            let leader = followed_by(follower).filter(|leader| leader.kind() == "resource")?;
+        for key in follower.parts_with_overrides().into_iter().filter(is_key) {
+            let leader = follower
+                .leader()
+                .filter(|leader| leader.kind() == "resource")?;
             let holder = leader.block.body.attributes.iter().find(|argument| {
                 match leader.at.code(&argument.value).bare().text() {
                     "each.key" => true,
@@ -275,30 +292,6 @@ impl<'a> Rekeying<'a> {
     }
 }
 
-/// The block that a `for_each` names as a whole.
-fn followed_by(block: Section<'_>) -> Option<Section<'_>> {
-    block
-        .at
-        .section(block.argument("for_each")?.resolved().text())
-}
-
-/// The blocks whose `for_each` is this block, or one of those.
-fn followers(leader: Section<'_>) -> Vec<Section<'_>> {
-    let (mut found, mut next) = (vec![leader], 0);
-    while let Some(address) = found.get(next).map(|block| block.address()) {
-        for block in leader.at.sections() {
-            let follows = block
-                .argument("for_each")
-                .is_some_and(|for_each| for_each.resolved().text() == address);
-            if follows && !found.iter().any(|other| other.is(block)) {
-                found.push(block);
-            }
-        }
-        next += 1;
-    }
-    found.split_off(1)
-}
-
 /// An old key that is unknown would find no instance, and only apply would tell.
 fn has_unknown_index(reference: Code, fellows: &[Section]) -> bool {
     let is_fellow = reference
@@ -322,13 +315,20 @@ fn has_unknown_index(reference: Code, fellows: &[Section]) -> bool {
     })
 }
 
-fn empty_map_for_empty_set(choice: Code, patch: &mut Patch) {
-    if let ExprKind::Conditional(arms) = &choice.expr.kind {
-        for arm in [&arms.then, &arms.otherwise].map(|arm| choice.with(arm)) {
-            if matches!(&arm.argument_of(&["toset"]).unwrap_or(arm).expr.kind, ExprKind::Tuple(members) if members.is_empty())
-            {
-                patch.replace(arm, "{}");
-            }
-        }
-    }
+fn empty_arms(choice: Code) -> Vec<Code> {
+    let ExprKind::Conditional(arms) = &choice.expr.kind else {
+        return Vec::new();
+    };
+    let is_empty = |arm: &Code| match &arm
+        .argument_of(&["toset", "tomap"])
+        .unwrap_or(*arm)
+        .expr
+        .kind
+    {
+        ExprKind::Tuple(members) => members.is_empty(),
+        ExprKind::Object(items) => items.is_empty(),
+        _ => false,
+    };
+    let arms = [&arms.then, &arms.otherwise].map(|arm| choice.with(arm));
+    arms.into_iter().filter(is_empty).collect()
 }

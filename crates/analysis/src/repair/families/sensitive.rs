@@ -34,8 +34,11 @@ pub(super) fn propose(fault: &Fault) -> Vec<Candidate> {
 
 /// Writes `text` for each `each.value`, or the like, of a block.
 fn replace_uses(patch: &mut Patch, block: Section, name: &str, text: &str) {
-    for (code, span) in block
-        .parts()
+    let parts = match block.kind() {
+        "dynamic" => block.parts(),
+        _ => block.parts_with_overrides(),
+    };
+    for (code, span) in parts
         .into_iter()
         .filter_map(|code| Some((code, code.span_of(name)?)))
     {

@@ -5,7 +5,7 @@ use foreknown_value::{Type, Value, View};
 
 use super::identifiers::{self, Size};
 use super::keys::telling_attribute;
-use super::known_parts::{Reading, readings};
+use super::reading::{Reading, readings};
 use super::{Candidate, Rank};
 use crate::repair::code::Code;
 use crate::repair::fault::Fault;

@@ -57,7 +57,9 @@ fn of_loop(rekeying: &Rekeying, code: Code, each: &For) -> Option<Vec<Candidate>
             bind_outer_keys(&mut patch, code, &key.text);
         }
         patch.replace(old, &key.text);
-        match key_from_value(old, value, each) {
+        // Entries from elsewhere have keys that their values need not hold.
+        let is_derivable = !(rekeying.needs_old_key() && rekeying.has_other_sources());
+        match key_from_value(old, value, each).filter(|_| is_derivable) {
             None if rekeying.needs_old_key() => {
                 rekeying.may_wrap_values().then_some(())?;
                 patch.surround(value, &format!("{{ key = {}, value = ", old.text()), " }");
