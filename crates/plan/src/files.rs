@@ -8,6 +8,7 @@ use std::rc::Rc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use foreknown_report::Workspace;
+use foreknown_syntax::ordering::inserted;
 
 /// Files that a workspace does not hold, read only when they are wanted. Paths are the workspace's,
 /// but may be absolute or start with `../`.
@@ -19,6 +20,7 @@ pub trait Files {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Content {
     Text(Rc<str>),
     /// Not UTF-8.
@@ -105,9 +107,8 @@ impl Reader {
         )
         .chain(unfetched.range::<str, _>(from).take_while(inside))
         .filter(|path| deep || !path[prefix.len()..].contains('/'));
-        own.cloned()
-            .chain(self.host.iter().flat_map(|host| host.list(folder, deep)))
-            .collect()
+        let from_host = self.host.iter().flat_map(|host| host.list(folder, deep));
+        inserted(own.cloned().chain(from_host))
     }
 
     /// Whether [`Reader::list`] sees all that the engine would.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use foreknown_engines::Engine;
 use foreknown_report::{ModuleUse, Need, ProviderUse, Workspace};
+use foreknown_syntax::ordering::sort_by_key;
 use foreknown_value::{Site, Value};
 
 use crate::config::{self, FolderCache};
@@ -42,7 +43,7 @@ impl Session {
         let setup = Rc::new(Setup::new(run, &mut self.folders, self.facts.clone()));
         Walk::validate(&setup);
         let mut walk = Walk::plan(&setup, traced);
-        walk.planned.sort_by(|a, b| a.0.cmp(&b.0));
+        sort_by_key(&mut walk.planned, |(address, ..)| address.clone());
         let account = setup.providers.account();
         let mut findings = setup.findings.borrow_mut();
         findings.extend(Phase::Load, account.problems);

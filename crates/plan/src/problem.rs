@@ -76,11 +76,22 @@ impl Problem {
         detail: impl Into<String>,
         site: impl Into<Option<Site>>,
     ) -> Problem {
+        Problem::new(Severity::Error, summary.into(), detail.into(), site.into())
+    }
+
+    /// Keeps the generic constructors, which are called from hundreds of places, small.
+    #[inline(never)]
+    fn new(
+        severity: Severity,
+        summary: Cow<'static, str>,
+        detail: String,
+        site: Option<Site>,
+    ) -> Problem {
         Problem {
-            severity: Severity::Error,
-            summary: summary.into(),
-            detail: detail.into(),
-            site: site.into(),
+            severity,
+            summary,
+            detail,
+            site,
             inconclusive: false,
             blame: None,
         }
@@ -91,10 +102,12 @@ impl Problem {
         detail: impl Into<String>,
         site: impl Into<Option<Site>>,
     ) -> Problem {
-        Problem {
-            severity: Severity::Warning,
-            ..Problem::error(summary, detail, site)
-        }
+        Problem::new(
+            Severity::Warning,
+            summary.into(),
+            detail.into(),
+            site.into(),
+        )
     }
 
     /// What foreknown says about itself.
@@ -103,10 +116,7 @@ impl Problem {
         detail: impl Into<String>,
         site: impl Into<Option<Site>>,
     ) -> Problem {
-        Problem {
-            severity: Severity::Note,
-            ..Problem::error(summary, detail, site)
-        }
+        Problem::new(Severity::Note, summary.into(), detail.into(), site.into())
     }
 
     /// A warning that makes the verdict "cannot tell".

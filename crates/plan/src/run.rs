@@ -1,7 +1,7 @@
 //! What everything in one run shares: the engine, the files and the budget of steps.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+
 use std::rc::Rc;
 
 use foreknown_engines::Engine;
@@ -9,6 +9,7 @@ use foreknown_report::Workspace;
 
 use crate::files::{Files, Reader};
 use crate::source::{Grammar, SourceCache};
+use crate::trace::grown;
 use crate::{SourceFile, limits, paths};
 
 pub(crate) struct Run {
@@ -16,7 +17,8 @@ pub(crate) struct Run {
     pub workspace: Rc<Workspace>,
     pub files: Reader,
     cache: Rc<RefCell<SourceCache>>,
-    sources: RefCell<BTreeMap<u32, Rc<SourceFile>>>,
+    /// By id. The cache may know files that this run does not use.
+    sources: RefCell<Vec<Option<Rc<SourceFile>>>>,
     steps_left: Cell<u64>,
 }
 
@@ -50,16 +52,16 @@ impl Run {
     /// Parses text, and makes it one of this run's files, so that sites may point into it.
     pub fn parse(&self, path: &str, text: &Rc<str>, grammar: Grammar) -> Rc<SourceFile> {
         let file = self.cache.borrow_mut().parse(path, text, grammar);
-        self.sources.borrow_mut().insert(file.id, file.clone());
+        *grown(&mut self.sources.borrow_mut(), file.id) = Some(file.clone());
         file
     }
 
     pub fn source(&self, id: u32) -> Option<Rc<SourceFile>> {
-        self.sources.borrow().get(&id).cloned()
+        self.sources.borrow().get(id as usize)?.clone()
     }
 
     pub fn sources(&self) -> Vec<Rc<SourceFile>> {
-        self.sources.borrow().values().cloned().collect()
+        self.sources.borrow().iter().flatten().cloned().collect()
     }
 
     /// False once the run is out of steps. The planner reports that; others just give up.

@@ -1,7 +1,7 @@
 //! Parsed files, kept from one run to the next while their text stays the same.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+
 use std::rc::Rc;
 
 use foreknown_report::Location;
@@ -9,6 +9,7 @@ use foreknown_syntax::{
     self as syntax, Body, Expr, JsonKind, LineIndex, Options, Span, SyntaxError,
 };
 use foreknown_value::Site;
+use rustc_hash::FxHashMap;
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -96,7 +97,7 @@ impl SourceFile {
 
 #[derive(Default)]
 pub(crate) struct SourceCache {
-    files: HashMap<(Rc<str>, Grammar), Rc<SourceFile>>,
+    files: FxHashMap<(Rc<str>, Grammar), Rc<SourceFile>>,
 }
 
 impl SourceCache {

@@ -89,7 +89,8 @@ impl Trace {
     }
 }
 
-fn grown<T: Default>(list: &mut Vec<T>, index: u32) -> &mut T {
+/// The entry at `index`, which is made if the list is too short.
+pub(crate) fn grown<T: Default>(list: &mut Vec<T>, index: u32) -> &mut T {
     let index = index as usize;
     if list.len() <= index {
         list.resize_with(index + 1, T::default);

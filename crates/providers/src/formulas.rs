@@ -264,7 +264,12 @@ impl<'a> Instance<'a> {
         let mut inputs: Vec<&Input> = Vec::new();
         for entry in entries {
             match entry {
-                Entry::All(input) => inputs.push(input),
+                // Settings sort first, so a resource's own entries win.
+                Entry::All(input) => {
+                    if let Err(place) = inputs.binary_search(&input) {
+                        inputs.insert(place, input);
+                    }
+                }
                 Entry::One(key, _) if key == ATTRIBUTION_LABEL && self.declines_attribution() => {}
                 Entry::One(key, formula) => {
                     let ty = match ty {
@@ -279,9 +284,7 @@ impl<'a> Instance<'a> {
                 }
             }
         }
-        // Settings sort first, so a resource's own entries win.
-        inputs.sort();
-        inputs.dedup();
+
         for input in inputs {
             let given = self
                 .collection(input)?
@@ -306,7 +309,7 @@ impl<'a> Instance<'a> {
 
 /// A set keeps members with unknown parts apart, but a provider makes one for each distinct input.
 fn without_repeats(mut values: Vec<Value>) -> Vec<Value> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = std::collections::BTreeSet::new();
     values.retain(|value| !value.has_unknown() || seen.insert(value.to_text(REPEAT_TEXT)));
     values
 }

@@ -19,6 +19,6 @@ mod store;
 pub use data::{Answer, FileText};
 pub use instance::{Instance, Settings};
 pub use origins::Origins;
-pub use release::{ChosenBy, Fidelity, Release, Wishes};
+pub use release::{ChosenBy, Fidelity, Release, Wishes, plain_source};
 pub use schema::{Nested, Schema, Slot};
 pub use store::{Lookup, Store};

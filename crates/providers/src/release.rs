@@ -4,6 +4,23 @@ use std::rc::Rc;
 
 use foreknown_sources::{Constraint, Version};
 
+const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
+
+/// A provider's address in lower case, with a namespace and without the default host: `hashicorp/aws`.
+pub fn plain_source(address: &str) -> String {
+    let address = address.to_lowercase();
+    let source = DEFAULT_HOSTS
+        .iter()
+        .find_map(|host| address.strip_prefix(host))
+        .unwrap_or(&address);
+    let namespace = if source.contains('/') {
+        ""
+    } else {
+        "hashicorp/"
+    };
+    format!("{namespace}{source}")
+}
+
 /// What has a say in a provider's release, in order of precedence.
 #[derive(Clone, Debug, Default)]
 pub struct Wishes {

@@ -92,8 +92,8 @@ impl Schema {
         schema
     }
 
+    /// Takes them in order of name.
     fn of_slots(mut slots: Vec<Slot>, legacy: bool) -> Rc<Schema> {
-        slots.sort_by(|a, b| a.name.cmp(&b.name));
         slots.dedup_by(|a, b| a.name == b.name);
         let ty = Type::object(
             slots
@@ -115,7 +115,7 @@ impl Schema {
         (!slot.is_extra).then_some(slot)
     }
 
-    /// For facts that may lack something: adds those of the names that are nowhere in them.
+    /// For facts that may lack something: adds those of the sorted names that are nowhere in them.
     pub fn with_extras(self: &Rc<Self>, mut names: Vec<Key>) -> Rc<Schema> {
         names.retain(|name| !self.ty_mentions(name));
         match names.is_empty() {
@@ -148,14 +148,21 @@ impl Schema {
                 slot.ty = nested.wrap_type(nested.schema.ty.clone());
             }
         }
-        slots.extend(names.iter().map(|name| Slot {
-            name: name.clone(),
-            ty: Type::Dynamic,
-            about: About::default(),
-            nested: None,
-            is_extra: true,
-        }));
-        Schema::of_slots(slots, self.legacy)
+        let (mut own, mut merged) = (slots.into_iter().peekable(), Vec::new());
+        for name in names {
+            merged.extend(std::iter::from_fn(|| {
+                own.next_if(|slot| slot.name <= *name)
+            }));
+            merged.push(Slot {
+                name: name.clone(),
+                ty: Type::Dynamic,
+                about: About::default(),
+                nested: None,
+                is_extra: true,
+            });
+        }
+        merged.extend(own);
+        Schema::of_slots(merged, self.legacy)
     }
 
     /// A planned object without its extras.

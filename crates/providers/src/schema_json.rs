@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use crate::facts::{About, Block, Field, Kind, Nesting, Shape, Syntax, TypeFacts};
+use crate::plain_source;
 
 /// Each provider's types by key, under its source in lower case and without the default host.
 pub(crate) type Schemas = BTreeMap<String, BTreeMap<String, TypeFacts>>;
@@ -28,25 +29,15 @@ pub(crate) fn read(text: &str) -> Result<Schemas, String> {
         let types = sections.iter().flat_map(|(section, kind)| {
             entries(&provider[section]).map(|(name, schema)| (kind.key(name), schema))
         });
-        let types = own.into_iter().chain(types).map(|(key, schema)| {
+        let mut facts = BTreeMap::new();
+        for (key, schema) in own.into_iter().chain(types) {
             let block = block(&schema["block"]).map_err(|why| format!("in `{key}`, {why}"))?;
             let (legacy, block) = (block.has_implied_id(), Rc::new(block));
-            Ok((key, TypeFacts { legacy, block }))
-        });
-        schemas.insert(source(address), types.collect::<Result<_, String>>()?);
+            facts.insert(key, TypeFacts { legacy, block });
+        }
+        schemas.insert(plain_source(address), facts);
     }
     Ok(schemas)
-}
-
-fn source(address: &str) -> String {
-    let address = address.to_lowercase();
-    let hosts = ["registry.terraform.io/", "registry.opentofu.org/"];
-    match hosts.iter().find_map(|host| address.strip_prefix(host)) {
-        Some(source) => source.into(),
-        // Terraform 0.12 gives the bare name.
-        None if !address.contains('/') => format!("hashicorp/{address}"),
-        None => address,
-    }
 }
 
 fn entries(json: &Json) -> impl Iterator<Item = (&String, &Json)> {

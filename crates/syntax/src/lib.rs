@@ -13,6 +13,7 @@ pub mod limits;
 mod lines;
 mod lower;
 mod mask;
+pub mod ordering;
 pub mod paste;
 mod recover;
 mod reshape;
@@ -77,7 +78,7 @@ fn read_file(text: &str, read: impl FnOnce() -> File) -> File {
     {
         return File::unread(text.len(), *error::not_text(at));
     }
-    file.errors.sort_by_key(|error| error.span.start);
+    ordering::sort_by_key(&mut file.errors, |error| error.span.start);
     file
 }
 

@@ -1,6 +1,9 @@
 //! Arguments read as blocks and blocks read as arguments, where only a schema can tell which is meant.
 
+use std::collections::BTreeSet;
+
 use crate::lower::Ids;
+use crate::ordering::sort_by_key;
 use crate::tree::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem};
 
 impl Attribute {
@@ -71,20 +74,16 @@ impl Body {
         if self.attributes.len() < 2 {
             return Vec::new();
         }
-        let names = self.attributes.iter().map(|each| &*each.name.text);
-        let mut sorted: Vec<_> = names.zip(0..).map(|(n, at)| (n.len(), n, at)).collect();
-        sorted.sort_unstable();
-        let repeats = sorted.windows(2).filter(|pair| pair[0].1 == pair[1].1);
-        let mut gone: Vec<usize> = repeats
-            .map(|pair| pair[usize::from(!keep_last)].2)
-            .collect();
-        gone.sort_unstable();
-        let mut at = 0;
-        let is_gone = |_: &mut Attribute| {
-            at += 1;
-            gone.binary_search(&(at - 1)).is_ok()
-        };
-        let removed = self.attributes.extract_if(.., is_gone);
+        let (mut seen, count) = (BTreeSet::new(), self.attributes.len());
+        let mut is_gone = vec![false; count];
+        for turn in 0..count {
+            let at = if keep_last { count - 1 - turn } else { turn };
+            is_gone[at] = !seen.insert(&*self.attributes[at].name.text);
+        }
+        let mut is_gone = is_gone.into_iter();
+        let removed = self
+            .attributes
+            .extract_if(.., |_| is_gone.next() == Some(true));
         removed.map(|attribute| attribute.name).collect()
     }
 }
@@ -133,13 +132,13 @@ impl Block {
             items.push(ObjectItem { key, value });
         }
         let mut nested: Vec<&Block> = self.body.blocks.iter().collect();
-        nested.sort_by_key(|block| &block.kind.text);
+        sort_by_key(&mut nested, |&block| &block.kind.text);
         for same in nested.chunk_by(|a, b| a.kind.text == b.kind.text) {
             let key = key(&same[0].kind, same[0].spare_ids.clone().nth(Block::KEY_ID)?);
             let value = blocks_as_value(same)?;
             items.push(ObjectItem { key, value });
         }
-        items.sort_by_key(|item| item.key.span.start);
+        sort_by_key(&mut items, |item| item.key.span.start);
         let object = |items, id, span| Expr {
             id,
             span,

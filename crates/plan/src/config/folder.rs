@@ -1,10 +1,10 @@
 //! From a folder to its module: which files count, in what order, and reading each folder once.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use foreknown_engines::{Engine, behaviour};
 use foreknown_syntax::{JsonKind, Options};
+use rustc_hash::FxHashMap;
 
 use super::Module;
 use crate::files::Content;
@@ -14,26 +14,26 @@ use crate::{Problem, SourceFile, paths};
 
 const EXTENSIONS: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
 
-pub(crate) enum Loaded {
-    Module(Rc<Module>),
-    /// The folder holds no files at all.
-    Nothing,
+/// Why a folder gives no module.
+pub(crate) enum Unloaded {
+    /// It holds no files at all.
+    Empty,
     /// A clause that says why it cannot be read.
     Unavailable(String),
 }
 
 /// Modules by folder, kept while their files and the settings that they were read with stay the same.
 #[derive(Default)]
-pub(crate) struct FolderCache(HashMap<String, (Engine, bool, Rc<Module>)>);
+pub(crate) struct FolderCache(FxHashMap<String, (Engine, bool, Rc<Module>)>);
 
 impl FolderCache {
-    pub fn load(&mut self, run: &Run, folder: &str) -> Loaded {
+    pub fn load(&mut self, run: &Run, folder: &str) -> Result<Rc<Module>, Unloaded> {
         let listed = run.files.list(folder, false);
         if listed.is_empty() {
-            return match run.files.sees_all_of(folder) {
-                true => Loaded::Nothing,
-                false => Loaded::Unavailable("its folder is not among the files given".into()),
-            };
+            return Err(match run.files.sees_all_of(folder) {
+                true => Unloaded::Empty,
+                false => Unloaded::Unavailable("its folder is not among the files given".into()),
+            });
         }
         let is_pasted = run.workspace.paste && !run.workspace.is_published(&format!("{folder}/"));
         let has_tofu = run.engine.has(behaviour::TOFU_FILES);
@@ -63,7 +63,7 @@ impl FolderCache {
             }
         }
         if let Some(reason) = unavailable {
-            return Loaded::Unavailable(reason);
+            return Err(Unloaded::Unavailable(reason));
         }
         if let Some((engine, was_pasted, module)) = self.0.get(folder)
             && (*engine, *was_pasted) == (run.engine, is_pasted)
@@ -75,12 +75,12 @@ impl FolderCache {
                 .map(Rc::as_ptr)
                 .eq(files.iter().map(Rc::as_ptr))
         {
-            return Loaded::Module(module.clone());
+            return Ok(module.clone());
         }
         let module = Rc::new(Module::read(run, folder, files, unreadable, is_pasted));
         self.0
             .insert(folder.into(), (run.engine, is_pasted, module.clone()));
-        Loaded::Module(module)
+        Ok(module)
     }
 }
 

@@ -21,7 +21,7 @@ pub use blocks::{Check, Import, Local, Output, ProviderBlock};
 pub use call::Call;
 pub use declared::{Argument, Declared};
 pub(crate) use finder::bad_references;
-pub(crate) use folder::{FolderCache, Loaded, grammar, not_text, syntax_problems};
+pub(crate) use folder::{FolderCache, Unloaded, grammar, not_text, syntax_problems};
 pub use free_names::each_reference;
 pub use item::Item;
 pub use links::{Link, LinkRole, Links, PathStep};

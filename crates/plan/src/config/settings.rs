@@ -3,14 +3,13 @@
 use std::rc::Rc;
 
 use foreknown_engines::behaviour;
+use foreknown_providers::plain_source;
 use foreknown_sources::{Constraint, Flavour, Version};
 use foreknown_syntax::{Attribute, ExprKind};
 use foreknown_value::Site;
 
 use super::reading::Reading;
 use super::{Argument, Declared, site};
-
-const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
@@ -99,18 +98,8 @@ impl Settings {
             _ => (name == "version").then_some(&attribute.value),
         };
         if let Some(source) = field("source").and_then(|source| source.as_string()) {
-            let source = source.to_lowercase();
-            let source = DEFAULT_HOSTS
-                .iter()
-                .find_map(|host| source.strip_prefix(host))
-                .unwrap_or(&source);
-            let namespace = if source.contains('/') {
-                ""
-            } else {
-                "hashicorp/"
-            };
             self.provider_sources
-                .push((local.clone(), format!("{namespace}{source}").into()));
+                .push((local.clone(), plain_source(source).into()));
         }
         if let Some((version, text)) =
             field("version").and_then(|version| Some((version, version.as_string()?)))

@@ -1,6 +1,6 @@
 //! The providers of a run: their releases, their settings, and the facts for each block.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -38,8 +38,9 @@ pub(crate) struct Providers {
     chosen: Vec<(Requirement, Rc<Release>)>,
     problems: Vec<Problem>,
     needs: RefCell<BTreeSet<String>>,
-    /// The providers whose facts were asked for, and why each file that failed did.
-    consulted: RefCell<BTreeSet<usize>>,
+    /// By provider, whether its facts were asked for.
+    consulted: Vec<Cell<bool>>,
+    /// Why each file that failed did.
     failures: RefCell<BTreeSet<String>>,
 }
 
@@ -68,6 +69,7 @@ impl Providers {
                 Problem::warning("An added schema cannot be read", detail, None)
             })
             .collect();
+        let consulted = vec![Cell::new(false); requirements.len()];
         let chosen = requirements.into_iter().map(|requirement| {
             let wishes = wishes(run, &requirement, lock_file, &mut problems);
             let release = facts.borrow().0.release(&requirement.source, &wishes);
@@ -79,7 +81,7 @@ impl Providers {
             facts,
             problems,
             needs: RefCell::default(),
-            consulted: RefCell::default(),
+            consulted,
             failures: RefCell::default(),
         }
     }
@@ -220,7 +222,7 @@ impl Providers {
     }
 
     fn schema(&self, provider: usize, kind: Kind, type_name: &str) -> Lookup<Rc<Schema>> {
-        self.consulted.borrow_mut().insert(provider);
+        self.consulted[provider].set(true);
         let release = &self.chosen[provider].1;
         self.noted((self.facts.borrow_mut().0).schema(release, kind, type_name, self.engine))
     }
@@ -236,11 +238,9 @@ impl Providers {
 
     pub fn account(&self) -> Account {
         let mut problems = self.problems.clone();
-        let consulted = self.consulted.borrow();
+        let all = self.chosen.iter().zip(&self.consulted);
         problems.extend(
-            consulted
-                .iter()
-                .filter_map(|&provider| caveat(&self.chosen[provider])),
+            all.filter_map(|(chosen, consulted)| caveat(chosen).filter(|_| consulted.get())),
         );
         problems.extend(self.failures.borrow().first().map(|why| {
             let detail = format!("{why}. What the configuration does not set is assumed unknown.");

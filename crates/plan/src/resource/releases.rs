@@ -1,10 +1,12 @@
 //! What asks for a provider's release, and what the report says about the one that it got.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foreknown_providers::{ChosenBy, Fidelity, Release, Wishes};
+use foreknown_providers::{ChosenBy, Fidelity, Release, Wishes, plain_source};
 use foreknown_report::ProviderUse;
 use foreknown_sources::{Constraint, Flavour, Version};
+use foreknown_syntax::ordering::inserted;
 
 use super::Requirement;
 use crate::run::Run;
@@ -73,13 +75,8 @@ pub(super) fn wishes(
 }
 
 fn locked_version(lock_file: &SourceFile, source: &str) -> Option<Version> {
-    let block = lock_file.body.blocks_of("provider").find(|block| {
-        let address = block.label(0).unwrap_or_default().to_lowercase();
-        let host = address.strip_suffix(source);
-        host.is_some_and(|host| {
-            ["", "registry.terraform.io/", "registry.opentofu.org/"].contains(&host)
-        })
-    })?;
+    let mut blocks = lock_file.body.blocks_of("provider");
+    let block = blocks.find(|block| plain_source(block.label(0).unwrap_or_default()) == source)?;
     block
         .body
         .attribute("version")?
@@ -133,19 +130,14 @@ pub(super) fn caveat((requirement, release): &(Requirement, Rc<Release>)) -> Opt
 }
 
 pub(super) fn provider_use((requirement, release): &(Requirement, Rc<Release>)) -> ProviderUse {
-    let mut constraints: Vec<String> = requirement
-        .constraints
-        .iter()
-        .map(|(text, _)| text.clone())
-        .collect();
-    constraints.sort();
-    constraints.dedup();
+    let texts = requirement.constraints.iter().map(|(text, _)| text.clone());
+    let constraints: BTreeSet<String> = inserted(texts);
     ProviderUse {
         name: requirement.name.to_string(),
         version: release.version.as_ref().map(Version::to_string),
         facts: release.facts.as_ref().map(Version::to_string),
         chosen_by: release.chosen_by.name().into(),
-        constraints,
+        constraints: constraints.into_iter().collect(),
         releases: release.measured.iter().map(Version::to_string).collect(),
     }
 }

@@ -7,7 +7,7 @@ use foreknown_syntax::{Expr, Step};
 use foreknown_value::{Site, Type, Value, convert};
 
 use super::Tree;
-use super::locate::Located;
+use super::locate::Unlocated;
 use crate::Problem;
 use crate::config::Argument;
 use crate::expr::{Binding, Evaluator, Scope, stand_in};
@@ -24,7 +24,7 @@ pub(super) fn text(
     node: usize,
     argument: Argument,
     findings: &mut Findings,
-) -> Result<String, Located> {
+) -> Result<String, Unlocated> {
     let (problems, lookups) = (RefCell::default(), Cell::new(0));
     let value = EarlyScope {
         tree,
@@ -38,20 +38,14 @@ pub(super) fn text(
     let has_failed = !problems.borrow().is_empty();
     findings.extend(Phase::Load, problems.take());
     let name = &argument.attribute.name.text;
-    let refuse = |summary: String, detail: String| {
-        Err(Located::Refused(Some(Problem::error(
-            summary,
-            detail,
-            argument.site(),
-        ))))
-    };
+    let refuse = |summary: &str, detail| Err(Unlocated::refused(summary, detail, argument.site()));
     match convert(&value, &Type::String, run.engine).ok() {
         _ if has_failed && !run.engine.has(behaviour::COMPUTED_SOURCES) => refuse(
-            "Unsuitable value type".into(),
+            "Unsuitable value type",
             format!("`{name}` must be a constant string."),
         ),
-        _ if has_failed || value.has_undetermined() => Err(Located::Refused(None)),
-        Some(value) if value.is_opaque() => Err(Located::NotLoaded(format!(
+        _ if has_failed || value.has_undetermined() => Err(Unlocated::Refused(None)),
+        Some(value) if value.is_opaque() => Err(Unlocated::NotLoaded(format!(
             "its `{name}` depends on a variable that is not set"
         ))),
         Some(value) if value.is_unknown() => {
@@ -61,7 +55,7 @@ pub(super) fn text(
                 "variables"
             };
             refuse(
-                format!("Unknown module {name}"),
+                &format!("Unknown module {name}"),
                 format!(
                     "`{name}` is read before the plan, so it may use only locals and {allowed}."
                 ),
@@ -69,7 +63,7 @@ pub(super) fn text(
         }
         Some(ref value) if let Some(text) = value.as_str() => Ok(text.into()),
         _ => refuse(
-            "Unsuitable value type".into(),
+            "Unsuitable value type",
             format!("`{name}` must be a string."),
         ),
     }

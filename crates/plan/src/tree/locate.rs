@@ -1,9 +1,10 @@
 //! From a call's `source` and `version` to a folder of the workspace.
 
-use std::collections::HashMap;
-
+use foreknown_engines::behaviour;
 use foreknown_report::{ModuleUse, Need, PackageState};
 use foreknown_sources::{Constraint, Flavour, Remote, Source, Version};
+use foreknown_value::Site;
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::{Loader, early};
@@ -12,17 +13,23 @@ use crate::files::Content;
 use crate::run::Run;
 use crate::{Problem, paths};
 
-pub(super) enum Located {
-    Folder(String),
+/// Why a call leads to no module.
+pub(super) enum Unlocated {
     /// With a clause that says why.
     NotLoaded(String),
     /// The call is at fault. `None` if that has been reported.
     Refused(Option<Problem>),
 }
 
+impl Unlocated {
+    pub fn refused(summary: &str, detail: String, site: Site) -> Unlocated {
+        Unlocated::Refused(Some(Problem::error(summary.to_owned(), detail, site)))
+    }
+}
+
 /// What `init` installed, by the names of the calls that lead to it: `gke.gcloud`.
 #[derive(Default)]
-pub(super) struct Manifest(HashMap<String, Installed>);
+pub(super) struct Manifest(FxHashMap<String, Installed>);
 
 struct Installed {
     source: Option<Source>,
@@ -75,7 +82,13 @@ impl Manifest {
 }
 
 impl Loader<'_> {
-    pub(super) fn locate(&mut self, parent: usize, call: &Call, usage: &mut ModuleUse) -> Located {
+    /// The folder of the module.
+    pub(super) fn locate(
+        &mut self,
+        parent: usize,
+        call: &Call,
+        usage: &mut ModuleUse,
+    ) -> Result<String, Unlocated> {
         let (source, version) = (
             call.declared.argument("source"),
             call.declared.argument("version"),
@@ -91,31 +104,21 @@ impl Loader<'_> {
         };
         (usage.source_location, usage.version_location) = (location(source), location(version));
         let Some(source) = source else {
-            return match call.declared.body().elided {
-                true => Located::NotLoaded("its `source` is left out".into()),
-                false => Located::Refused(None),
-            };
+            return Err(match call.declared.body().elided {
+                true => Unlocated::NotLoaded("its `source` is left out".into()),
+                false => Unlocated::Refused(None),
+            });
         };
         let mut text =
             |argument| early::text(&self.tree, self.run, parent, argument, self.findings);
-        let texts = text(source).and_then(|source| Ok((source, version.map(text).transpose()?)));
-        match texts {
-            Ok(texts) => (usage.source, usage.constraint) = texts,
-            Err(located) => return located,
-        }
-        let refuse = |summary, detail: String, argument: Argument| {
-            Located::Refused(Some(Problem::error(summary, detail, argument.site())))
+        (usage.source, usage.constraint) = (text(source)?, version.map(text).transpose()?);
+        let refuse = |summary: &str, detail: String, argument: Argument| {
+            Err(Unlocated::refused(summary, detail, argument.site()))
         };
         let parsed = usage.source.parse::<Source>();
         let is_registry =
             matches!(&parsed, Ok(Source::Remote(remote)) if remote.package.is_registry());
-        if version.is_some()
-            && !is_registry
-            && !self
-                .run
-                .engine
-                .has(foreknown_engines::behaviour::LOOSE_LANGUAGE)
-        {
+        if version.is_some() && !is_registry && !self.run.engine.has(behaviour::LOOSE_LANGUAGE) {
             let detail =
                 "Only a registry module takes `version`, and this source is not one.".into();
             return refuse("Invalid registry module source address", detail, source);
@@ -136,7 +139,7 @@ impl Loader<'_> {
                 version.unwrap_or(source),
             ),
             (Ok(Source::Local(path)), _) => {
-                Located::Folder(paths::join(&self.tree.nodes[parent].module.folder, &path))
+                Ok(paths::join(&self.tree.nodes[parent].module.folder, &path))
             }
             (Ok(Source::Remote(remote)), Ok(constraint)) => {
                 self.locate_remote(&remote, constraint.as_ref(), usage)
@@ -149,7 +152,7 @@ impl Loader<'_> {
         remote: &Remote,
         constraint: Option<&Constraint>,
         usage: &mut ModuleUse,
-    ) -> Located {
+    ) -> Result<String, Unlocated> {
         if !remote.package.is_registry() {
             usage.constraint.clone_from(&remote.reference);
         }
@@ -164,14 +167,14 @@ impl Loader<'_> {
             && !self.run.files.list(&installed.folder, false).is_empty()
         {
             usage.version.clone_from(&installed.version);
-            return Located::Folder(installed.folder.clone());
+            return Ok(installed.folder.clone());
         }
         match package.map(|package| &package.state) {
             Some(PackageState::Loaded { dir, version, .. }) => {
                 usage.version.clone_from(version);
-                Located::Folder(paths::join(dir, &remote.subfolder))
+                Ok(paths::join(dir, &remote.subfolder))
             }
-            Some(PackageState::Failed { reason }) => Located::NotLoaded(reason.clone()),
+            Some(PackageState::Failed { reason }) => Err(Unlocated::NotLoaded(reason.clone())),
             None => {
                 let reason = format!("`{address}` has not been fetched");
                 let need = Need::Module {
@@ -182,7 +185,7 @@ impl Loader<'_> {
                 if !self.tree.needs.contains(&need) {
                     self.tree.needs.push(need);
                 }
-                Located::NotLoaded(reason)
+                Err(Unlocated::NotLoaded(reason))
             }
         }
     }

@@ -9,17 +9,17 @@ use std::rc::Rc;
 
 use foreknown_report::{ModuleUse, Need};
 use foreknown_value::{Cause, Origin, Site};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub(crate) use providers::ProviderChoice;
 
 use crate::Problem;
-use crate::config::{Call, FolderCache, Item, Loaded, Module};
+use crate::config::{Call, FolderCache, Item, Module, Unloaded};
 use crate::findings::{Findings, Phase};
 use crate::inputs::Inputs;
 use crate::limits::{MAX_ITEMS, MAX_MODULE_CALLS, MAX_MODULE_DEPTH};
 use crate::run::Run;
-use locate::{Located, Manifest};
+use locate::{Manifest, Unlocated};
 
 /// A module as one call reaches it. The root is the first.
 #[derive(Debug)]
@@ -62,7 +62,7 @@ struct Loader<'a> {
     folders: FxHashMap<String, Rc<Module>>,
     tree: Tree,
     item_count: usize,
-    limits_passed: FxHashSet<String>,
+    limits_passed: Vec<String>,
 }
 
 impl Tree {
@@ -76,7 +76,7 @@ impl Tree {
             folders: FxHashMap::default(),
             tree,
             item_count: 0,
-            limits_passed: FxHashSet::default(),
+            limits_passed: Vec::new(),
         };
         loader.load_root();
         let mut next = 0;
@@ -108,7 +108,7 @@ impl Loader<'_> {
     fn load_root(&mut self) {
         let folder = &self.run.workspace.root;
         let module = self.folder(folder).unwrap_or_else(|unloaded| {
-            if let Loaded::Unavailable(reason) = unloaded {
+            if let Unloaded::Unavailable(reason) = unloaded {
                 self.report(Problem::inconclusive(
                     "No configuration to analyse",
                     format!("The root module is not loaded: {reason}."),
@@ -148,19 +148,15 @@ impl Loader<'_> {
         ));
     }
 
-    fn folder(&mut self, folder: &str) -> Result<Rc<Module>, Loaded> {
+    fn folder(&mut self, folder: &str) -> Result<Rc<Module>, Unloaded> {
         if let Some(module) = self.folders.get(folder) {
             return Ok(module.clone());
         }
-        match self.cache.load(self.run, folder) {
-            Loaded::Module(module) => {
-                self.findings
-                    .extend(Phase::Load, module.problems.iter().cloned());
-                self.folders.insert(folder.into(), module.clone());
-                Ok(module)
-            }
-            unloaded => Err(unloaded),
-        }
+        let module = self.cache.load(self.run, folder)?;
+        self.findings
+            .extend(Phase::Load, module.problems.iter().cloned());
+        self.folders.insert(folder.into(), module.clone());
+        Ok(module)
     }
 
     fn report(&mut self, problem: Problem) {
@@ -177,17 +173,16 @@ impl Loader<'_> {
             location: call.declared.file.location(call.declared.block().header),
             ..ModuleUse::default()
         };
-        let module = match self.locate(parent, call, &mut usage) {
-            Located::Folder(folder) => self.folder(&folder).map_err(|unloaded| match unloaded {
-                Loaded::Unavailable(reason) => Located::NotLoaded(reason),
-                _ => Located::Refused(Some(Problem::error(
-                    "Unreadable module directory",
-                    format!("There are no files in `{folder}`, which `{address}` calls."),
-                    header,
-                ))),
-            }),
-            other => Err(other),
-        };
+        let module = self.locate(parent, call, &mut usage).and_then(|folder| {
+            self.folder(&folder).map_err(|unloaded| match unloaded {
+                Unloaded::Unavailable(reason) => Unlocated::NotLoaded(reason),
+                Unloaded::Empty => {
+                    let detail =
+                        format!("There are no files in `{folder}`, which `{address}` calls.");
+                    Unlocated::refused("Unreadable module directory", detail, header)
+                }
+            })
+        });
         if let Ok(module) = &module {
             usage.dir = Some(module.folder.clone());
             usage
@@ -195,8 +190,8 @@ impl Loader<'_> {
                 .clone_from(&module.settings.engine_constraints);
         }
         self.tree.uses.push(usage);
-        let module = module.map_err(|located| match located {
-            Located::NotLoaded(reason) => {
+        let module = module.map_err(|unlocated| match unlocated {
+            Unlocated::NotLoaded(reason) => {
                 self.report(Problem::inconclusive(
                     "Module not loaded",
                     format!(
@@ -210,11 +205,10 @@ impl Loader<'_> {
                     header,
                 )
             }
-            Located::Refused(problem) => {
+            Unlocated::Refused(problem) => {
                 self.findings.extend(Phase::Load, problem);
                 Cause::origin(Origin::Error, header)
             }
-            Located::Folder(_) => Cause::origin(Origin::Error, header),
         })?;
         if self.is_ancestor(&module, parent) {
             let detail = format!(
@@ -253,7 +247,8 @@ impl Loader<'_> {
         } else {
             return Ok(());
         };
-        if self.limits_passed.insert(limit.clone()) {
+        if !self.limits_passed.contains(&limit) {
+            self.limits_passed.push(limit.clone());
             self.report(Problem::limit(
                 format!("This module is left out: {limit}."),
                 header,

@@ -1,6 +1,9 @@
 //! Which providers the tree uses, and which `provider` block serves each resource.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
+
+use foreknown_syntax::ordering::inserted;
 
 use super::Tree;
 use crate::config::{Item, Module, ProviderName};
@@ -102,7 +105,7 @@ impl Tree {
 }
 
 /// The module's own names for them, each once.
-fn used_providers(module: &Module) -> Vec<Rc<str>> {
+fn used_providers(module: &Module) -> BTreeSet<Rc<str>> {
     let declared = module.items.iter().filter_map(|item| match item {
         Item::Resource(resource) => Some(resource.provider.local.clone()),
         Item::Provider(block) => Some(block.name.local.clone()),
@@ -111,8 +114,5 @@ fn used_providers(module: &Module) -> Vec<Rc<str>> {
     let left_out = module.links.iter().flat_map(|links| &links.left_out);
     let implied = left_out
         .filter_map(|left_out| Some(ProviderName::implied_by(left_out.type_name.as_ref()?).local));
-    let mut names: Vec<Rc<str>> = declared.chain(implied).collect();
-    names.sort();
-    names.dedup();
-    names
+    inserted(declared.chain(implied))
 }

@@ -1,10 +1,10 @@
 //! `aws_iam_policy_document`, which renders its arguments as JSON.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use foreknown_value::Value;
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::{Attributes, members, text, texts};
 use crate::Instance;
@@ -162,13 +162,17 @@ fn statement(block: &Value) -> Option<Statement> {
 }
 
 fn principals(blocks: &[Value]) -> Option<Json> {
-    let mut by_type = BTreeMap::new();
+    let mut by_type = Map::new();
     for block in blocks {
         let (kind, identifiers) = (text(block.get("type"))?, texts(block.get("identifiers"))?);
         if blocks.len() == 1 && kind == "*" && identifiers == ["*"] {
             return Some("*".into());
         }
-        if identifiers.is_empty() || by_type.insert(kind, descending(identifiers)).is_some() {
+        if identifiers.is_empty()
+            || by_type
+                .insert(kind.into(), descending(identifiers))
+                .is_some()
+        {
             return None;
         }
     }
@@ -176,35 +180,33 @@ fn principals(blocks: &[Value]) -> Option<Json> {
 }
 
 fn conditions(blocks: &[Value]) -> Option<Json> {
-    let mut by_test: BTreeMap<&str, BTreeMap<&str, Json>> = BTreeMap::new();
+    let mut by_test = Map::new();
     for block in blocks {
         let values = Some(texts(block.get("values"))?).filter(|values| !values.is_empty())?;
-        let variables = by_test.entry(text(block.get("test"))?).or_default();
+        let test = by_test.entry(text(block.get("test"))?);
+        let variables = test.or_insert(Map::new().into()).as_object_mut()?;
         if variables
-            .insert(text(block.get("variable"))?, one_or_many(values))
+            .insert(text(block.get("variable"))?.into(), one_or_many(values))
             .is_some()
         {
             return None;
         }
     }
-    Some(object(
-        by_test
-            .into_iter()
-            .map(|(test, variables)| (test, object(variables)))
-            .collect(),
-    ))
+    Some(object(by_test))
 }
 
-fn object(entries: BTreeMap<&str, Json>) -> Json {
+fn object(entries: Map<String, Json>) -> Json {
     match entries.is_empty() {
         true => Json::Null,
-        false => entries.into_iter().collect(),
+        false => entries.into(),
     }
 }
 
-fn descending(mut texts: Vec<&str>) -> Json {
-    texts.sort_by(|a, b| b.cmp(a));
-    one_or_many(texts)
+/// The members of a set, as the provider orders them.
+fn descending(texts: Vec<&str>) -> Json {
+    let mut sorted = BTreeSet::new();
+    sorted.extend(texts);
+    one_or_many(sorted.into_iter().rev().collect())
 }
 
 /// `&{` is how a configuration writes a policy variable without starting an interpolation.

@@ -26,7 +26,8 @@ pub(super) fn policy(instance: &Instance) -> Attributes {
 fn bindings(instance: &Instance) -> Option<String> {
     let mut by_role: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for binding in members(instance.config.get("binding"))? {
-        let granted: BTreeSet<&str> = texts(binding.get("members"))?.into_iter().collect();
+        let mut granted = BTreeSet::new();
+        granted.extend(texts(binding.get("members"))?);
         let is_plain = members(binding.get("condition"))?.is_empty() && !granted.is_empty();
         if !is_plain
             || by_role

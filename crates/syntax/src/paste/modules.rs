@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::chunk::{Chunk, ChunkKind};
 use super::mend::Mend;
 use crate::Step;
+use crate::ordering::inserted;
 
 /// Each placing looks at every chunk, so only so many are tried.
 const MAX_PLACINGS: usize = 20;
@@ -65,7 +66,7 @@ fn target(chunks: &[Chunk], call: &Call) -> Result<String, usize> {
 
 fn called_folders(chunks: &[Chunk]) -> BTreeSet<String> {
     let targets = local_calls(chunks).map(|call| target(chunks, &call));
-    targets.flatten().collect()
+    inserted(targets.flatten())
 }
 
 /// The first folder of blocks that nothing calls, the top one if it is such.
@@ -84,7 +85,7 @@ pub(super) fn root(chunks: &[Chunk]) -> String {
 pub(super) fn place(chunks: &mut [Chunk], file_name: &str) {
     let mut tried = BTreeSet::new();
     while tried.len() < MAX_PLACINGS {
-        let folders: BTreeSet<&str> = chunks.iter().map(Chunk::folder).collect();
+        let folders: BTreeSet<&str> = inserted(chunks.iter().map(Chunk::folder));
         let leads_nowhere = |call: &Call| {
             !target(chunks, call).is_ok_and(|folder| folders.contains(&*folder))
                 && tried.insert(call.source.clone())
@@ -122,7 +123,7 @@ pub(super) fn place(chunks: &mut [Chunk], file_name: &str) {
 }
 
 /// The chunks of a named folder that nothing calls, or else the first chunk that fits the call.
-fn module_of(chunks: &[Chunk], call: &Call) -> BTreeSet<usize> {
+fn module_of(chunks: &[Chunk], call: &Call) -> Vec<usize> {
     let called = called_folders(chunks);
     let home = chunks[call.caller].folder();
     let last_segment = |path: &str| {
@@ -159,7 +160,7 @@ fn module_of(chunks: &[Chunk], call: &Call) -> BTreeSet<usize> {
 
 /// Whether a chunk has a variable for each argument of a call, or else uses several and no others.
 fn takes_arguments(chunk: &Chunk, call: &Call) -> bool {
-    let mut inputs: BTreeSet<&str> = chunk.variables().collect();
+    let mut inputs: BTreeSet<&str> = inserted(chunk.variables());
     chunk.references("var", &mut inputs);
     let taken = call
         .arguments
@@ -174,7 +175,7 @@ fn takes_arguments(chunk: &Chunk, call: &Call) -> bool {
 /// Whether a chunk declares every output that the caller reads, and does not itself read them.
 fn gives_outputs(chunk: &Chunk, chunks: &[Chunk], call: &Call) -> bool {
     let outputs = chunk.body.blocks_of("output");
-    let outputs: BTreeSet<&str> = outputs.filter_map(|block| block.label(0)).collect();
+    let outputs: BTreeSet<&str> = inserted(outputs.filter_map(|block| block.label(0)));
     if outputs.is_empty() || !outputs_read(chunk, call).is_empty() {
         return false;
     }
