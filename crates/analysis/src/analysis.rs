@@ -6,8 +6,8 @@ use foreknown_plan::trace::Recorded;
 use foreknown_report::{
     Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Report, Severity, Workspace,
 };
+use foreknown_syntax::ordering::inserted;
 
-use crate::ordering::inserted;
 use crate::planned::{MAX_WRITTEN_SIZE, Room};
 use crate::{colours, inspection, summary};
 

@@ -3,9 +3,8 @@
 use foreknown_plan::SourceFile;
 use foreknown_plan::trace::Trace;
 use foreknown_report::{Colour, State};
+use foreknown_syntax::ordering::sort_by_key;
 use foreknown_syntax::{Body, Expr};
-
-use crate::ordering::sort_by_key;
 
 /// Arguments and blocks that are read, and never evaluated for an instance.
 const STATIC_NAMES: [&str; 22] = [

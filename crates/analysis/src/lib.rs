@@ -19,7 +19,6 @@ mod colours;
 mod contract;
 mod inspection;
 mod minimise;
-mod ordering;
 pub mod paste;
 mod planned;
 mod prose;

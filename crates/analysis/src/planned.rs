@@ -1,7 +1,6 @@
 use foreknown_report::PlannedValue;
+use foreknown_syntax::ordering::inserted;
 use foreknown_value::{Doubt, Value, View, symbol};
-
-use crate::ordering::inserted;
 
 /// Values are shared, so written out they may be far larger than they are in memory.
 pub(crate) const MAX_WRITTEN_SIZE: u32 = 1_000_000;

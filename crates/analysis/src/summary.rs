@@ -4,9 +4,9 @@ use foreknown_plan::{Plan, Problem};
 use foreknown_report::{
     Assumption, Condition, ConditionStatus, Diagnostic, REPORT_VERSION, Report,
 };
+use foreknown_syntax::ordering::sort_by_key;
 use foreknown_value::symbol;
 
-use crate::ordering::sort_by_key;
 use crate::{cause, sites, verdict};
 
 /// Later diagnostics and conditions have no chain: each costs a walk through files.

@@ -3,10 +3,10 @@
 use foreknown_plan::config::span;
 use foreknown_plan::{Blame, Plan, Problem};
 use foreknown_report::{CauseKind, Location, Step, StepRole};
+use foreknown_syntax::ordering::sort_by_key;
 use foreknown_value::{Cause, Operation, StepKind, Value};
 
 use super::{origin_name, spreading, story, through_name};
-use crate::ordering::sort_by_key;
 use crate::sites;
 
 const MAX_CARRYING_STEPS: usize = 7;

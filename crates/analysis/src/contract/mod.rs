@@ -1,5 +1,6 @@
 //! A module's plan-time contract: which inputs, and which parts of them, must be known.
 
+mod aliases;
 mod shape;
 mod subject;
 mod survey;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foreknown_syntax::{Block, Expr, ExprKind, File};
 use foreknown_value::quoted;
 
-use super::usage::Usage;
+use super::aliases::Usage;
 
 /// Deeper parts are tried only as a whole, as each level doubles a sample.
 pub const MAX_DEPTH: usize = 6;

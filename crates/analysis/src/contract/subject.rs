@@ -5,10 +5,10 @@ use std::rc::Rc;
 use foreknown_plan::paths;
 use foreknown_report::{ModuleUse, Package, PackageState, Report, Workspace};
 use foreknown_sources::Source;
+use foreknown_syntax::ordering::sort_by_key;
 use foreknown_syntax::{ExprKind, File, JsonKind, parse_file, parse_json_file};
 
 use super::usage::Modules;
-use crate::ordering::sort_by_key;
 
 pub const CALLER: &str = ".foreknown-contract";
 

@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use foreknown_plan::paths;
 use foreknown_report::{Assumed, CauseKind, Diagnostic, Need, Severity};
+use foreknown_syntax::ordering::inserted;
 use foreknown_value::quoted;
 
 use super::shape::{Inputs, PartId, Sample, Unset, unknown_name};
 use super::subject::{CALLER, Subject};
-use crate::ordering::inserted;
 use crate::{Analyzer, Options};
 
 pub const MAX_TRIALS: u32 = 5_000;

@@ -5,12 +5,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use foreknown_syntax::ordering::inserted;
 use foreknown_syntax::{Block, Body, Call, Expr, ExprKind, File, For, Step, StepKind};
 
-use crate::ordering::inserted;
+use super::aliases::{Alias, Aliases, MAX_PATH, Segment, Usage, distinct, flattened, wrap};
 
-const MAX_PATH: usize = 6;
-const MAX_ALIASES: usize = 64;
 /// Expressions, locals and module calls inside each other.
 const MAX_DEPTH: usize = 200;
 const MAX_STEPS: usize = 2_000_000;
@@ -31,29 +30,6 @@ const KEEPS_MEMBERS: [&str; 14] = [
     "tomap",
     "toset",
 ];
-
-#[derive(Default)]
-pub struct Usage {
-    pub keys: BTreeMap<Rc<str>, Usage>,
-    pub members: Option<Box<Usage>>,
-    /// It is read somewhere with no fallback, so a caller must give it.
-    pub required: bool,
-    /// Its members are read as a map's are.
-    pub is_map: bool,
-}
-
-/// A key, or `None` for any member.
-type Segment = Option<Rc<str>>;
-
-/// Says that an expression holds a part of an input, under the collections in `wraps`.
-#[derive(Clone, PartialEq)]
-struct Alias {
-    /// The input's name first.
-    path: Vec<Segment>,
-    wraps: Vec<Segment>,
-}
-
-type Aliases = Vec<Alias>;
 
 /// The parsed files of each module, by the address of its call below the subject, which is "".
 pub type Modules = BTreeMap<String, Vec<File>>;
@@ -343,38 +319,4 @@ impl<'a> Walk<'a> {
             self.inputs.at(&alias.path).is_map = true;
         }
     }
-}
-
-impl Usage {
-    fn at(&mut self, path: &[Segment]) -> &mut Usage {
-        path.iter().fold(self, |usage, segment| match segment {
-            Some(key) => usage.keys.entry(key.clone()).or_default(),
-            None => usage.members.get_or_insert_default(),
-        })
-    }
-}
-
-fn wrap(aliases: Aliases, segment: &Segment) -> Aliases {
-    let wrap = |mut alias: Alias| {
-        alias.wraps.push(segment.clone());
-        (alias.wraps.len() <= MAX_PATH).then_some(alias)
-    };
-    aliases.into_iter().filter_map(wrap).collect()
-}
-
-fn flattened(mut alias: Alias) -> Alias {
-    while let [.., None, None] = alias.wraps[..] {
-        alias.wraps.pop();
-    }
-    alias
-}
-
-fn distinct(aliases: Aliases) -> Aliases {
-    let mut kept = Aliases::new();
-    for alias in aliases {
-        if kept.len() < MAX_ALIASES && !kept.contains(&alias) {
-            kept.push(alias);
-        }
-    }
-    kept
 }

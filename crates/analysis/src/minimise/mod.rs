@@ -7,12 +7,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use foreknown_report::{Diagnostic, Report, Severity, Workspace};
+use foreknown_syntax::ordering::inserted;
 use foreknown_syntax::parse_file;
 
 use crate::{Analyzer, Options};
 use pieces::Piece;
-
-use crate::ordering::inserted;
 
 const MAX_TRIALS: u32 = 5_000;
 

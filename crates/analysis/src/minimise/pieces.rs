@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use foreknown_syntax::ordering::sort_by_key;
 use foreknown_syntax::{Body, Expr, ExprKind, Span};
-
-use crate::ordering::sort_by_key;
 
 pub struct Piece {
     /// With its comma, and with its lines if it has them to itself.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use foreknown_sources::Source;
+use foreknown_syntax::ordering::inserted;
 use foreknown_syntax::{Body, Expr, Options, parse_file};
 
 use super::Paste;
-use crate::ordering::inserted;
 
 pub(super) fn wrap(arguments: &str, call: Option<&str>, paste: &mut Paste) -> Result<(), String> {
     let options = Options {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foreknown_report::{Assumed, Assumption, AssumptionState, Report, Workspace};
+use foreknown_syntax::ordering::inserted;
 
 use super::pasted_error::{Likeness, PastedError};
-use crate::ordering::inserted;
 use crate::prose::joined;
 
 /// Further analyses for one answer. Most pastes need one, since assumptions are tried in groups.

@@ -104,6 +104,12 @@ impl<'a> Code<'a> {
         self.ancestors().first().copied()
     }
 
+    /// The expression that takes its value, past any parentheses; `None` if the argument does.
+    pub fn taker(self) -> Option<Code<'a>> {
+        let mut ancestors = self.ancestors().into_iter();
+        ancestors.find(|outer| !matches!(outer.expr.kind, ExprKind::Parentheses(_)))
+    }
+
     /// The `for` expressions whose names it can use, innermost first.
     pub fn loops(self) -> Vec<(Code<'a>, &'a For)> {
         let loops = self

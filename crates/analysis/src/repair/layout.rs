@@ -63,12 +63,28 @@ pub(super) fn line_of<'a>(at: Place<'a>, offset: u32) -> (u32, &'a str) {
     let start = before
         .iter()
         .rposition(|&byte| byte == b'\n')
-        .map_or(0, |end| end + 1);
+        .map_or(first_line_start(before), |end| end + 1);
     let line = &at.file.text[start..];
     (
         start as u32,
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()],
     )
+}
+
+/// Nothing may go before a byte order mark.
+fn first_line_start(text: &[u8]) -> usize {
+    const MARK: &[u8] = "\u{feff}".as_bytes();
+    if text.starts_with(MARK) {
+        MARK.len()
+    } else {
+        0
+    }
+}
+
+/// Given where a line starts, where the one above it does.
+pub(super) fn line_above(at: Place, start: u32) -> Option<u32> {
+    let before = at.file.text.get(..start as usize)?.strip_suffix('\n')?;
+    Some(line_of(at, before.len() as u32).0)
 }
 
 pub(super) fn starts_line(at: Place, offset: u32) -> bool {

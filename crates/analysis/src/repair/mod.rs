@@ -16,13 +16,13 @@ mod releases;
 mod search;
 
 use foreknown_report::{Need, ReleaseOf, Repair, RepairPlace, Workspace};
+use foreknown_syntax::ordering::sort_by_key;
 
 use fault::Identity;
 use goal::Goal;
 pub(crate) use memory::Memory;
 use search::Search;
 
-use crate::ordering::sort_by_key;
 use crate::{Analysis, Analyzer, Options};
 
 /// The findings that one call of [`find`] looks at. Repairing them shows the next.

@@ -4,7 +4,7 @@ use foreknown_report::Edit;
 use foreknown_syntax::{Expr, ExprKind, ObjectItem, Span, parse_expression};
 
 use super::code::Code;
-use super::layout::{aligned, comments, is_blank, line_of, rest_of_line, starts_line};
+use super::layout::{aligned, comments, is_blank, line_above, line_of, rest_of_line, starts_line};
 use super::place::{Place, Section};
 
 #[derive(Clone, Default)]
@@ -192,7 +192,7 @@ impl Patch {
     /// Before the comments that lead up to it.
     pub fn add_block_before(&mut self, section: Section, block: &str) {
         let mut start = line_of(section.at, section.block.span.start).0;
-        while let Some(above) = start.checked_sub(1).map(|end| line_of(section.at, end).0) {
+        while let Some(above) = line_above(section.at, start) {
             match rest_of_line(section.at, above).trim_start() {
                 line if line.starts_with('#') || line.starts_with("//") => start = above,
                 line if line.ends_with("*/") => return self.add_block_after(section, block),
@@ -218,7 +218,7 @@ impl Patch {
         let kept: String = kept.map(|comment| format!("{indent}{comment}\n")).collect();
         let after = &at.file.text[attribute.span.end as usize..];
         let end = attribute.span.end + after.find('\n').map_or(after.len(), |end| end + 1) as u32;
-        let above = line_of(at, start.saturating_sub(1)).0;
+        let above = line_above(at, start).unwrap_or(start);
         let ends_group = rest_of_line(at, end).trim().is_empty()
             || line_of(at, section.block.span.end - 1).0 == end;
         if kept.is_empty() && ends_group && rest_of_line(at, above).trim().is_empty() {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use foreknown_report::{Need, PackageState, Repair, RepairPlace, Workspace};
+use foreknown_syntax::ordering::sort_by_key;
 
 use super::families::{self, Candidate, Rank};
 use super::fault::{Fault, Identity};
@@ -10,7 +11,6 @@ use super::goal::Goal;
 use super::memory::{Answer, Memory, Question};
 use super::releases::Outcome;
 use super::{addresses, diff, effects};
-use crate::ordering::sort_by_key;
 use crate::{Analysis, Analyzer, Options};
 
 /// Analyses for one finding, and for one call of `find` or `fix`.

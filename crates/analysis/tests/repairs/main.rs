@@ -30,11 +30,12 @@ fn side(settings: &str, body: &str, other_side: char) -> Workspace {
     workspace
 }
 
-fn with_crlf(mut workspace: Workspace) -> Workspace {
+/// As Windows editors save them.
+fn with_bom_and_crlf(mut workspace: Workspace) -> Workspace {
     workspace
         .files
         .values_mut()
-        .for_each(|text| *text = text.replace('\n', "\r\n").into());
+        .for_each(|text| *text = format!("\u{feff}{}", text.replace('\n', "\r\n")).into());
     workspace
 }
 
@@ -51,7 +52,7 @@ fn fix_makes_the_recorded_edits() {
             let (before, after) = (side(settings, body, '+'), side(settings, body, '-'));
             for (before, after) in [
                 (before.clone(), after.clone()),
-                (with_crlf(before), with_crlf(after)),
+                (with_bom_and_crlf(before), with_bom_and_crlf(after)),
             ] {
                 let fixed = repair::fix(&mut analyzer, &before);
                 let applied: Vec<&str> = fixed.applied.iter().map(|repair| &*repair.kind).collect();

@@ -234,7 +234,7 @@ fn without_toset(fault: &Fault, code: Code) -> Option<Candidate> {
     let mut patch = Patch::default();
     for twin in twins(code) {
         let as_list = twin
-            .parent()
+            .taker()
             .filter(|parent| parent.argument_of(&["tolist"]).is_some());
         patch.replace(as_list.unwrap_or(twin), list.text());
     }
@@ -257,7 +257,7 @@ fn twins(code: Code) -> Vec<Code> {
     let is_twin =
         |other: &Code| other.text() == code.text() && other.is_movable() && code.is_movable();
     let is_for_each = |other: &Code| {
-        other.parent().is_none()
+        other.taker().is_none()
             && other
                 .section()
                 .is_some_and(|section| section.kind() != "locals")

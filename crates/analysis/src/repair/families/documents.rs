@@ -118,7 +118,7 @@ impl Undoing<'_> {
 
     fn encode_for_others(&mut self, readers: Vec<Code>, except: Code) {
         for reader in readers.into_iter().filter(|reader| !reader.is(except)) {
-            let decoding = reader.parent().filter(|call| {
+            let decoding = reader.taker().filter(|call| {
                 Codec::decoded_by(*call).is_some_and(|(codec, _)| codec.decode == self.codec.decode)
             });
             match decoding {

@@ -133,7 +133,7 @@ fn the_resources_found(reading: &Reading) -> Option<Candidate> {
         }
         _ => format!("concat({})", lists.join(", ")),
     };
-    if reading.code.parent().is_none()
+    if reading.code.taker().is_none()
         && matches!(reading.code.value()?.ty(), foreknown_value::Type::Set(_))
     {
         text = format!("toset({text})");

@@ -25,10 +25,10 @@ use std::rc::Rc;
 
 use foreknown_plan::Problem;
 use foreknown_report::CauseKind;
+use foreknown_syntax::ordering::sort_by_key;
 
 use super::fault::Fault;
 use super::patch::Patch;
-use crate::ordering::sort_by_key;
 
 /// More of one fault's candidates than this are not worth an analysis each.
 const MAX_CANDIDATES: usize = 40;

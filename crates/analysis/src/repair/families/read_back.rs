@@ -69,7 +69,7 @@ fn from_argument(code: Code, is_dropped: bool) -> Option<Candidate> {
     };
     let mut patch = Patch::default();
     match code
-        .parent()
+        .taker()
         .filter(|parent| is_splat && parent.argument_of(&["flatten"]).is_some())
     {
         Some(flatten) => patch.replace(flatten, legacy_list(given).text()),

@@ -101,11 +101,11 @@ fn assume_size(reading: &Reading) -> Option<Candidate> {
     };
     let members = format!("[for {index} in range({size}) : {list}[{index}]]");
     let patch = match code
-        .parent()
+        .taker()
         .filter(|parent| parent.argument_of(&["length"]).is_some())
     {
         Some(length) => Patch::replacing(length, &size),
-        None if is_set && code.parent().is_none() && *value.ty().element()? == Type::String => {
+        None if is_set && code.taker().is_none() && *value.ty().element()? == Type::String => {
             Patch::replacing(code, &format!("toset({members})"))
         }
         None => Patch::replacing(code, &members),

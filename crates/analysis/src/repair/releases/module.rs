@@ -2,10 +2,10 @@
 
 use foreknown_report::{ModuleUse, Need, PackageState, ReleaseOf};
 use foreknown_sources::{Remote, Source, Version};
+use foreknown_syntax::ordering::sort_by_key;
 
 use super::{Outcome, Upgrade, nearest, of_provider, outcome, requirements};
 use crate::Analysis;
-use crate::ordering::sort_by_key;
 use crate::repair::fault::Fault;
 use crate::repair::goal::Goal;
 use crate::repair::place::{Place, Section, section_at};
