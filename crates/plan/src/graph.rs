@@ -101,7 +101,7 @@ impl Graph {
             }
             match item {
                 Item::Resource(resource) => match tree.provider_for(node, &resource.provider) {
-                    ProviderChoice::Block(node, block) => {
+                    ProviderChoice::Block(node, block, _) => {
                         let provider = self.vertex(node, block);
                         self.after[vertex].push(provider);
                     }
@@ -109,7 +109,7 @@ impl Graph {
                     ProviderChoice::Undeclared => {
                         let detail = format!(
                             "`{}` needs the provider `{}`, which no block declares or passes in.",
-                            resource.address, resource.provider
+                            resource.address, resource.provider.name
                         );
                         self.problems.push(Problem::error(
                             "Provider configuration not present",

@@ -68,7 +68,7 @@ impl Setup {
 
     /// The number of the provider that a module calls `local`, if the configuration uses it.
     pub fn provider(&self, node: usize, local: &str) -> Option<usize> {
-        let source = self.module(node).settings.provider_source(local);
+        let source = self.module(node).settings.providers.source(local);
         self.provider_sources
             .iter()
             .position(|known| *known == source)
@@ -78,7 +78,7 @@ impl Setup {
         self.planners[vertex].get_or_init(|| {
             let (node, item) = self.graph.place(vertex);
             let provider = self
-                .provider(node, &resource.provider.local)
+                .provider(node, &resource.provider.name.local)
                 .unwrap_or_default();
             let address = format!("{}{}", self.tree.nodes[node].prefix, resource.address).into();
             Box::new(self.providers.planner(provider, resource, address, &|| {

@@ -58,8 +58,9 @@ impl Instance<'_> {
     pub(crate) fn builtin_attribute(&self, name: &str) -> Option<Value> {
         let input = self.config.get("input")?;
         Some(match (name, self.import_id) {
-            ("id", Some(id)) => id.clone(),
-            ("id", None) => (self.origins.unknown("id", &Type::String, false))
+            // A trigger differs from the imported null, so the object is replaced at once.
+            ("id", Some(id)) if self.config.get("triggers_replace")?.is_null() => id.clone(),
+            ("id", _) => (self.origins.unknown("id", &Type::String, false))
                 .refined(Refinements::NOT_NULL, self.engine),
             ("output", _) if input.is_null() => Value::NULL,
             ("output", _) => self.origins.unknown("output", input.ty(), false),

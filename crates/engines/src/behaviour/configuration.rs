@@ -76,3 +76,11 @@ pub const CALLS_CHECKED_AT_INIT: Behaviour = Behaviour::since((1, 15, 0), NEVER)
 pub const VALIDATION_BLAMES_VARIABLES_FILE: Behaviour = Behaviour::since((1, 9, 0), NEVER);
 /// An output whose value has an error is not also checked for being sensitive.
 pub const FAILED_OUTPUT_NOT_CHECKED: Behaviour = Behaviour::since((1, 15, 0), NEVER);
+/// A call's `providers` is checked against what its module requires.
+pub const PASSED_PROVIDERS_CHECKED: Behaviour = Behaviour::since((0, 15, 0), ALWAYS);
+/// A release build refuses the `experiments` argument, even an empty one.
+pub const EXPERIMENTS_REFUSED: Behaviour = Behaviour::since((1, 3, 0), ALWAYS);
+/// The experiment with optional attributes has a refusal of its own.
+pub const OPTIONAL_EXPERIMENT_CONCLUDED: Behaviour = Behaviour::before((1, 8, 0), NEVER);
+/// The headline for a second `backend` block quotes that word.
+pub const BACKEND_HEADLINE_QUOTES: Behaviour = Behaviour::since((1, 12, 0), NEVER);

@@ -39,17 +39,11 @@ impl Module {
             .iter()
             .flat_map(|file| top_level(file, &mut reading))
             .collect();
-        let mut local_overrides = Vec::new();
-        for over in overrides
+        let (local_overrides, others): (Vec<_>, Vec<_>) = overrides
             .iter()
             .flat_map(|file| top_level(file, &mut reading))
-            .collect::<Vec<_>>()
-        {
-            match &*over.block().kind.text {
-                "locals" => local_overrides.push(over),
-                _ => apply_override(&mut blocks, over, &mut reading),
-            }
-        }
+            .partition(|over| &*over.block().kind.text == "locals");
+        super::overrides::apply(&mut blocks, others, &mut reading);
         blocks
             .into_iter()
             .for_each(|declared| module.add_block(declared, &mut reading));
@@ -235,55 +229,6 @@ fn locals(declared: &Declared, reading: &mut Reading) -> Vec<Local> {
             index,
         })
         .collect()
-}
-
-fn apply_override(blocks: &mut Vec<Declared>, over: Declared, reading: &mut Reading) {
-    let identity = |declared: &Declared| {
-        let alias = declared
-            .argument("alias")
-            .filter(|_| &*declared.block().kind.text == "provider");
-        let labels = declared.block().labels.iter().map(|label| &label.text);
-        let names = [&declared.block().kind.text].into_iter().chain(labels);
-        names
-            .chain(alias.and_then(|alias| alias.expr().as_string()))
-            .cloned()
-            .collect::<Vec<_>>()
-    };
-    let wanted = identity(&over);
-    let summary = match &*over.block().kind.text {
-        "resource" => "Missing resource to override",
-        "data" => "Missing data resource to override",
-        "ephemeral" => "Missing ephemeral resource to override",
-        "variable" => "Missing base variable declaration to override",
-        "output" => "Missing base output definition to override",
-        "module" => "Missing module call to override",
-        "provider" | "terraform" => "",
-        kind => {
-            let detail = format!("A `{kind}` block cannot be in an override file.");
-            return reading.error(
-                format!("Cannot override '{kind}' blocks"),
-                detail,
-                over.header(),
-            );
-        }
-    };
-    let has_more = |kind: &str| over.blocks_of(kind).next().is_some();
-    match blocks.iter_mut().find(|base| identity(base) == wanted) {
-        Some(_) if let Some(argument) = over.argument("depends_on") => {
-            reading.error(
-                "Unsupported override",
-                "`depends_on` cannot be overridden.",
-                argument.site(),
-            );
-        }
-        Some(base) if !has_more("required_providers") => base.apply_override(&over),
-        None if !summary.is_empty() => reading.error(
-            summary,
-            "No other file declares what this block overrides.",
-            over.header(),
-        ),
-        _ => blocks.push(over),
-    }
 }
 
 fn report_duplicate(first: &Item, second: &Item, reading: &mut Reading) {

@@ -1,11 +1,11 @@
-//! The smaller kinds of block: locals, outputs, checks, imports and provider settings.
+//! The smaller kinds of block: locals, outputs, checks and imports.
 
 use std::rc::Rc;
 
 use foreknown_engines::behaviour;
 
 use super::reading::{Reading, is_static_reference};
-use super::{Address, Argument, Declared, Mode, ProviderName, site, variable};
+use super::{Address, Argument, Declared, Mode, site, variable};
 use crate::expr::Constraint;
 
 #[derive(Clone, Debug)]
@@ -183,45 +183,5 @@ impl Import {
             target
         });
         Import { declared, target }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct ProviderBlock {
-    pub name: ProviderName,
-    pub declared: Declared,
-}
-
-impl ProviderBlock {
-    pub(super) fn read(declared: Declared, reading: &mut Reading) -> ProviderBlock {
-        let repeats = reading.has(behaviour::PROVIDER_FOR_EACH);
-        for name in ["count", "depends_on", "source", "for_each"] {
-            if let Some(argument) = declared
-                .argument(name)
-                .filter(|_| !(repeats && name == "for_each"))
-            {
-                let detail = format!("A `provider` block cannot have `{name}`.");
-                reading.error(
-                    "Reserved argument name in provider block",
-                    detail,
-                    argument.name_site(),
-                );
-            }
-        }
-        let local = declared.block().labels[0].text.clone();
-        ProviderBlock {
-            name: ProviderName {
-                local,
-                alias: reading.text(declared.argument("alias")),
-            },
-            declared,
-        }
-    }
-
-    /// A block with no settings only says that the caller passes this provider in.
-    pub fn has_settings(&self) -> bool {
-        let is_setting =
-            |argument: Argument| !matches!(&*argument.attribute.name.text, "alias" | "version");
-        self.declared.arguments().any(is_setting) || self.declared.blocks().next().is_some()
     }
 }

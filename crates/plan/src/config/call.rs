@@ -2,9 +2,10 @@ use std::rc::Rc;
 
 use foreknown_engines::behaviour;
 use foreknown_syntax::ExprKind;
+use rustc_hash::FxHashMap;
 
 use super::reading::Reading;
-use super::{Argument, Declared, ProviderName, site};
+use super::{Argument, Declared, ProviderReference, site};
 
 /// A `module` block.
 #[derive(Clone, Debug)]
@@ -12,7 +13,9 @@ pub struct Call {
     pub name: Rc<str>,
     pub declared: Declared,
     /// The `providers` argument: what the module calls each provider, and what the caller does.
-    pub(crate) providers: Option<Vec<(ProviderName, ProviderName)>>,
+    pub(crate) providers: Vec<(ProviderReference, ProviderReference)>,
+    /// By name, where each argument is in the body.
+    places: FxHashMap<Rc<str>, usize>,
     repeats: bool,
 }
 
@@ -25,7 +28,11 @@ impl Call {
     }
 
     pub fn input(&self, name: &str) -> Option<Argument<'_>> {
-        self.declared.argument(name).filter(|_| self.is_input(name))
+        let place = *self.places.get(name).filter(|_| self.is_input(name))?;
+        Some(Argument {
+            file: self.declared.file_of(name),
+            attribute: &self.declared.body().attributes[place],
+        })
     }
 
     pub(crate) fn is_input(&self, name: &str) -> bool {
@@ -71,17 +78,24 @@ impl Call {
         }
         let providers = declared
             .argument("providers")
-            .map(|argument| read_providers(argument, reading));
+            .map_or(Vec::new(), |argument| read_providers(argument, reading));
+        let names = declared
+            .arguments()
+            .map(|argument| argument.attribute.name.text.clone());
         Call {
             name: reading.name(&declared, 0, "module instance"),
             providers,
+            places: names.zip(0..).collect(),
             repeats,
             declared,
         }
     }
 }
 
-fn read_providers(argument: Argument, reading: &mut Reading) -> Vec<(ProviderName, ProviderName)> {
+fn read_providers(
+    argument: Argument,
+    reading: &mut Reading,
+) -> Vec<(ProviderReference, ProviderReference)> {
     let items = match &argument.expr().kind {
         ExprKind::Object(items) => &items[..],
         ExprKind::Unread => &[],
@@ -95,17 +109,8 @@ fn read_providers(argument: Argument, reading: &mut Reading) -> Vec<(ProviderNam
         }
     };
     let pairs = items.iter().filter_map(|item| {
-        let pair = ProviderName::read(&item.key).zip(ProviderName::read(&item.value));
-        if pair.is_none() {
-            let detail =
-                "Each side must be a provider's name, with or without an alias: `aws = aws.west`.";
-            reading.error(
-                "Invalid provider configuration reference",
-                detail,
-                site(argument.file, item.value.span),
-            );
-        }
-        pair
+        let inside = ProviderReference::read(argument.file, &item.key, reading);
+        inside.zip(ProviderReference::read(argument.file, &item.value, reading))
     });
     pairs.collect()
 }

@@ -148,6 +148,13 @@ impl Declared {
             .map(|block| (self.file_of(made_kind(block)), block))
     }
 
+    /// How many expressions it holds.
+    pub(super) fn size(&self) -> u64 {
+        let mut size = 0;
+        self.body().walk(&mut |_| size += 1);
+        size
+    }
+
     /// Arguments replace those of their name, and blocks all those of their kind.
     pub(super) fn apply_override(&mut self, over: &Declared) {
         let mut block = self.block().clone();

@@ -140,6 +140,10 @@ impl<'a, 'r> Finder<'a, 'r> {
             }
         }
         self.role = LinkRole::Value;
+        for reference in item.provider_references() {
+            self.file = reference.site.file;
+            reference.key.iter().for_each(|key| self.expression(key));
+        }
         for (file, block) in declared.blocks().filter(|_| call.is_none()) {
             match &*block.kind.text {
                 "lifecycle" => self.lifecycle(file, block),
@@ -150,7 +154,8 @@ impl<'a, 'r> Finder<'a, 'r> {
 
     fn lifecycle(&mut self, file: u32, block: &'a Block) {
         if let Some(attribute) = block.body.attribute("replace_triggered_by") {
-            self.argument(Argument { file, attribute }, LinkRole::Value);
+            self.argument(Argument { file, attribute }, LinkRole::Trigger);
+            self.role = LinkRole::Value;
         }
         let rules = block
             .body

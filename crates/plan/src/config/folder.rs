@@ -78,8 +78,10 @@ impl FolderCache {
             return Ok(module.clone());
         }
         let module = Rc::new(Module::read(run, folder, files, unreadable, is_pasted));
-        self.0
-            .insert(folder.into(), (run.engine, is_pasted, module.clone()));
+        if !run.is_out_of_steps() {
+            self.0
+                .insert(folder.into(), (run.engine, is_pasted, module.clone()));
+        }
         Ok(module)
     }
 }

@@ -1,4 +1,7 @@
-use super::{Call, Check, Declared, Import, Local, Output, ProviderBlock, Resource, Variable};
+use super::{
+    Call, Check, Declared, Import, Local, Output, ProviderBlock, ProviderReference, Resource,
+    Variable,
+};
 use foreknown_value::Site;
 
 /// Something in a module that has a place in the order of evaluation.
@@ -40,6 +43,15 @@ impl Item {
             | Item::Check(Check { declared, .. })
             | Item::Provider(ProviderBlock { declared, .. })
             | Item::Import(Import { declared, .. }) => declared,
+        }
+    }
+
+    /// The provider configurations of its own module that it uses or passes on.
+    pub(crate) fn provider_references(&self) -> Vec<&ProviderReference> {
+        match self {
+            Item::Resource(resource) => vec![&resource.provider],
+            Item::Call(call) => call.providers.iter().map(|(_, outside)| outside).collect(),
+            _ => Vec::new(),
         }
     }
 

@@ -104,7 +104,7 @@ impl Finder<'_, '_> {
                     site: at,
                 });
             }
-            return if module.is_pasted || module.is_incomplete {
+            return if module.may_lack_something() {
                 Ok(())
             } else {
                 self.reading.undeclared += 1;
@@ -174,6 +174,7 @@ impl Finder<'_, '_> {
             _ if self.reading.has(behaviour::LOOSE_LANGUAGE) || declared.body().is_incomplete() => {
                 return Ok(());
             }
+            _ if self.role == LinkRole::Trigger => return Ok(()),
             _ if resource.check.is_some() && !is_in_its_check => (
                 "Reference to scoped resource",
                 format!("`{address}` can be used only inside its own `check` block."),

@@ -53,6 +53,8 @@ pub enum LinkRole {
     /// In `count`, `for_each` or `enabled`.
     Repetition,
     DependsOn,
+    /// In `replace_triggered_by`, where the engine does not check attributes.
+    Trigger,
     /// In the argument for this variable of a called module.
     Input(Rc<str>),
 }

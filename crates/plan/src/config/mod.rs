@@ -12,12 +12,15 @@ mod linking;
 mod links;
 mod module;
 mod moves;
+mod overrides;
+mod provider;
 mod reading;
+mod requirements;
 mod resource;
 mod settings;
 mod variable;
 
-pub use blocks::{Check, Import, Local, Output, ProviderBlock};
+pub use blocks::{Check, Import, Local, Output};
 pub use call::Call;
 pub use declared::{Argument, Declared};
 pub(crate) use finder::bad_references;
@@ -27,8 +30,10 @@ pub use item::Item;
 pub use links::{Link, LinkRole, Links, PathStep};
 pub use module::Module;
 pub(crate) use moves::{Address, Move};
+pub(crate) use provider::ProviderReference;
+pub use provider::{ProviderBlock, ProviderName};
 pub(crate) use reading::MAX_SUGGESTIONS;
-pub use resource::{Mode, ProviderName, Resource};
+pub use resource::{Mode, Resource};
 pub(crate) use settings::Settings;
 pub use variable::Variable;
 

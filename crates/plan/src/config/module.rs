@@ -42,6 +42,11 @@ impl Module {
         }
     }
 
+    /// Whether what it does not declare may be declared in text that is not at hand.
+    pub(crate) fn may_lack_something(&self) -> bool {
+        self.is_pasted || self.is_incomplete
+    }
+
     fn find<'a, T>(
         &'a self,
         name: &str,

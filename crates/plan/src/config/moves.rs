@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use foreknown_engines::behaviour;
 use foreknown_syntax::{Expr, ExprKind, StepKind};
 use foreknown_value::{Site, quoted};
 
@@ -68,6 +69,38 @@ impl Address {
         }
     }
 
+    /// Why a `removed` block cannot name it.
+    fn unremovable(&self, reading: &Reading) -> Option<(&'static str, &'static str)> {
+        let (summaries, detail) = match &self.resource {
+            Some((Mode::Data, ..)) => (
+                [
+                    "Data source address not allowed",
+                    "Data source address is not allowed",
+                ],
+                "A data source needs no `removed` block: delete its own.",
+            ),
+            Some((.., Some(_))) => (
+                [
+                    "Resource instance keys not allowed",
+                    "Resource instance address with keys is not allowed",
+                ],
+                "`removed` takes a whole resource, without a key.",
+            ),
+            _ if self.calls.iter().any(|(_, key)| key.is_some()) => (
+                [
+                    "Module instance keys not allowed",
+                    "Module instance address with keys is not allowed",
+                ],
+                "`removed` takes a whole module, without a key.",
+            ),
+            _ => return None,
+        };
+        Some((
+            summaries[usize::from(reading.has(behaviour::OPENTOFU_WORDING))],
+            detail,
+        ))
+    }
+
     /// As a plan prints it. `key` gives the text between the brackets, or `None` to give up.
     pub fn text(&self, mut key: impl FnMut(&Expr) -> Option<String>) -> Option<String> {
         let calls = self
@@ -117,6 +150,10 @@ impl Move {
         };
         let (from, to) = (endpoint("from"), is_move.then(|| endpoint("to")));
         let (from, to) = (from?, to.map_or(Some(None), |to| to.map(Some))?);
+        if !is_move && let Some((summary, detail)) = from.unremovable(reading) {
+            reading.error(summary, detail, declared.argument("from")?.site());
+            return None;
+        }
         if to
             .as_ref()
             .is_some_and(|to| to.mode().is_some() != from.mode().is_some())

@@ -1,11 +1,10 @@
-use std::fmt;
 use std::rc::Rc;
 
 use foreknown_engines::behaviour;
-use foreknown_syntax::{Block, Expr, ExprKind};
+use foreknown_syntax::{Block, ExprKind};
 
-use super::reading::{Reading, dotted_names};
-use super::{Argument, Declared, site};
+use super::reading::Reading;
+use super::{Argument, Declared, ProviderName, ProviderReference, site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -25,45 +24,6 @@ impl Mode {
     }
 }
 
-/// A provider configuration as one module calls it: `aws` or `aws.west`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ProviderName {
-    pub local: Rc<str>,
-    pub alias: Option<Rc<str>>,
-}
-
-impl ProviderName {
-    pub(crate) fn implied_by(type_name: &str) -> ProviderName {
-        ProviderName {
-            local: type_name.split('_').next().unwrap_or_default().into(),
-            alias: None,
-        }
-    }
-
-    pub(super) fn read(expr: &Expr) -> Option<ProviderName> {
-        match &dotted_names(expr)[..] {
-            [local] => Some(ProviderName {
-                local: local.clone(),
-                alias: None,
-            }),
-            [local, alias] => Some(ProviderName {
-                local: local.clone(),
-                alias: Some(alias.clone()),
-            }),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for ProviderName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.local)?;
-        self.alias
-            .iter()
-            .try_for_each(|alias| write!(f, ".{alias}"))
-    }
-}
-
 /// A `resource`, `data` or `ephemeral` block.
 #[derive(Clone, Debug)]
 pub struct Resource {
@@ -73,7 +33,7 @@ pub struct Resource {
     /// Within its module: `aws_vpc.main`, `data.aws_ami.base`.
     pub address: Rc<str>,
     pub declared: Declared,
-    pub provider: ProviderName,
+    pub(crate) provider: ProviderReference,
     /// The `check` block that it is in.
     pub check: Option<Rc<str>>,
 }
@@ -137,22 +97,16 @@ impl Resource {
                 ),
             }
         }
-        let provider = declared.argument("provider").and_then(|argument| {
-            let provider = ProviderName::read(argument.expr());
-            if provider.is_none() && !matches!(argument.expr().kind, ExprKind::Unread) {
-                let detail =
-                    "`provider` must be a provider's name, with or without an alias: `aws.west`.";
-                reading.error(
-                    "Invalid provider configuration reference",
-                    detail,
-                    argument.site(),
-                );
-            }
-            provider
-        });
+        let provider = declared
+            .argument("provider")
+            .and_then(|written| ProviderReference::read(written.file, written.expr(), reading));
         Resource {
             address: format!("{}{type_name}.{name}", mode.prefix()).into(),
-            provider: provider.unwrap_or_else(|| ProviderName::implied_by(&type_name)),
+            provider: provider.unwrap_or_else(|| ProviderReference {
+                name: ProviderName::implied_by(&type_name),
+                key: None,
+                site: declared.header(),
+            }),
             mode,
             type_name,
             name,

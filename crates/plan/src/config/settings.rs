@@ -3,37 +3,24 @@
 use std::rc::Rc;
 
 use foreknown_engines::behaviour;
-use foreknown_providers::plain_source;
-use foreknown_sources::{Constraint, Flavour, Version};
-use foreknown_syntax::{Attribute, ExprKind};
-use foreknown_value::Site;
 
+use foreknown_sources::{Constraint, Flavour, Version};
+use foreknown_syntax::Block;
+
+use super::folder::is_override;
 use super::reading::Reading;
+use super::requirements::RequiredProviders;
 use super::{Argument, Declared, site};
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
     pub engine_constraints: Vec<String>,
-    /// By the module's own name for each provider.
-    pub provider_sources: Vec<(Rc<str>, Rc<str>)>,
-    pub provider_constraints: Vec<(Rc<str>, String, Site)>,
+    pub providers: RequiredProviders,
+    /// The kinds of block that a module may have only once, and has.
+    seen: Vec<Rc<str>>,
 }
 
 impl Settings {
-    /// Such as `hashicorp/aws`.
-    pub fn provider_source(&self, local: &str) -> Rc<str> {
-        match self
-            .provider_sources
-            .iter()
-            .rev()
-            .find(|(name, _)| &**name == local)
-        {
-            Some((_, source)) => source.clone(),
-            None if local == "terraform" => "terraform.io/builtin/terraform".into(),
-            None => format!("hashicorp/{local}").into(),
-        }
-    }
-
     pub(super) fn read(&mut self, declared: &Declared, reading: &mut Reading) {
         let is_opentofu = reading.has(behaviour::OPENTOFU_WORDING);
         let arguments = [
@@ -53,12 +40,44 @@ impl Settings {
         if let Some(argument) = declared.argument("required_version") {
             self.read_engine_constraint(argument, reading);
         }
-        for (file, block) in declared.blocks_of("required_providers") {
-            block
-                .body
-                .attributes
-                .iter()
-                .for_each(|attribute| self.read_provider(file, attribute));
+        if let Some(argument) = declared
+            .argument("experiments")
+            .filter(|_| reading.has(behaviour::EXPERIMENTS_REFUSED))
+        {
+            refuse_experiments(argument, reading);
+        }
+        for (file, block) in declared.blocks() {
+            self.refuse_second(file, block, reading);
+            if &*block.kind.text == "required_providers" {
+                self.providers.read(file, block, reading);
+            }
+        }
+    }
+
+    fn refuse_second(&mut self, file: u32, block: &Block, reading: &mut Reading) {
+        let kind = &block.kind.text;
+        let summary = match &**kind {
+            _ if reading
+                .run
+                .source(file)
+                .is_some_and(|file| is_override(&file.path)) =>
+            {
+                return;
+            }
+            "required_providers" if reading.has(behaviour::PROVIDER_SOURCES) => {
+                "Duplicate required providers configuration"
+            }
+            "backend" if reading.has(behaviour::BACKEND_HEADLINE_QUOTES) => {
+                "Duplicate 'backend' configuration block"
+            }
+            "backend" => "Duplicate backend configuration",
+            _ => return,
+        };
+        if self.seen.contains(kind) {
+            let detail = format!("A module may have only one `{kind}` block, in all its files.");
+            reading.error(summary, detail, site(file, block.header));
+        } else {
+            self.seen.push(kind.clone());
         }
     }
 
@@ -85,30 +104,17 @@ impl Settings {
         }
         self.engine_constraints.push(text.to_string());
     }
+}
 
-    fn read_provider(&mut self, file: u32, attribute: &Attribute) {
-        let local = &attribute.name.text;
-        let field = |name: &str| match &attribute.value.kind {
-            ExprKind::Object(items) => {
-                let item = items
-                    .iter()
-                    .find(|item| item.key.as_string().is_some_and(|key| &**key == name));
-                item.map(|item| &item.value)
-            }
-            _ => (name == "version").then_some(&attribute.value),
-        };
-        if let Some(source) = field("source").and_then(|source| source.as_string()) {
-            self.provider_sources
-                .push((local.clone(), plain_source(source).into()));
-        }
-        if let Some((version, text)) =
-            field("version").and_then(|version| Some((version, version.as_string()?)))
-        {
-            self.provider_constraints.push((
-                local.clone(),
-                text.to_string(),
-                site(file, version.span),
-            ));
-        }
-    }
+fn refuse_experiments(argument: Argument, reading: &mut Reading) {
+    let mut names_optional = false;
+    argument.expr().walk(&mut |expr| {
+        names_optional |= expr.as_keyword() == Some("module_variable_optional_attrs")
+    });
+    let summary = match names_optional && reading.has(behaviour::OPTIONAL_EXPERIMENT_CONCLUDED) {
+        true => "Experiment has concluded",
+        false => "Module uses experimental features",
+    };
+    let detail = "Only alpha builds take `experiments`. Optional attributes need none from Terraform 1.3 on.";
+    reading.error(summary, detail, argument.site());
 }

@@ -5,7 +5,7 @@ use foreknown_syntax::{Block, Expr, ExprKind};
 use foreknown_value::{Type, Value};
 
 use super::reading::{Reading, dotted_names};
-use super::{Declared, each_reference, site};
+use super::{Argument, Declared, each_reference, site};
 use crate::expr::{Constraint, Evaluator, stand_in};
 
 /// Names that a module call needs for itself.
@@ -134,6 +134,10 @@ fn read_validation(name: &str, file: u32, block: &Block, reading: &mut Reading) 
     let is_own = |reference: &Expr| matches!(&dotted_names(reference)[..], [root, own, ..] if &**root == "var" && &**own == name);
     for attribute in &block.body.attributes {
         let is_condition = &*attribute.name.text == "condition";
+        if !is_condition && reading.has(behaviour::MESSAGES_ARE_SENTENCES) {
+            read_sentence(Argument { file, attribute }, reading);
+            continue;
+        }
         let mut has_own = matches!(attribute.value.kind, ExprKind::Unread);
         each_reference(&attribute.value, &mut Vec::new(), &mut |reference| {
             has_own |= is_own(reference);
@@ -158,5 +162,16 @@ fn read_validation(name: &str, file: u32, block: &Block, reading: &mut Reading) 
                 site(file, attribute.value.span),
             );
         }
+    }
+}
+
+fn read_sentence(argument: Argument, reading: &mut Reading) {
+    let Some(text) = reading.text(Some(argument)) else {
+        return;
+    };
+    let text = text.trim();
+    if text.is_empty() || text.starts_with(char::is_lowercase) || !text.ends_with(['.', '?', '!']) {
+        let detail = "Before Terraform 1.2, the message must be a sentence, with a capital and a final stop.";
+        reading.error("Invalid validation error message", detail, argument.site());
     }
 }

@@ -1,13 +1,13 @@
 //! Function calls. Those that take expressions and not values are the evaluator's own.
 
-use foreknown_engines::{Product, behaviour};
+use foreknown_engines::behaviour;
 use foreknown_functions::{CallError, ErrorKind, Function};
 use foreknown_syntax::{Call, Expr, ExprKind, Span};
 use foreknown_value::{Marks, Operation, Type, Value};
 
 use super::host::CallHost;
 use super::references::static_steps;
-use super::suggest::hint;
+
 use super::{Evaluator, cost};
 
 pub(super) const INVALID_ARGUMENT: &str = "Invalid function argument";
@@ -37,6 +37,9 @@ impl Evaluator<'_> {
         let Some(function) = Function::find(written, self.run.engine) else {
             return self.unknown_function(call);
         };
+        if let Some(refusal) = self.unlisted_provider(call) {
+            return refusal;
+        }
         let errors = self.errors;
         let (fixed, expanded) = match self.expansion(name, call, span) {
             Ok(parts) => parts,
@@ -138,6 +141,7 @@ impl Evaluator<'_> {
             }
         };
         self.run.spend(cost::of_call(name, arguments, &result));
+        let result = self.with_inner_marks(name, arguments, result);
         if (result.is_opaque() || result.marks().is_sample())
             && let Some(opaque) = arguments.iter().find(|argument| argument.has_opaque())
         {
@@ -193,27 +197,6 @@ impl Evaluator<'_> {
             },
             _ => span,
         }
-    }
-
-    fn unknown_function(&mut self, call: &Call) -> Value {
-        let (name, engine) = (&*call.name.text, self.run.engine);
-        let summary = match (name.split_once("::"), engine.product) {
-            (None, _) | (Some(("core", _)), Product::OpenTofu) => "Call to unknown function",
-            (Some(_), Product::Terraform) => "Unknown provider function",
-            (Some(("provider", _)), Product::OpenTofu) => "Function not found in provider",
-            (Some(_), Product::OpenTofu) => "Unknown function namespace",
-        };
-        self.error(summary, call.name.span, || {
-            let names = foreknown_functions::names(engine)
-                .into_iter()
-                .chain(["try", "can"]);
-            let mut others = foreknown_engines::Engine::all().filter(|other| *other > engine);
-            let advice = match others.find(|other| Function::find(name, *other).is_some()) {
-                Some(other) => format!(" {} has one.", other.title()),
-                None => hint(name, names),
-            };
-            format!("{} has no function `{name}`.{advice}", engine.title())
-        })
     }
 
     /// Checks the number of arguments of one of the evaluator's own functions.

@@ -93,6 +93,11 @@ impl Evaluator<'_> {
         arms.iter()
             .for_each(|arm| marks.add(&arm.value.marks().without_sample()));
         let values = arms.each_ref().map(|arm| &arm.value);
+        if self.has(behaviour::LOOSE_LANGUAGE)
+            && let Some(refusal) = self.refuse_collections(values, choice.span)
+        {
+            return refusal;
+        }
         // Terraform 0.11 gives up on an interpolation as soon as it meets an unknown.
         if self.has(behaviour::LOOSE_LANGUAGE)
             && arms.iter().any(|arm| arm.value.is_unknown() && !arm.failed)

@@ -165,9 +165,12 @@ impl Evaluator<'_> {
             let (type_expr, default) = match &item.value.kind {
                 ExprKind::Call(call) if &*call.name.text == "optional" => {
                     optional.push(name.clone());
-                    if !self.has(behaviour::OPTIONAL_ATTRIBUTES)
-                        || !matches!(call.arguments.len(), 1 | 2)
-                    {
+                    let is_allowed = match call.arguments.len() {
+                        1 if self.has(behaviour::OPTIONAL_ATTRIBUTES_EXPERIMENT) => true,
+                        1 | 2 => self.has(behaviour::OPTIONAL_ATTRIBUTES),
+                        _ => false,
+                    };
+                    if !is_allowed {
                         self.invalid_type(item.value.span, usage("optional"));
                         continue;
                     }

@@ -41,15 +41,12 @@ impl Evaluator<'_> {
         detail: impl FnOnce() -> String,
     ) -> Value {
         self.errors += 1;
-        self.run.spend(if self.muted {
-            cost::DROPPED_ERROR
-        } else {
-            cost::WRITTEN_ERROR
-        });
         let site = self.site(span);
-        if self.muted {
+        if self.muted || self.is_reported(summary, site) {
+            self.run.spend(cost::DROPPED_ERROR);
             return stand_in(site);
         }
+        self.run.spend(cost::WRITTEN_ERROR);
         if self.has(behaviour::LOOSE_LANGUAGE) {
             let detail = format!(
                 "{} That is an error from Terraform 0.12 on; what 0.11 does is not modelled.",
@@ -61,7 +58,7 @@ impl Evaluator<'_> {
                 site,
             ));
         } else {
-            self.report_once(Problem::error(summary, detail(), site));
+            self.problems.push(Problem::error(summary, detail(), site));
         }
         stand_in(site)
     }
@@ -81,10 +78,14 @@ impl Evaluator<'_> {
     }
 
     /// A loop meets the same fault on every turn.
-    fn report_once(&mut self, problem: Problem) {
+    fn is_reported(&self, summary: &str, site: Site) -> bool {
         const RECENT: usize = 64;
         let mut recent = self.problems.iter().rev().take(RECENT);
-        if !recent.any(|old| old.site == problem.site && old.summary == problem.summary) {
+        recent.any(|old| old.site == Some(site) && old.summary == summary)
+    }
+
+    fn report_once(&mut self, problem: Problem) {
+        if !self.is_reported(&problem.summary, problem.site.unwrap_or_default()) {
             self.problems.push(problem);
         }
     }

@@ -1,9 +1,11 @@
-//! Terraform 0.11, in which every scalar is kept as text and lists melt into each other.
+//! Terraform before 1.0. In 0.11 every scalar is kept as text, and lists melt into each other.
 
+use foreknown_engines::behaviour;
 use foreknown_syntax::{Binary, BinaryOperator, Expr, ExprKind, Span};
 use foreknown_value::{Marks, Operation, Type, Value, View};
 
 use super::{Evaluator, opaque_source};
+use crate::Problem;
 
 impl Evaluator<'_> {
     /// In Terraform 0.11, `["${list}"]` is the list itself.
@@ -29,6 +31,41 @@ impl Evaluator<'_> {
             }
         }
         Value::tuple(flat).with_marks(&marks)
+    }
+
+    /// Terraform 0.11 chooses only between scalars.
+    pub(super) fn refuse_collections(&mut self, arms: [&Value; 2], span: Span) -> Option<Value> {
+        let summary = match arms {
+            _ if arms.iter().all(|arm| arm.items().is_some()) => {
+                "conditional operator cannot be used with list values"
+            }
+            _ if arms.iter().all(|arm| arm.entries().is_some()) => {
+                "conditional operator cannot be used with map values"
+            }
+            _ => return None,
+        };
+        let detail = "Terraform 0.11 chooses only between strings, numbers and bools.";
+        Some(self.fail(Problem::error(summary, detail, self.site(span))))
+    }
+
+    /// In the first releases with sensitive values, no function kept a collection's members apart.
+    pub(super) fn with_inner_marks(
+        &self,
+        function: &str,
+        arguments: &[Value],
+        result: Value,
+    ) -> Value {
+        let takes_them = match function {
+            "sensitive" | "nonsensitive" => false,
+            "lookup" | "length" => self.has(behaviour::LOOKUP_AND_LENGTH_TAKE_INNER_MARKS),
+            _ => self.has(behaviour::CALLS_TAKE_INNER_MARKS),
+        };
+        if !takes_them || result.is_unknown() {
+            return result;
+        }
+        arguments.iter().fold(result, |result, argument| {
+            result.with_marks(&argument.marks_deep().without_sample())
+        })
     }
 }
 

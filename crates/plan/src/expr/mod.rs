@@ -5,6 +5,7 @@
 
 mod access;
 mod call;
+mod callee;
 mod conditional;
 mod constraint;
 mod constructors;
@@ -49,6 +50,11 @@ pub(crate) trait Scope {
 
     /// Whether `record` keeps anything. If so, the body of a loop over an unknown is evaluated for it.
     fn is_recording(&self) -> bool {
+        true
+    }
+
+    /// Whether the module's `required_providers` has this name, so that its functions can be called.
+    fn lists_provider(&self, _local: &str) -> bool {
         true
     }
 

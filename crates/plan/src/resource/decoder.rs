@@ -13,6 +13,8 @@ use crate::config::{Declared, Resource};
 use crate::expr::Evaluator;
 use crate::expr::hint;
 
+/// Its hint compares a name with all those of the schema.
+const DISAGREEMENT_STEPS: u64 = 100;
 const PROVIDER_META_ARGUMENTS: [&str; 3] = ["alias", "version", "for_each"];
 
 pub(super) struct Decoder<'a, 'e> {
@@ -170,6 +172,7 @@ impl<'a, 'e> Decoder<'a, 'e> {
         detail: String,
         span: Span,
     ) -> Option<Problem> {
+        self.evaluator.run.spend(DISAGREEMENT_STEPS);
         let site = self.evaluator.site(span);
         let is_guessed = matches!(
             self.release.chosen_by,

@@ -16,7 +16,7 @@ mod releases;
 use foreknown_providers::Store;
 
 pub(crate) use planner::{Planned, Planner, Request};
-pub(crate) use providers::{Configured, Providers, Requirement};
+pub(crate) use providers::{Providers, Requirement};
 
 /// Provider facts that have been loaded. Kept from one run to the next.
 #[derive(Default)]

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use foreknown_providers::facts::Kind;
-use foreknown_providers::{FileText, Instance, Origins, Release, Schema};
+use foreknown_providers::{FileText, Instance, Origins, Release, Schema, Settings};
 use foreknown_value::{Cause, Deferral, Doubt, Key, Marks, Origin, StepKind, Type, Value};
 
 use super::decoder::Decoder;
-use super::{Configured, findings, open};
+use super::{findings, open};
 use crate::Problem;
 use crate::config::Resource;
 use crate::expr::Evaluator;
@@ -38,7 +38,8 @@ pub(super) enum Model {
 }
 
 pub(crate) struct Request<'a> {
-    pub provider: &'a Configured,
+    /// `None` where no block configures the provider.
+    pub provider: Option<&'a Settings>,
     /// With every key, such as `module.vpc["a"].data.aws_ami.base[0]`: for naming opaque values.
     pub address: &'a str,
     /// Why a data source must wait for apply, whatever its arguments are. A `Defers` step.
@@ -103,6 +104,7 @@ impl Planner {
         let mut usual = Vec::new();
         let mut value = match &self.model {
             Model::Open { mentioned, lack } => {
+                evaluator.run.spend(mentioned.len() as u64);
                 open::complete(&config, resource.declared.body(), mentioned, &|path| {
                     let ty = if path == "id" {
                         Type::String
@@ -122,10 +124,11 @@ impl Planner {
                 })
             }
             Model::Facts(schema) => {
+                let defaults = Settings::default();
                 let instance = Instance {
                     engine: evaluator.run.engine,
                     release: &self.release,
-                    settings: &request.provider.0,
+                    settings: request.provider.unwrap_or(&defaults),
                     kind: self.kind,
                     type_name: &resource.type_name,
                     schema,

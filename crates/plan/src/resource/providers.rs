@@ -44,9 +44,6 @@ pub(crate) struct Providers {
     failures: RefCell<BTreeSet<String>>,
 }
 
-/// A provider with its settings.
-pub(crate) struct Configured(pub(super) Settings);
-
 /// What the providers have to say once the run is over.
 #[derive(Default)]
 pub(crate) struct Account {
@@ -87,17 +84,14 @@ impl Providers {
     }
 
     /// Evaluates a `provider` block, but for `alias`, `version` and `for_each`. When the engine is
-    /// `validating`, every variable is unknown. Without a block the provider has its defaults.
+    /// `validating`, every variable is unknown.
     pub fn configure(
         &self,
         provider: usize,
-        block: Option<&Declared>,
+        block: &Declared,
         evaluator: &mut Evaluator,
         validating: bool,
-    ) -> Configured {
-        let Some(block) = block else {
-            return Configured(Settings::default());
-        };
+    ) -> Settings {
         let (requirement, release) = &self.chosen[provider];
         let address = format!("provider.{}", requirement.name);
         let mut decoder = Decoder::new(
@@ -135,7 +129,7 @@ impl Providers {
         let refusal = release.refusal(&settings).filter(|_| !validating);
         let problem = refusal.and_then(|finding| findings::problem(finding, block, header));
         evaluator.problems.extend(problem);
-        Configured(settings)
+        settings
     }
 
     /// Prepares to plan a block's instances in all instances of its module. `address` is

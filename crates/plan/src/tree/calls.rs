@@ -50,7 +50,7 @@ fn unsupported_inputs(call: &Call, module: &Module) -> Vec<Problem> {
         .filter(|input| module.variable(&input.attribute.name.text).is_none());
     // A pasted module may use a variable whose declaration is left out.
     unknown
-        .filter(|_| !module.is_incomplete && !module.is_pasted)
+        .filter(|_| !module.may_lack_something())
         .enumerate()
         .map(|(index, input)| {
             let name = &input.attribute.name.text;

@@ -1,4 +1,4 @@
-//! A module's `source` and `version`, which must be known before anything is planned.
+//! A module's `source` and `version`, and a provider's `for_each`, which must be known before anything is planned.
 
 use std::cell::{Cell, RefCell};
 
@@ -18,6 +18,24 @@ use crate::run::Run;
 /// Locals and variables that lead to each other; a cycle ends here too.
 const MAX_HOPS: usize = 16;
 
+pub(super) fn evaluate(
+    tree: &Tree,
+    run: &Run,
+    node: usize,
+    argument: Argument,
+) -> (Value, Vec<Problem>) {
+    let (problems, lookups) = (RefCell::default(), Cell::new(0));
+    let scope = EarlyScope {
+        tree,
+        run,
+        node,
+        hops: 0,
+        problems: &problems,
+        lookups: &lookups,
+    };
+    (scope.evaluate(argument), problems.take())
+}
+
 pub(super) fn text(
     tree: &Tree,
     run: &Run,
@@ -25,18 +43,9 @@ pub(super) fn text(
     argument: Argument,
     findings: &mut Findings,
 ) -> Result<String, Unlocated> {
-    let (problems, lookups) = (RefCell::default(), Cell::new(0));
-    let value = EarlyScope {
-        tree,
-        run,
-        node,
-        hops: 0,
-        problems: &problems,
-        lookups: &lookups,
-    }
-    .evaluate(argument);
-    let has_failed = !problems.borrow().is_empty();
-    findings.extend(Phase::Load, problems.take());
+    let (value, problems) = evaluate(tree, run, node, argument);
+    let has_failed = !problems.is_empty();
+    findings.extend(Phase::Load, problems);
     let name = &argument.attribute.name.text;
     let refuse = |summary: &str, detail| Err(Unlocated::refused(summary, detail, argument.site()));
     match convert(&value, &Type::String, run.engine).ok() {
@@ -90,6 +99,17 @@ impl EarlyScope<'_> {
         value
     }
 
+    fn refusal(&self, subject: Subject) -> Option<&'static str> {
+        match (subject, self.run.engine.has(behaviour::OPENTOFU_WORDING)) {
+            (Subject::Resource { .. }, true) => Some("Dynamic value in static context"),
+            (Subject::Call(_), true) => Some("Module output not supported in static context"),
+            (Subject::Resource { .. } | Subject::Call(_), false) if self.hops == 0 => {
+                Some("Invalid module source")
+            }
+            _ => None,
+        }
+    }
+
     fn look_up(&self, subject: Subject) -> Option<Value> {
         let module = &self.tree.nodes[self.node].module;
         let next = |node| EarlyScope {
@@ -136,7 +156,7 @@ impl Scope for EarlyScope<'_> {
         self.lookups.set(self.lookups.get() + 1);
         if self.hops > MAX_HOPS || self.lookups.get() > MAX_LOOKUPS {
             let detail = format!(
-                "A module's source may lead through at most {MAX_HOPS} locals and variables."
+                "What is read before the plan may lead through at most {MAX_HOPS} locals and variables."
             );
             self.problems
                 .borrow_mut()
@@ -144,7 +164,20 @@ impl Scope for EarlyScope<'_> {
             return (stand_in(site), steps.len());
         }
         let found = reference::subject(root, steps, self.run.engine).ok();
+        let earlier = self.problems.borrow().len();
+        let refusal = found.and_then(|(subject, _)| self.refusal(subject));
         let found = found.and_then(|(subject, used)| Some((self.look_up(subject)?, used)));
+        let is_spoilt = self.problems.borrow()[earlier..]
+            .iter()
+            .any(Problem::is_error)
+            && self.run.engine.has(behaviour::OPENTOFU_WORDING);
+        if let Some(summary) = refusal.or(is_spoilt.then_some("Unable to compute static value")) {
+            let detail =
+                "This is read before the plan, so it may depend only on variables and locals.";
+            self.problems
+                .borrow_mut()
+                .push(Problem::error(summary, detail, site));
+        }
         found.unwrap_or((Value::unknown(Type::Dynamic), steps.len()))
     }
 

@@ -3,6 +3,7 @@
 mod calls;
 mod early;
 mod locate;
+mod passing;
 mod providers;
 
 use std::rc::Rc;
@@ -91,6 +92,7 @@ impl Tree {
             next += 1;
         }
         calls::check(&loader.tree, run, loader.findings);
+        passing::check(&loader.tree, run, loader.findings);
         loader.tree
     }
 

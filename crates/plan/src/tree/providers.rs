@@ -6,13 +6,12 @@ use std::rc::Rc;
 use foreknown_syntax::ordering::inserted;
 
 use super::Tree;
-use crate::config::{Item, Module, ProviderName};
+use crate::config::{Item, Module, ProviderName, ProviderReference};
 use crate::resource::Requirement;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ProviderChoice {
-    /// A node, and a block among its items.
-    Block(usize, usize),
+pub(crate) enum ProviderChoice<'a> {
+    /// A node, a block among its items, and the reference in that node which chose the block.
+    Block(usize, usize, Option<&'a ProviderReference>),
     Defaults,
     /// An alias that no block declares.
     Undeclared,
@@ -24,7 +23,7 @@ impl Tree {
         for module in self.nodes.iter().map(|node| &node.module) {
             for source in used_providers(module)
                 .into_iter()
-                .map(|local| module.settings.provider_source(&local))
+                .map(|local| module.settings.providers.source(&local))
             {
                 if requirements.iter().all(|known| known.source != source) {
                     let name = source.rsplit('/').next().unwrap_or_default().into();
@@ -50,12 +49,13 @@ impl Tree {
             });
             for (local, text, site) in module
                 .settings
-                .provider_constraints
+                .providers
+                .constraints
                 .iter()
                 .cloned()
                 .chain(in_blocks)
             {
-                let source = module.settings.provider_source(&local);
+                let source = module.settings.providers.source(&local);
                 let requirement = requirements.iter_mut().find(|known| known.source == source);
                 if let Some(Requirement { constraints, .. }) = requirement
                     && constraints.iter().all(|(known, _)| *known != text)
@@ -67,47 +67,69 @@ impl Tree {
         requirements
     }
 
-    pub fn provider_for(&self, node: usize, name: &ProviderName) -> ProviderChoice {
+    pub fn provider_for<'a>(
+        &'a self,
+        node: usize,
+        reference: &'a ProviderReference,
+    ) -> ProviderChoice<'a> {
+        self.provider_named(node, &reference.name, Some(reference))
+    }
+
+    fn provider_named<'a>(
+        &'a self,
+        node: usize,
+        name: &ProviderName,
+        reference: Option<&'a ProviderReference>,
+    ) -> ProviderChoice<'a> {
         let module = &self.nodes[node].module;
         let block = module.provider_block(name);
-        let own = block.map(|(index, _)| ProviderChoice::Block(node, index));
+        let own = block.map(|(index, _)| ProviderChoice::Block(node, index, reference));
         let caller = self
             .call_of(node)
             .filter(|_| !block.is_some_and(|(_, block)| block.has_settings()));
         let passed = caller.and_then(|(_, call)| {
             call.providers
                 .iter()
-                .flatten()
-                .find(|(inside, _)| inside == name)
+                .find(|(inside, _)| inside.name == *name)
         });
         match (caller, passed) {
-            (Some((parent, _)), Some((_, outside))) => self.provider_for(parent, outside),
+            (Some((parent, _)), Some((_, outside))) => match self.provider_for(parent, outside) {
+                // That is the call's mistake, and not the resource's.
+                ProviderChoice::Undeclared => ProviderChoice::Defaults,
+                choice => choice,
+            },
             (Some((parent, _)), None) if name.alias.is_none() => {
-                let source = module.settings.provider_source(&name.local);
-                let mut known = self.nodes[parent].module.settings.provider_sources.iter();
-                let local = known
-                    .find(|(_, other)| *other == source)
-                    .map_or(&name.local, |(local, _)| local);
-                self.provider_for(
-                    parent,
-                    &ProviderName {
-                        local: local.clone(),
-                        alias: None,
-                    },
-                )
+                let source = module.settings.providers.source(&name.local);
+                let outside = &self.nodes[parent].module.settings.providers;
+                let local = outside.local_name(&source).unwrap_or(&name.local).clone();
+                self.provider_named(parent, &ProviderName { local, alias: None }, None)
             }
-            _ if name.alias.is_none() || module.is_pasted || module.is_incomplete => {
+            _ if name.alias.is_none()
+                || module.may_lack_something()
+                || self.is_owed(node, name) =>
+            {
                 own.unwrap_or(ProviderChoice::Defaults)
             }
             _ => own.unwrap_or(ProviderChoice::Undeclared),
         }
+    }
+
+    /// Whether it is the caller's to pass in.
+    fn is_owed(&self, node: usize, name: &ProviderName) -> bool {
+        node > 0
+            && self.nodes[node]
+                .module
+                .settings
+                .providers
+                .aliases
+                .contains(name)
     }
 }
 
 /// The module's own names for them, each once.
 fn used_providers(module: &Module) -> BTreeSet<Rc<str>> {
     let declared = module.items.iter().filter_map(|item| match item {
-        Item::Resource(resource) => Some(resource.provider.local.clone()),
+        Item::Resource(resource) => Some(resource.provider.name.local.clone()),
         Item::Provider(block) => Some(block.name.local.clone()),
         _ => None,
     });

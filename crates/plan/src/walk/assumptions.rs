@@ -115,6 +115,7 @@ impl Walk {
         let mut entries = planned.value.entries().unwrap_or_default().to_vec();
         let mut has_changed = false;
         for (_, link) in self.setup.module(node).links_to(item) {
+            self.setup.run.spend(4);
             let name = link.path.iter().find_map(|step| {
                 if let PathStep::Attribute(name) = step {
                     Some(name)

@@ -4,7 +4,7 @@ use crate::expr::hint;
 use foreknown_syntax::{ExprKind, Step, StepKind};
 use foreknown_value::{Site, Type, Value};
 
-use super::scope::Place;
+use super::place::Place;
 use crate::Problem;
 use crate::config::{Item, Link, PathStep, Resource};
 use crate::expr::stand_in;

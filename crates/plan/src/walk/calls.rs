@@ -6,7 +6,7 @@ use foreknown_value::{Site, Type, Value};
 
 use super::Walk;
 use super::expansion::{Expansion, Member, Shape, Standing};
-use super::scope::Place;
+use super::place::Place;
 use crate::config::{Call, Item};
 use crate::expr::stand_in;
 

@@ -8,7 +8,7 @@ use foreknown_syntax::Block;
 use foreknown_value::{Doubt, Site, Type, Value, convert, symbol};
 
 use super::Walk;
-use super::scope::Place;
+use super::place::Place;
 use crate::config::{Argument, Check, Variable};
 use crate::{Blame, Problem};
 

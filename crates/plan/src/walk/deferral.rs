@@ -188,7 +188,10 @@ impl Search<'_> {
     ) {
         let (walk, setup) = (self.walk, &self.walk.setup);
         for &target in targets {
-            if self.is_settled() || setup.graph.mode(&setup.tree, target) != Some(Mode::Managed) {
+            if self.is_settled() || !setup.run.spend(1) {
+                return;
+            }
+            if setup.graph.mode(&setup.tree, target) != Some(Mode::Managed) {
                 continue;
             }
             // Within the data source's own module, only its own instance counts.

@@ -8,7 +8,7 @@ use foreknown_value::{Doubt, Site, Type, Value, View, convert, quoted};
 
 use super::Walk;
 use super::expansion::Member;
-use super::scope::Place;
+use super::place::Place;
 use crate::config::{Argument, Import, site};
 use crate::expr::stand_in;
 use crate::findings::Phase;

@@ -2,7 +2,7 @@
 
 use super::Walk;
 use super::assumptions::Guessed;
-use super::scope::Place;
+use super::place::Place;
 use crate::config::{Mode, Module, PathStep, ProviderName};
 use crate::expr::stand_in;
 use crate::reference::Subject;

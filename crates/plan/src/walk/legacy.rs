@@ -3,7 +3,7 @@
 use foreknown_syntax::{Step, StepKind};
 use foreknown_value::{Site, Value};
 
-use super::scope::Place;
+use super::place::Place;
 use crate::Problem;
 use crate::config::Resource;
 use crate::expr::stand_in;
@@ -16,6 +16,17 @@ impl Place<'_> {
         rest: &[Step],
         site: Site,
     ) -> (Value, usize) {
+        // What it gives depends on the provider's flat form of the list, and on whether that is known yet.
+        if matches!(rest, [first, later @ ..] if first.as_attribute().is_some() && later.iter().any(|step| matches!(step.kind, StepKind::Splat(_))))
+        {
+            let detail = "Terraform 0.11 has a splat only over a resource's instances. One inside an attribute gives no list, and fails once the attribute is known.";
+            self.report(Problem::inconclusive(
+                "Not modelled for Terraform 0.11",
+                detail,
+                site,
+            ));
+            return (stand_in(site), rest.len());
+        }
         let Some(first) = rest.first().filter(|_| !value.is_unknown()) else {
             return (value.retyped(foreknown_value::Type::Dynamic), rest.len());
         };

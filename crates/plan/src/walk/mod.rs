@@ -9,14 +9,18 @@ mod calls;
 mod conditions;
 mod deferral;
 mod expansion;
+mod for_each;
 mod imports;
 mod left_out;
 mod legacy;
 mod moves;
 mod outputs;
+mod place;
+mod providers;
 mod repetition;
 mod resources;
 mod scope;
+mod triggers;
 mod variables;
 
 use std::cell::{Cell, RefCell};
@@ -31,16 +35,16 @@ pub use assumptions::Guess;
 pub use conditions::Tested;
 
 use crate::Problem;
-use crate::config::{Argument, Item, Module};
+use crate::config::{Item, LinkRole, Module};
 use crate::expr::{Evaluator, stand_in};
 use crate::findings::Phase;
 use crate::graph::Vertex;
 use crate::limits::MAX_STEPS;
-use crate::resource::Configured;
+
 use crate::setup::Setup;
 use crate::trace::Trace;
 use expansion::{Expansion, Member, Standing};
-use scope::Place;
+use place::Place;
 
 /// A module instance. The root is the first.
 pub(crate) struct Instance {
@@ -82,7 +86,7 @@ pub(crate) struct Walk {
     /// Each instance that a plan lists: its address, its block and its value.
     pub planned: Vec<(Rc<str>, Vertex, Value)>,
     pub outputs: BTreeMap<String, Value>,
-    configured: FxHashMap<resources::ProviderKey, Rc<Configured>>,
+    configured: FxHashMap<Vertex, providers::Configured>,
     changes: deferral::Changes,
     imports: imports::Imports,
     instance_count: Cell<usize>,
@@ -131,14 +135,16 @@ impl Walk {
         let mut stops = vec![false; graph.after.len()];
         for &vertex in &graph.order {
             let (node, index) = graph.place(vertex);
-            if setup.run.is_out_of_steps() {
-                break;
-            }
             walk.node = node;
             walk.blocked =
                 graph.in_cycle[vertex] || graph.after[vertex].iter().any(|&earlier| stops[earlier]);
             walk.errors.set(0);
-            walk.visit(setup, vertex, node, index);
+            // Reading the modules may have taken every step, and validation then reports it.
+            if !setup.run.is_out_of_steps() {
+                walk.visit(setup, vertex, node, index);
+            } else if !validating {
+                break;
+            }
             stops[vertex] = walk.blocked || walk.errors.get() > 0;
             if setup.run.is_out_of_steps() {
                 let detail =
@@ -147,6 +153,7 @@ impl Walk {
                     Problem::limit(detail, setup.module(node).items.get(index).map(Item::site)),
                     None,
                 );
+                break;
             }
         }
         walk
@@ -203,7 +210,7 @@ impl Walk {
         let bad_attributes = links
             .links
             .iter()
-            .filter(|link| !link.is_in_content)
+            .filter(|link| !link.is_in_content && link.role != LinkRole::Trigger)
             .filter_map(|link| {
                 let problem = attributes::check(&setup, node, link)?;
                 setup
@@ -326,48 +333,5 @@ impl Walk {
         };
         let mut evaluator = Evaluator::new(&self.setup.run, &place, file, instance);
         (evaluator.eval(expr), evaluator.problems)
-    }
-}
-
-impl Place<'_> {
-    fn evaluate(&self, argument: Argument) -> Value {
-        self.with(argument.file, |evaluator| evaluator.eval(argument.expr()))
-    }
-
-    /// Runs `work` with an evaluator, and reports what it finds.
-    fn with<T>(&self, file: u32, work: impl FnOnce(&mut Evaluator) -> T) -> T {
-        let mut evaluator = Evaluator::new(&self.walk.setup.run, self, file, self.instance);
-        let result = work(&mut evaluator);
-        evaluator
-            .problems
-            .into_iter()
-            .for_each(|problem| self.report(problem));
-        result
-    }
-
-    fn report(&self, mut problem: Problem) {
-        if problem.is_error() && (self.standing == Standing::Doubtful || self.only_warns) {
-            problem.severity = Severity::Warning;
-            problem.inconclusive = !self.only_warns;
-        }
-        if !self.is_quiet {
-            self.walk
-                .report_at(problem, Some(self.label), self.is_skipped);
-        }
-    }
-
-    /// Runs one stage of planning an instance. The engine skips the later stages once one has failed.
-    fn stage<T>(&mut self, work: impl FnOnce(&Self) -> T) -> T {
-        let earlier = self.walk.errors.get();
-        let result = work(self);
-        self.is_skipped |= !self.walk.validating && self.walk.errors.get() > earlier;
-        result
-    }
-
-    fn site(&self, site: Site) -> Site {
-        Site {
-            module: self.instance,
-            ..site
-        }
     }
 }

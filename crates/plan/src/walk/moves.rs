@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Instance, Walk};
 use crate::Problem;
-use crate::config::{Address, Module, Move};
+use crate::config::{Address, Item, Move};
 use crate::findings::Phase;
 
 impl Walk {
@@ -45,14 +45,16 @@ impl Walk {
                 continue;
             };
             let Some(to) = statement.to.as_ref().and_then(Address::constant_text) else {
-                problems.extend(self.review_removal(module, statement, &from));
+                problems.extend(self.review_removal(instance.node, statement, &from));
                 continue;
             };
             let is_of_instance = statement.from.ends_with_key()
                 || statement.to.as_ref().is_some_and(Address::ends_with_key);
             let still_exists = match is_of_instance {
                 true => existing.contains(&*instance.address_of(format_args!("{from}"))),
-                false => declares(module, &statement.from),
+                false => self
+                    .block_at(instance.node, &statement.from, true)
+                    .is_some(),
             };
             let other_target = sources
                 .insert(from.clone(), to.clone())
@@ -90,18 +92,30 @@ impl Walk {
         problems
     }
 
-    fn review_removal(&self, module: &Module, statement: &Move, from: &str) -> Option<Problem> {
-        let resource = statement
-            .from
-            .resource
-            .as_ref()
-            .and_then(|(_, address, _)| module.resource_at(address));
-        let (index, what) = match (resource, &statement.from.calls[..]) {
-            (Some((index, _)), []) => (index, "resource"),
-            (None, [(name, _)]) if statement.from.resource.is_none() => {
-                (module.call(name)?.0, "module")
+    /// The block at an address without keys, in the node or below it. `is_instance`: the address
+    /// is of one instance, and so leads through no repeated call.
+    fn block_at(&self, mut node: usize, address: &Address, is_instance: bool) -> Option<&Item> {
+        for (position, (name, key)) in address.calls.iter().enumerate() {
+            let module = self.setup.module(node);
+            let (index, call) = module.call(name).filter(|_| key.is_none())?;
+            if position + 1 == address.calls.len() && address.resource.is_none() {
+                return Some(&module.items[index]);
             }
-            _ => return None,
+            if is_instance && call.declared.repetition().is_some() {
+                return None;
+            }
+            node = self.setup.tree.nodes[node].child(index)?;
+        }
+        let module = self.setup.module(node);
+        Some(&module.items[module.resource_at(&address.resource.as_ref()?.1)?.0])
+    }
+
+    fn review_removal(&self, node: usize, statement: &Move, from: &str) -> Option<Problem> {
+        let block = self.block_at(node, &statement.from, false)?;
+        let what = if matches!(block, Item::Call(_)) {
+            "module"
+        } else {
+            "resource"
         };
         let detail =
             format!("A `removed` block names `{from}`, which is still in the configuration.");
@@ -115,11 +129,9 @@ impl Walk {
                     detail,
                     statement.site,
                 ),
-                false => Problem::error(
-                    format!("Removed {what} still exists"),
-                    detail,
-                    module.items[index].site(),
-                ),
+                false => {
+                    Problem::error(format!("Removed {what} still exists"), detail, block.site())
+                }
             },
         )
     }
@@ -130,13 +142,4 @@ fn leads_back(moves: &FxHashMap<String, String>, start: &String) -> bool {
     let mut chain =
         std::iter::successors(moves.get(start), |from| moves.get(*from)).take(MAX_FOLLOWED);
     chain.any(|reached| reached == start)
-}
-
-/// Whether the module itself has the block at this address.
-fn declares(module: &Module, address: &Address) -> bool {
-    match (&address.calls[..], &address.resource) {
-        ([], Some((_, resource, _))) => module.resource_at(resource).is_some(),
-        ([(name, _)], None) => module.call(name).is_some(),
-        _ => false,
-    }
 }

@@ -1,21 +1,21 @@
 //! The rules for `count`, `for_each` and `enabled`.
 
 use super::expansion::{Expansion, Member, Shape, Standing};
-use super::scope::Place;
+use super::place::Place;
 use crate::config::{Argument, Declared};
 use crate::expr::stand_in;
 use crate::limits::MAX_INSTANCES;
 use crate::{Blame, Problem};
 use foreknown_engines::behaviour;
-use foreknown_value::{Doubt, Marks, Operation, Site, Type, Value, View, convert, symbol};
+use foreknown_value::{Doubt, Operation, Site, Type, Value, View, convert, symbol};
 
 /// One of the three arguments, with its value.
-struct Repetition<'a> {
-    place: &'a Place<'a>,
+pub(super) struct Repetition<'a> {
+    pub place: &'a Place<'a>,
     name: &'a str,
     shape: Shape,
-    value: Value,
-    site: Site,
+    pub value: Value,
+    pub site: Site,
 }
 
 impl Place<'_> {
@@ -80,22 +80,26 @@ impl Place<'_> {
 }
 
 impl Repetition<'_> {
-    fn has(&self, behaviour: foreknown_engines::Behaviour) -> bool {
+    pub(super) fn has(&self, behaviour: foreknown_engines::Behaviour) -> bool {
         self.place.walk.setup.run.engine.has(behaviour)
     }
 
-    fn error(&self, detail: impl Into<String>) -> Problem {
+    pub(super) fn error(&self, detail: impl Into<String>) -> Problem {
         Problem::error(format!("Invalid {} argument", self.name), detail, self.site)
     }
 
-    fn refuse(&self, problem: Problem) -> Expansion {
+    pub(super) fn refuse(&self, problem: Problem) -> Expansion {
         self.place.report(problem);
         let lost = stand_in(self.site);
         Expansion::lost(self.shape, &lost, lost.clone(), Standing::Ghost)
     }
 
-    fn refuse_marks(&self, may_be_sensitive: bool) -> Option<Expansion> {
-        let (name, marks) = (self.name, self.value.marks());
+    pub(super) fn refuse_marks(&self, may_be_sensitive: bool) -> Option<Expansion> {
+        let marks = match self.has(behaviour::FOR_EACH_REFUSES_INNER_MARKS) {
+            true => self.value.marks_deep(),
+            false => self.value.marks().clone(),
+        };
+        let name = self.name;
         let problem = if marks.is_sensitive() && !may_be_sensitive {
             self.error(format!(
                 "`{name}` is sensitive, and what it decides would show in the plan's addresses."
@@ -170,94 +174,7 @@ impl Repetition<'_> {
         }
     }
 
-    fn for_each(self) -> Expansion {
-        if let Some(refused) = self.refuse_marks(false) {
-            return refused;
-        }
-        let (value, ty) = (&self.value, self.value.ty());
-        let fits = ty.is_mapping() || ty.is_dynamic() || matches!(ty, Type::Set(_));
-        let is_excused = value.is_undetermined()
-            || (value.is_unknown()
-                && self.place.walk.validating
-                && !self.has(behaviour::FOR_EACH_TYPE_VALIDATED));
-        if value.is_null() {
-            return self.refuse(self.error("`for_each` is null. For no instances, give it `{}`."));
-        }
-        if !fits && !is_excused {
-            let advice = if ty.is_sequence() {
-                " Wrap a list of strings in `toset`."
-            } else {
-                ""
-            };
-            let problem = self.error(format!(
-                "`for_each` takes a map or a set of strings, and this is a {}.{advice}",
-                ty.describe()
-            ));
-            return self.refuse(if value.is_unknown() && !self.place.walk.validating {
-                problem.blaming(Blame::unknown(value))
-            } else {
-                problem
-            });
-        }
-        let members = value.as_sample(true);
-        let mut expansion = match members.view() {
-            View::Pending(_) => return self.unknown(),
-            View::Set(_) if members.has_unknown() => return self.unknown(),
-            View::Set(keys) => match self.fault_in_set(ty, keys) {
-                Some(problem) => return self.refuse(problem),
-                None => self.members(
-                    keys.len(),
-                    keys.iter()
-                        .map(|key| key.retyped(Type::String))
-                        .map(|key| Member {
-                            key: Some(key.clone()),
-                            value: Some(key),
-                        }),
-                ),
-            },
-            _ => {
-                let entries = members.entries().unwrap_or_default();
-                self.members(
-                    entries.len(),
-                    entries.iter().map(|(key, value)| Member {
-                        key: Some(Value::string(key.clone())),
-                        value: Some(value.clone()),
-                    }),
-                )
-            }
-        };
-        if let Some(name) = members
-            .marks()
-            .sample_name()
-            .filter(|_| !expansion.is_lost())
-        {
-            (expansion.standing, expansion.marks) = (Standing::Sample, Marks::sample(name.clone()));
-        }
-        expansion
-    }
-
-    fn fault_in_set(&self, ty: &Type, keys: &[Value]) -> Option<Problem> {
-        let element = ty.element()?;
-        let has_own_headline = self.has(behaviour::FOR_EACH_SET_HEADLINE);
-        let detail = match element {
-            _ if keys.is_empty() && has_own_headline => return None,
-            Type::String | Type::Dynamic if keys.iter().any(Value::is_null) => {
-                "The set given to `for_each` holds a null, which cannot be a key.".into()
-            }
-            Type::String | Type::Dynamic => return None,
-            _ => format!(
-                "A set for `for_each` must hold strings, and this is a {}. Build a map with a `for` expression.",
-                ty.describe()
-            ),
-        };
-        Some(if has_own_headline {
-            Problem::error("Invalid for_each set argument", detail, self.site)
-        } else {
-            self.error(detail)
-        })
-    }
-
-    fn members(&self, count: usize, members: impl Iterator<Item = Member>) -> Expansion {
+    pub(super) fn members(&self, count: usize, members: impl Iterator<Item = Member>) -> Expansion {
         let walk = self.place.walk;
         if walk.validating {
             return Expansion::of(self.shape, Vec::new());
@@ -283,7 +200,7 @@ impl Repetition<'_> {
     }
 
     /// The instances depend on something that is unknown, may be, or is undetermined.
-    fn unknown(&self) -> Expansion {
+    pub(super) fn unknown(&self) -> Expansion {
         if self.place.walk.validating {
             return Expansion::of(self.shape, Vec::new());
         }

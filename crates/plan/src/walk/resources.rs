@@ -1,4 +1,4 @@
-//! Resources and data sources: their instances, their conditions and their provider.
+//! Resources and data sources: their instances and their conditions.
 
 use std::rc::Rc;
 
@@ -7,77 +7,13 @@ use foreknown_value::{Type, Value};
 
 use super::Walk;
 use super::conditions::Rule;
-use super::expansion::{Expansion, Member, Shape, Standing};
-use super::scope::Place;
-use crate::config::{Argument, Mode, ProviderBlock, Resource};
+use super::expansion::{Expansion, Shape, Standing};
+use super::place::Place;
+use crate::config::{Argument, Mode, Resource};
 use crate::graph::Vertex;
-use crate::resource::{Configured, Planned, Request};
-use crate::tree::ProviderChoice;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum ProviderKey {
-    Block(Vertex),
-    /// A provider, by its number, with no block.
-    Defaults(usize),
-}
+use crate::resource::{Planned, Request};
 
 impl Walk {
-    pub(super) fn configure(&mut self, instance: u32, vertex: Vertex, block: &ProviderBlock) {
-        let provider = self
-            .setup
-            .provider(self.instance(instance).node, &block.name.local)
-            .unwrap_or_default();
-        let place = self.at(instance);
-        // Of a provider with `for_each`, the first instance stands for all.
-        let expansion = place.expand(
-            &block.declared,
-            format_args!("provider.{}", block.name),
-            block.declared.argument("count").is_none(),
-        );
-        let place = Place {
-            member: expansion.members.first(),
-            is_quiet: expansion.members.is_empty(),
-            ..place
-        };
-        let configured = place.with(block.declared.file.id, |evaluator| {
-            self.setup.providers.configure(
-                provider,
-                Some(&block.declared),
-                evaluator,
-                self.validating,
-            )
-        });
-        self.configured
-            .entry(ProviderKey::Block(vertex))
-            .or_insert(Rc::new(configured));
-    }
-
-    fn provider_of(&mut self, instance: u32, resource: &Resource) -> Rc<Configured> {
-        let (setup, node) = (&self.setup, self.instance(instance).node);
-        if let ProviderChoice::Block(node, block) =
-            setup.tree.provider_for(node, &resource.provider)
-            && let Some(configured) = self
-                .configured
-                .get(&ProviderKey::Block(setup.graph.vertex(node, block)))
-        {
-            return configured.clone();
-        }
-        let provider = setup
-            .provider(node, &resource.provider.local)
-            .unwrap_or_default();
-        if let Some(configured) = self.configured.get(&ProviderKey::Defaults(provider)) {
-            return configured.clone();
-        }
-        let configured = self
-            .at(instance)
-            .with(resource.declared.file.id, |evaluator| {
-                Rc::new(setup.providers.configure(provider, None, evaluator, false))
-            });
-        self.configured
-            .insert(ProviderKey::Defaults(provider), configured.clone());
-        configured
-    }
-
     pub(super) fn resource(&mut self, instance: u32, vertex: Vertex, resource: &Resource) -> Value {
         let expansion = self.at(instance).expand(
             &resource.declared,
@@ -134,7 +70,10 @@ impl Walk {
         resource: &Resource,
         expansion: &Expansion,
     ) -> Value {
-        let provider = self.provider_of(instance, resource);
+        let setup = self.setup.clone();
+        let provider = setup
+            .tree
+            .provider_for(self.instance(instance).node, &resource.provider);
         let waits = (resource.mode != Mode::Managed && !expansion.members.is_empty())
             .then(|| self.deferral(instance, vertex, resource))
             .flatten();
@@ -148,19 +87,21 @@ impl Walk {
                 .address_of(format_args!("{}{}", resource.address, member.suffix()))
                 .into();
             let import_id = self.imports.take(&address);
+            let place = Place {
+                member: Some(member),
+                label: &address,
+                standing: expansion.standing,
+                is_quiet: expansion.is_lost(),
+                only_warns: resource.check.is_some(),
+                ..self.at(instance)
+            };
             let request = Request {
-                provider: &provider,
+                provider: place.configured(&provider),
                 address: &address,
                 deferral: waits.as_ref().map(|waits| &waits.cause),
                 import_id: import_id.as_ref(),
             };
-            let mut planned = self.plan_instance(
-                instance,
-                vertex,
-                resource,
-                (expansion, member, &address),
-                &request,
-            );
+            let mut planned = self.plan_instance(place, vertex, resource, &request);
             if let Some(input) = waits.as_ref().and_then(|waits| waits.only_if.as_ref()) {
                 planned.value = planned.value.unknown_only_if(input);
             }
@@ -207,21 +148,13 @@ impl Walk {
 
     fn plan_instance(
         &self,
-        instance: u32,
+        mut place: Place,
         vertex: Vertex,
         resource: &Resource,
-        (expansion, member, label): (&Expansion, &Member, &Rc<str>),
         request: &Request,
     ) -> Planned {
-        let mut place = Place {
-            member: Some(member),
-            label,
-            standing: expansion.standing,
-            is_quiet: expansion.is_lost(),
-            only_warns: resource.check.is_some(),
-            ..self.at(instance)
-        };
         place.stage(|place| place.test_rules(resource, "precondition", Rule::Precondition));
+        place.stage(|place| place.check_triggers(resource));
         let planner = self.setup.planner(vertex, resource);
         let mut planned = place.stage(|place| {
             place.with(resource.declared.file.id, |evaluator| {
@@ -229,7 +162,7 @@ impl Walk {
             })
         });
         if resource.mode == Mode::Data && !planned.deferred {
-            planned.value = self.guess_attributes(instance, vertex, resource, &planned);
+            planned.value = self.guess_attributes(place.instance, vertex, resource, &planned);
         }
         let place = Place {
             own: Some(&planned.value),

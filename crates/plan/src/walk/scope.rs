@@ -1,66 +1,14 @@
 //! What each reference means at one place in one module instance.
 
-use std::rc::Rc;
-
 use foreknown_engines::behaviour;
 use foreknown_syntax::{Expr, Step};
 use foreknown_value::{Cause, Marks, Origin, Site, Type, Value};
 
-use super::Walk;
-use super::expansion::{Member, Standing};
+use super::expansion::Member;
+use super::place::Place;
 use crate::expr::{Binding, Scope, stand_in};
 use crate::reference::{self, Subject};
 use crate::{Problem, paths};
-
-#[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub walk: &'a Walk,
-    pub instance: u32,
-    /// The instance of the block in hand, if it has `count` or `for_each`.
-    pub member: Option<&'a Member>,
-    /// The value of `self`.
-    pub own: Option<&'a Value>,
-    /// The address of the resource or module instance.
-    pub label: &'a Rc<str>,
-    pub standing: Standing,
-    pub is_recorded: bool,
-    /// It is evaluated only for its colours.
-    pub is_quiet: bool,
-    /// The engine would have stopped at an earlier error in this instance.
-    pub is_skipped: bool,
-    /// In a `check` block's data source, errors are warnings.
-    pub only_warns: bool,
-}
-
-impl Walk {
-    pub(super) fn at(&self, instance: u32) -> Place<'_> {
-        let module = self.instance(instance);
-        let (label, standing) = (&module.address, module.standing);
-        Place {
-            walk: self,
-            instance,
-            member: None,
-            own: None,
-            label,
-            standing,
-            is_recorded: true,
-            is_quiet: false,
-            is_skipped: false,
-            only_warns: false,
-        }
-    }
-
-    /// Where the arguments for a module instance are evaluated: in its caller.
-    pub(super) fn at_call_of(&self, instance: u32) -> Option<Place<'_>> {
-        let called = self.instance(instance);
-        Some(Place {
-            member: Some(&called.member),
-            label: &called.address,
-            standing: called.standing,
-            ..self.at(called.parent?)
-        })
-    }
-}
 
 impl Scope for Place<'_> {
     fn resolve(&self, root: &str, steps: &[Step], site: Site) -> (Value, usize) {
@@ -89,6 +37,11 @@ impl Scope for Place<'_> {
         let here =
             late.filter(|(header, _)| (header.file, header.start) == (content.file, content.start));
         here.map(|(_, problem)| problem.clone()).collect()
+    }
+
+    fn lists_provider(&self, local: &str) -> bool {
+        let module = self.walk.module_of(self.instance);
+        module.may_lack_something() || module.settings.providers.declared(local).is_some()
     }
 
     fn is_recording(&self) -> bool {

@@ -121,8 +121,12 @@ impl Walk {
                 } else {
                     site
                 };
+                let summary = match is_call && engine.has(behaviour::MODULE_ARGUMENT_HEADLINE) {
+                    true => "Invalid value for module argument",
+                    false => "Invalid value for input variable",
+                };
                 Problem::error(
-                    "Invalid value for input variable",
+                    summary,
                     format!(
                         "The value for `var.{}` does not fit its type: {fault}.",
                         variable.name

@@ -1,0 +1,156 @@
+//! `provider` blocks, and the references that choose among them.
+
+use std::fmt;
+use std::rc::Rc;
+
+use foreknown_engines::behaviour;
+use foreknown_syntax::{Expr, ExprKind, Step, StepKind};
+use foreknown_value::Site;
+
+use super::reading::Reading;
+use super::{Argument, Declared, site};
+
+/// A provider configuration as one module calls it: `aws` or `aws.west`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProviderName {
+    pub local: Rc<str>,
+    pub alias: Option<Rc<str>>,
+}
+
+impl ProviderName {
+    pub(crate) fn implied_by(type_name: &str) -> ProviderName {
+        ProviderName {
+            local: type_name.split('_').next().unwrap_or_default().into(),
+            alias: None,
+        }
+    }
+
+    /// The name that an expression starts with, and the steps that follow it.
+    pub(super) fn read(expr: &Expr) -> Option<(ProviderName, &[Step])> {
+        let (root, steps) = match &expr.kind {
+            ExprKind::Traversal(traversal) => (&traversal.source, &traversal.steps[..]),
+            _ => (expr, &[][..]),
+        };
+        let (local, alias) = match &root.kind {
+            ExprKind::Variable(local) => (&**local, None),
+            // The null provider's name is also a keyword.
+            ExprKind::Null => ("null", None),
+            ExprKind::String(text) => match text.split_once('.') {
+                Some((_, alias)) if alias.contains('.') => return None,
+                Some((local, alias)) => (local, Some(alias.into())),
+                None => (&**text, None),
+            },
+            _ => return None,
+        };
+        let written = steps.first().and_then(Step::as_attribute);
+        let name = ProviderName {
+            local: local.into(),
+            alias: alias.or(written.cloned()),
+        };
+        Some((name, &steps[usize::from(written.is_some())..]))
+    }
+}
+
+impl fmt::Display for ProviderName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.local)?;
+        self.alias
+            .iter()
+            .try_for_each(|alias| write!(f, ".{alias}"))
+    }
+}
+
+/// A resource's `provider`, or one side of an entry in a call's `providers`.
+#[derive(Clone, Debug)]
+pub(crate) struct ProviderReference {
+    pub name: ProviderName,
+    /// Picks an instance of a block with `for_each`.
+    pub key: Option<Expr>,
+    pub site: Site,
+}
+
+impl ProviderReference {
+    pub(super) fn read(file: u32, expr: &Expr, reading: &mut Reading) -> Option<ProviderReference> {
+        let site = site(file, expr.span);
+        match ProviderName::read(expr) {
+            Some((name, [])) => {
+                return Some(ProviderReference {
+                    name,
+                    key: None,
+                    site,
+                });
+            }
+            Some((
+                name,
+                [
+                    Step {
+                        kind: StepKind::Index(key),
+                        ..
+                    },
+                ],
+            )) if name.alias.is_some() && reading.has(behaviour::PROVIDER_FOR_EACH) => {
+                return Some(ProviderReference {
+                    name,
+                    key: Some(key.clone()),
+                    site,
+                });
+            }
+            _ if matches!(expr.kind, ExprKind::Unread) => return None,
+            _ => {}
+        }
+        let detail = "This must be a provider's name, with or without an alias: `aws.west`.";
+        reading.error("Invalid provider configuration reference", detail, site);
+        None
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ProviderBlock {
+    pub name: ProviderName,
+    pub declared: Declared,
+}
+
+impl ProviderBlock {
+    pub(super) fn read(declared: Declared, reading: &mut Reading) -> ProviderBlock {
+        let repeats = reading.has(behaviour::PROVIDER_FOR_EACH);
+        for name in ["count", "depends_on", "source", "for_each"] {
+            if let Some(argument) = declared
+                .argument(name)
+                .filter(|_| !(repeats && name == "for_each"))
+            {
+                let detail = format!("A `provider` block cannot have `{name}`.");
+                reading.error(
+                    "Reserved argument name in provider block",
+                    detail,
+                    argument.name_site(),
+                );
+            }
+        }
+        if repeats
+            && declared.repetition() == Some("for_each")
+            && declared.argument("alias").is_none()
+        {
+            let detail = "A provider's default configuration is always a single one.";
+            reading.error(
+                r#"Alias required when using "for_each""#,
+                detail,
+                declared.header(),
+            );
+        }
+        let local = declared.block().labels[0].text.clone();
+        ProviderBlock {
+            name: ProviderName {
+                local,
+                alias: reading.text(declared.argument("alias")),
+            },
+            declared,
+        }
+    }
+
+    /// A block with no settings only says that the caller passes this provider in.
+    pub fn has_settings(&self) -> bool {
+        let is_setting =
+            |argument: Argument| !matches!(&*argument.attribute.name.text, "alias" | "version");
+        self.declared.arguments().any(is_setting) || self.declared.blocks().next().is_some()
+    }
+}
