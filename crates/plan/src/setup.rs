@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use foreknown_syntax::{ExprKind, Options, StepKind};
 use foreknown_value::Key;
+use rustc_hash::FxHashMap;
 
-use crate::config::{FolderCache, Module, PathStep, Resource};
+use crate::config::{FolderCache, LinkRole, Module, Resource};
 use crate::files::Content;
 use crate::findings::{Findings, Phase};
 use crate::graph::{Graph, Vertex};
@@ -24,7 +25,8 @@ pub(crate) struct Setup {
     pub findings: RefCell<Findings>,
     /// The file and offset of each reference to an attribute that does not exist.
     pub refused: RefCell<BTreeSet<(u32, u32)>>,
-    provider_sources: Vec<Rc<str>>,
+    /// By source.
+    provider_numbers: FxHashMap<Rc<str>, usize>,
     planners: Vec<OnceCell<Box<Planner>>>,
     all_names: OnceCell<Vec<Key>>,
 }
@@ -35,11 +37,7 @@ impl Setup {
         let tree = Tree::load(&run, folders, &mut findings);
         let mut graph = Graph::new(&tree);
         findings.extend(Phase::Graph, std::mem::take(&mut graph.problems));
-        let requirements = tree.requirements();
-        let provider_sources = requirements
-            .iter()
-            .map(|requirement| requirement.source.clone())
-            .collect();
+        let (requirements, provider_numbers) = tree.requirements();
         let lock_path = run.resolve(".terraform.lock.hcl");
         let lock_file = match run.files.read(&lock_path) {
             Content::Text(text) => {
@@ -56,7 +54,7 @@ impl Setup {
             providers,
             findings: findings.into(),
             refused: RefCell::default(),
-            provider_sources,
+            provider_numbers,
             planners,
             all_names: OnceCell::new(),
         }
@@ -69,9 +67,7 @@ impl Setup {
     /// The number of the provider that a module calls `local`, if the configuration uses it.
     pub fn provider(&self, node: usize, local: &str) -> Option<usize> {
         let source = self.module(node).settings.providers.source(local);
-        self.provider_sources
-            .iter()
-            .position(|known| *known == source)
+        self.provider_numbers.get(&source).copied()
     }
 
     pub fn planner(&self, vertex: Vertex, resource: &Resource) -> &Planner {
@@ -99,15 +95,9 @@ impl Setup {
         for (_, link) in self
             .module(node)
             .links_to(item)
-            .filter(|(_, link)| link.role != crate::config::LinkRole::DependsOn)
+            .filter(|(_, link)| link.role != LinkRole::DependsOn)
         {
-            let read = link.path.iter().filter_map(|step| {
-                if let PathStep::Attribute(name) = step {
-                    Some(name)
-                } else {
-                    None
-                }
-            });
+            let read = link.attributes();
             let is_block = |name: &Key| {
                 resource
                     .declared
@@ -125,6 +115,8 @@ impl Setup {
                     .cloned(),
             );
         }
+        // Each becomes a value with a cause of its own.
+        self.run.spend(16 * names.len() as u64);
         names.into_iter().collect()
     }
 

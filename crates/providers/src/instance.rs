@@ -47,6 +47,13 @@ pub struct Instance<'a> {
 impl Instance<'_> {
     /// With a cause on every unknown. A data source that is read is opaque: see [`Instance::answer`].
     pub fn plan(&self) -> Value {
+        let with_quirk = (self.kind == Kind::Resource).then(|| self.plan_with_quirk());
+        with_quirk
+            .flatten()
+            .unwrap_or_else(|| self.plan_as_written())
+    }
+
+    pub(crate) fn plan_as_written(&self) -> Value {
         self.object(self.schema, self.config, &mut String::new())
     }
 

@@ -11,6 +11,7 @@ mod formulas;
 mod go_json;
 mod instance;
 mod origins;
+mod quirks;
 mod release;
 mod schema;
 mod schema_json;

@@ -1,5 +1,6 @@
 //! Puts a module together from its files: the top-level blocks, their overrides, and no name twice.
 
+use super::module::name_hash;
 use super::reading::Reading;
 use super::{
     Call, Check, Declared, Import, Local, Mode, Move, Output, ProviderBlock, Resource, Variable,
@@ -104,33 +105,24 @@ impl Module {
     }
 
     fn add(&mut self, item: Item, reading: &mut Reading) {
-        let name = match &item {
-            Item::Variable(Variable { name, .. })
-            | Item::Local(Local { name, .. })
-            | Item::Output(Output { name, .. })
-            | Item::Resource(Resource { name, .. })
-            | Item::Call(Call { name, .. })
-            | Item::Check(Check { name, .. }) => name.clone(),
-            Item::Provider(provider) => provider.name.local.clone(),
-            Item::Import(_) => return self.items.push(item),
-        };
-        let namesakes = self.names.entry(name).or_default();
+        if let Item::Import(_) = item {
+            return self.items.push(item);
+        }
         let is_same = |other: &&Item| match (other, &item) {
-            (Item::Resource(a), Item::Resource(b)) => a.address == b.address,
-            (Item::Provider(a), Item::Provider(b)) => a.name == b.name,
+            (Item::Resource(a), Item::Resource(b)) => a.mode == b.mode,
             _ => std::mem::discriminant(*other) == std::mem::discriminant(&item),
         };
-        match namesakes
-            .iter()
-            .map(|&index| &self.items[index])
+        let name = item.qualified_name();
+        if let Some(first) = self
+            .named(name)
+            .map(|index| &self.items[index])
             .find(is_same)
         {
-            Some(first) => report_duplicate(first, &item, reading),
-            None => {
-                namesakes.push(self.items.len());
-                self.items.push(item);
-            }
+            return report_duplicate(first, &item, reading);
         }
+        let namesakes = self.names.entry(name_hash(name)).or_default();
+        namesakes.push(self.items.len());
+        self.items.push(item);
     }
 
     fn override_locals(&mut self, over: &Declared, reading: &mut Reading) {

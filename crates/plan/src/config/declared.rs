@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use foreknown_syntax::{Attribute, Block, Body, Expr};
@@ -12,6 +13,8 @@ pub struct Declared {
     held: Held,
     /// The arguments and kinds of nested block that come from an override file.
     overridden: Vec<(Rc<str>, u32)>,
+    /// Every reference to the block asks for this.
+    repetition: OnceCell<Option<&'static str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +51,7 @@ impl Declared {
             file: file.clone(),
             held: Held::InFile(index),
             overridden: Vec::new(),
+            repetition: OnceCell::new(),
         }
     }
 
@@ -56,6 +60,7 @@ impl Declared {
             file: file.clone(),
             held: Held::Made(Rc::new(block)),
             overridden: Vec::new(),
+            repetition: OnceCell::new(),
         }
     }
 
@@ -103,9 +108,10 @@ impl Declared {
 
     /// `count` or `for_each`, if it sets one.
     pub(crate) fn repetition(&self) -> Option<&'static str> {
-        ["count", "for_each"]
-            .into_iter()
-            .find(|name| self.argument(name).is_some())
+        let mut names = ["count", "for_each"].into_iter();
+        *self
+            .repetition
+            .get_or_init(|| names.find(|name| self.argument(name).is_some()))
     }
 
     /// An argument of the `lifecycle` block.
@@ -188,6 +194,7 @@ impl Declared {
             .attributes
             .extend(over.body().attributes.iter().cloned());
         self.held = Held::Made(Rc::new(block));
+        self.repetition.take();
     }
 }
 

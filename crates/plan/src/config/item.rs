@@ -32,6 +32,20 @@ impl Item {
         }
     }
 
+    /// Its name, and what tells it from others of that name: a resource's type or a provider's alias.
+    pub(super) fn qualified_name(&self) -> (&str, &str) {
+        match self {
+            Item::Variable(Variable { name, .. })
+            | Item::Local(Local { name, .. })
+            | Item::Output(Output { name, .. })
+            | Item::Call(Call { name, .. })
+            | Item::Check(Check { name, .. }) => (name, ""),
+            Item::Resource(resource) => (&resource.name, &resource.type_name),
+            Item::Provider(provider) => provider.name.qualified(),
+            Item::Import(_) => ("", ""),
+        }
+    }
+
     /// Its block; for a local, the `locals` block that it is in.
     pub fn declared(&self) -> &Declared {
         match self {

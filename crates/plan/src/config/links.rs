@@ -60,6 +60,14 @@ pub enum LinkRole {
 }
 
 impl Link {
+    /// Every attribute on its path.
+    pub(crate) fn attributes(&self) -> impl Iterator<Item = &Rc<str>> + Clone {
+        self.path.iter().filter_map(|step| match step {
+            PathStep::Attribute(name) => Some(name),
+            _ => None,
+        })
+    }
+
     /// The first attribute, if only a constant key comes before it: the output of a module call.
     pub fn attribute(&self) -> Option<&Rc<str>> {
         match &self.path[..] {

@@ -1,7 +1,8 @@
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use foreknown_value::Site;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Item;
 use super::{
@@ -18,8 +19,8 @@ pub struct Module {
     pub items: Vec<Item>,
     /// What each item refers to.
     pub links: Vec<Links>,
-    /// By name, the items that have it: a variable and a local may share one.
-    pub(super) names: FxHashMap<Rc<str>, Vec<usize>>,
+    /// The items by [`name_hash`]. A variable and a local may share one.
+    pub(super) names: FxHashMap<u64, Vec<usize>>,
     /// For each item, the links that lead to it: an item and a place among its links.
     pub(super) readers: Vec<Vec<(usize, usize)>>,
     pub(crate) settings: Settings,
@@ -49,69 +50,63 @@ impl Module {
 
     fn find<'a, T>(
         &'a self,
-        name: &str,
+        name: (&str, &str),
         pick: impl Fn(&'a Item) -> Option<T>,
     ) -> Option<(usize, T)> {
-        self.names
-            .get(name)?
-            .iter()
-            .find_map(|&index| Some((index, pick(&self.items[index])?)))
+        self.named(name)
+            .find_map(|index| Some((index, pick(&self.items[index])?)))
+    }
+
+    /// The items with this [`Item::qualified_name`].
+    pub(super) fn named(&self, name: (&str, &str)) -> impl Iterator<Item = usize> {
+        let candidates = self
+            .names
+            .get(&name_hash(name))
+            .into_iter()
+            .flatten()
+            .copied();
+        candidates.filter(move |&index| self.items[index].qualified_name() == name)
     }
 
     pub fn variable(&self, name: &str) -> Option<(usize, &Variable)> {
-        self.find(name, |item| {
-            if let Item::Variable(variable) = item {
-                Some(variable)
-            } else {
-                None
-            }
+        self.find((name, ""), |item| match item {
+            Item::Variable(variable) => Some(variable),
+            _ => None,
         })
     }
 
     pub fn local(&self, name: &str) -> Option<(usize, &Local)> {
-        self.find(name, |item| {
-            if let Item::Local(local) = item {
-                Some(local)
-            } else {
-                None
-            }
+        self.find((name, ""), |item| match item {
+            Item::Local(local) => Some(local),
+            _ => None,
         })
     }
 
     pub fn output(&self, name: &str) -> Option<(usize, &Output)> {
-        self.find(name, |item| {
-            if let Item::Output(output) = item {
-                Some(output)
-            } else {
-                None
-            }
+        self.find((name, ""), |item| match item {
+            Item::Output(output) => Some(output),
+            _ => None,
         })
     }
 
     pub fn call(&self, name: &str) -> Option<(usize, &Call)> {
-        self.find(name, |item| {
-            if let Item::Call(call) = item {
-                Some(call)
-            } else {
-                None
-            }
+        self.find((name, ""), |item| match item {
+            Item::Call(call) => Some(call),
+            _ => None,
         })
     }
 
     pub fn resource(&self, mode: Mode, type_name: &str, name: &str) -> Option<(usize, &Resource)> {
-        self.find(name, |item| match item {
-            Item::Resource(resource)
-                if resource.mode == mode && &*resource.type_name == type_name =>
-            {
-                Some(resource)
-            }
+        self.find((name, type_name), |item| match item {
+            Item::Resource(resource) if resource.mode == mode => Some(resource),
             _ => None,
         })
     }
 
     /// Takes an address within the module, such as `data.aws_ami.base`.
     pub fn resource_at(&self, address: &str) -> Option<(usize, &Resource)> {
-        self.find(address.rsplit('.').next()?, |item| match item {
+        let mut parts = address.rsplit('.');
+        self.find((parts.next()?, parts.next()?), |item| match item {
             Item::Resource(resource) if &*resource.address == address => Some(resource),
             _ => None,
         })
@@ -125,8 +120,8 @@ impl Module {
     }
 
     pub(crate) fn provider_block(&self, name: &ProviderName) -> Option<(usize, &ProviderBlock)> {
-        self.find(&name.local, |item| match item {
-            Item::Provider(block) if block.name == *name => Some(block),
+        self.find(name.qualified(), |item| match item {
+            Item::Provider(block) => Some(block),
             _ => None,
         })
     }
@@ -152,4 +147,9 @@ impl Module {
             }
         })
     }
+}
+
+/// Stands for the pair as a key, so that a look-up allocates nothing.
+pub(super) fn name_hash(name: (&str, &str)) -> u64 {
+    FxBuildHasher.hash_one(name)
 }

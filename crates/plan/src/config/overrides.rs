@@ -67,9 +67,9 @@ fn stands_alone(base: Option<&mut Declared>, over: &Declared, reading: &mut Read
                 argument.site(),
             );
         }
-        // Merging copies the base, which many overrides of one block must not do for ever.
+        // Merging copies the base, and searches it for each of the override's names.
         Some(base) if over.blocks_of("required_providers").next().is_none() => {
-            if reading.run.spend(base.size()) {
+            if reading.run.spend(base.size() * (1 + over.size() / 64)) {
                 base.apply_override(over)
             }
         }

@@ -25,6 +25,10 @@ impl ProviderName {
         }
     }
 
+    pub(super) fn qualified(&self) -> (&str, &str) {
+        (&self.local, self.alias.as_deref().unwrap_or_default())
+    }
+
     /// The name that an expression starts with, and the steps that follow it.
     pub(super) fn read(expr: &Expr) -> Option<(ProviderName, &[Step])> {
         let (root, steps) = match &expr.kind {

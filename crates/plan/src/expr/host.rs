@@ -142,7 +142,15 @@ impl Evaluator<'_> {
             (None, None) => return Ok(Value::string("")),
             (None, Some(template)) => template,
         };
-        let mut roots = free_references(template)
+        let references = free_references(template);
+        // Each reference searches the variables.
+        if !self
+            .run
+            .spend(references.len() as u64 * variables.len() as u64 / 32)
+        {
+            return Ok(self.out_of_steps(template.span));
+        }
+        let mut roots = references
             .into_iter()
             .filter_map(Expr::as_reference)
             .map(|(root, _)| root);

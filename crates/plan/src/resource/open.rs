@@ -20,6 +20,9 @@ impl Decoder<'_, '_> {
         }
         let mut gathered: Vec<(Key, Gathered)> = Vec::new();
         for block in &body.blocks {
+            if !self.evaluator.run.spend(gathered.len() as u64 / 16) {
+                break;
+            }
             match made_kind(block) {
                 Some(kind) if self.enters(&kind.text) => {
                     self.gather_open(block, Gathered::of(&mut gathered, kind.text.clone()))

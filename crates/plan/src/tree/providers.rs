@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foreknown_syntax::ordering::inserted;
+use rustc_hash::FxHashMap;
 
 use super::Tree;
 use crate::config::{Item, Module, ProviderName, ProviderReference};
@@ -18,14 +19,17 @@ pub(crate) enum ProviderChoice<'a> {
 }
 
 impl Tree {
-    pub fn requirements(&self) -> Vec<Requirement> {
-        let mut requirements: Vec<Requirement> = Vec::new();
+    /// With the position of each, by its source.
+    pub fn requirements(&self) -> (Vec<Requirement>, FxHashMap<Rc<str>, usize>) {
+        let (mut requirements, mut numbers) = (Vec::new(), FxHashMap::default());
         for module in self.nodes.iter().map(|node| &node.module) {
             for source in used_providers(module)
                 .into_iter()
                 .map(|local| module.settings.providers.source(&local))
             {
-                if requirements.iter().all(|known| known.source != source) {
+                if *numbers.entry(source.clone()).or_insert(requirements.len())
+                    == requirements.len()
+                {
                     let name = source.rsplit('/').next().unwrap_or_default().into();
                     requirements.push(Requirement {
                         name,
@@ -56,7 +60,9 @@ impl Tree {
                 .chain(in_blocks)
             {
                 let source = module.settings.providers.source(&local);
-                let requirement = requirements.iter_mut().find(|known| known.source == source);
+                let requirement = numbers
+                    .get(&source)
+                    .map(|&number| &mut requirements[number]);
                 if let Some(Requirement { constraints, .. }) = requirement
                     && constraints.iter().all(|(known, _)| *known != text)
                 {
@@ -64,7 +70,7 @@ impl Tree {
                 }
             }
         }
-        requirements
+        (requirements, numbers)
     }
 
     pub fn provider_for<'a>(

@@ -4,7 +4,7 @@ use foreknown_report::{Assumed, AssumptionState};
 use foreknown_value::{Cause, Origin, Site, Type, Value, convert};
 
 use super::Walk;
-use crate::config::{PathStep, Resource};
+use crate::config::Resource;
 use crate::expr::Evaluator;
 use crate::graph::Vertex;
 use crate::resource::Planned;
@@ -116,13 +116,7 @@ impl Walk {
         let mut has_changed = false;
         for (_, link) in self.setup.module(node).links_to(item) {
             self.setup.run.spend(4);
-            let name = link.path.iter().find_map(|step| {
-                if let PathStep::Attribute(name) = step {
-                    Some(name)
-                } else {
-                    None
-                }
-            });
+            let name = link.attributes().next();
             let Some((key, old)) = name.and_then(|name| Some((name, planned.value.get(name)?)))
             else {
                 continue;

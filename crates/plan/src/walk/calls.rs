@@ -111,6 +111,9 @@ impl Walk {
         if let Some(value) = &caller.values[call] {
             return (value.clone(), 0);
         }
+        if let Some(value) = self.declared_output(instance, call, rest) {
+            return (value, 1);
+        }
         let one_output = caller
             .calls
             .get(&call)
@@ -124,6 +127,18 @@ impl Walk {
                 Some((self.instance(called).values[index].clone()?, used + 1))
             });
         one_output.unwrap_or_else(|| (self.call_value(instance, call, site), 0))
+    }
+
+    /// While validating, an output of a single instance is unknown, whatever the others are.
+    fn declared_output(&self, instance: u32, call: usize, rest: &[Step]) -> Option<Value> {
+        let caller = self.instance(instance);
+        let (expansion, _) = caller.calls.get(&call).filter(|_| self.validating)?;
+        let called = self
+            .setup
+            .module(self.setup.tree.nodes[caller.node].child(call)?);
+        called.output(rest.first()?.as_attribute()?)?;
+        (expansion.shape == Shape::Single && !called.is_incomplete)
+            .then(|| self.unknown_while_validating(Type::Dynamic))
     }
 
     fn call_value(&self, instance: u32, call: usize, site: Site) -> Value {
@@ -140,6 +155,7 @@ impl Walk {
         }
         let mentioned = self.left_out_outputs(caller.node, call, module);
         if self.validating {
+            self.setup.run.spend(module.items.len() as u64);
             let names = module
                 .outputs()
                 .map(|(_, output)| output.name.clone())

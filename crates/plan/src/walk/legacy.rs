@@ -19,7 +19,7 @@ impl Place<'_> {
         // What it gives depends on the provider's flat form of the list, and on whether that is known yet.
         if matches!(rest, [first, later @ ..] if first.as_attribute().is_some() && later.iter().any(|step| matches!(step.kind, StepKind::Splat(_))))
         {
-            let detail = "Terraform 0.11 has a splat only over a resource's instances. One inside an attribute gives no list, and fails once the attribute is known.";
+            let detail = "In Terraform 0.11 a splat runs only over a resource's instances. One inside an attribute gives no list, and fails once the attribute is known.";
             self.report(Problem::inconclusive(
                 "Not modelled for Terraform 0.11",
                 detail,

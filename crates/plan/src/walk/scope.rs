@@ -34,6 +34,7 @@ impl Scope for Place<'_> {
 
     fn bad_references_in(&self, content: Site) -> Vec<Problem> {
         let late = self.walk.module_of(self.instance).late_problems.iter();
+        self.walk.setup.run.spend(late.len() as u64 / 16);
         let here =
             late.filter(|(header, _)| (header.file, header.start) == (content.file, content.start));
         here.map(|(_, problem)| problem.clone()).collect()
