@@ -1,6 +1,7 @@
 //! A module's plan-time contract: which inputs, and which parts of them, must be known.
 
 mod aliases;
+mod providers;
 mod shape;
 mod subject;
 mod survey;

@@ -6,8 +6,9 @@ use foreknown_plan::paths;
 use foreknown_report::{ModuleUse, Package, PackageState, Report, Workspace};
 use foreknown_sources::Source;
 use foreknown_syntax::ordering::sort_by_key;
-use foreknown_syntax::{ExprKind, File, JsonKind, parse_file, parse_json_file};
+use foreknown_syntax::{File, JsonKind, parse_file, parse_json_file};
 
+use super::providers::Providers;
 use super::usage::Modules;
 
 pub const CALLER: &str = ".foreknown-contract";
@@ -17,8 +18,7 @@ pub struct Subject {
     pub workspace: Workspace,
     pub dir: String,
     pub modules: Modules,
-    /// The aliased providers that a call must pass, such as `aws.peer`.
-    pub provider_aliases: Vec<(Rc<str>, Rc<str>)>,
+    pub providers: Providers,
 }
 
 impl Subject {
@@ -69,7 +69,7 @@ impl Subject {
         workspace.assumptions.clear();
         (workspace.strict, workspace.paste, workspace.pasted_error) = (false, false, None);
         Ok(Subject {
-            provider_aliases: provider_aliases(&modules[""]),
+            providers: Providers::asked_by(&modules[""]),
             workspace,
             dir,
             modules,
@@ -98,33 +98,6 @@ impl Subject {
             });
         foreign.unwrap_or_else(|| paths::relative(&self.dir, file))
     }
-}
-
-fn provider_aliases(files: &[File]) -> Vec<(Rc<str>, Rc<str>)> {
-    let settings = files
-        .iter()
-        .flat_map(|file| file.body.blocks_of("terraform"));
-    let required = settings.flat_map(|block| block.body.blocks_of("required_providers"));
-    let mut aliases = Vec::new();
-    for entry in required.flat_map(|block| &block.body.attributes) {
-        let ExprKind::Object(items) = &entry.value.kind else {
-            continue;
-        };
-        for item in items.iter().filter(|item| {
-            item.key
-                .as_string()
-                .is_some_and(|key| &**key == "configuration_aliases")
-        }) {
-            item.value.walk(&mut |expr| {
-                if let Some((name, [step])) = expr.as_reference()
-                    && let Some(alias) = step.as_attribute()
-                {
-                    aliases.push((name.clone(), alias.clone()));
-                }
-            });
-        }
-    }
-    aliases
 }
 
 /// A package for a call that `init` installed, since its manifest knows nothing of the new root.

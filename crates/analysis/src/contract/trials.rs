@@ -239,13 +239,7 @@ impl<'a> Trials<'a> {
     fn caller(&self, setup: &Setup, unknown: &[PartId]) -> String {
         let source = quoted(&paths::relative(CALLER, &self.subject.dir));
         let mut text = format!("module \"subject\" {{\n  source = {source}\n");
-        if !self.subject.provider_aliases.is_empty() {
-            text += "  providers = {\n";
-            for (name, alias) in &self.subject.provider_aliases {
-                _ = writeln!(text, "    {name}.{alias} = {name}");
-            }
-            text += "  }\n";
-        }
+        text += &self.subject.providers.argument;
         let mut variables = BTreeMap::new();
         for (index, input) in self.inputs.inputs.iter().enumerate() {
             let is_gate = setup.gate == Some(index);
@@ -273,7 +267,8 @@ impl<'a> Trials<'a> {
             };
             _ = writeln!(text, "  {} = {value}", input.name);
         }
-        text.push_str("}\n");
+        text += "}\n";
+        text += &self.subject.providers.requirements;
         for (name, type_name) in variables {
             _ = writeln!(text, "variable \"{name}\" {{\n  type = {type_name}\n}}");
         }
