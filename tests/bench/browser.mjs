@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { enginePage } from "../browser/support/engine.mjs";
+import { analyseHostile, hostileInputs } from "../browser/support/hostile.mjs";
 import { assets, dist } from "../browser/support/hosts.mjs";
 import { Playground, require } from "../browser/support/playground.mjs";
 import { root, serve } from "../browser/support/site.mjs";
@@ -122,6 +123,19 @@ async function printCase({ folder, planMs, name = basename(folder), presses = KE
   row(name, ms(again), planMs ? (planMs / again).toFixed(0) : "", ms(percentile(keys.times, 0.95)), longest, `${megabytes.toFixed(0)} MB`);
 }
 
+/** Each in a new worker, whose code the browser has not yet optimised. */
+function printHostile() {
+  heading("Input past a limit", "Time", "Engine's memory");
+  return inProfile(async (profile) => {
+    for (const { name, files } of hostileInputs) {
+      const page = await enginePage(profile, site.url, assets);
+      const { milliseconds, memory } = await page.evaluate(analyseHostile, files);
+      row(name, ms(milliseconds), `${(memory / 1e6).toFixed(0)} MB`);
+      await page.close();
+    }
+  });
+}
+
 /** All that the opening page downloads. */
 async function printSizes() {
   site.requests.length = 0;
@@ -147,6 +161,7 @@ try {
   const columns = ["Analysing again", "Times faster", "Key to colours, 95th percentile", "Tasks over 50 ms", "Engine's memory"];
   heading(`In Chromium ${browser.version()}`, ...columns);
   for (const each of [...cases, { folder: many, name: "20,000 instances", presses: runs }]) await printCase(each);
+  await printHostile();
   await printSizes();
 } finally {
   rmSync(many, { recursive: true });

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use unicode_normalization::UnicodeNormalization;
+pub use foreknown_unicode::normalised;
 
 use crate::collection::{Entries, Items, Summary, flag};
 use crate::{Entry, Key, Marks, Number, Pending, Type, set_order, symbol};
@@ -45,14 +45,6 @@ pub enum View<'a> {
     Map(&'a [Entry]),
     Object(&'a [Entry]),
     Pending(&'a Pending),
-}
-
-/// Text in the form that the engine keeps every string in (NFC).
-pub fn normalised(text: &str) -> Cow<'_, str> {
-    match text.is_ascii() || unicode_normalization::is_nfc(text) {
-        true => Cow::Borrowed(text),
-        false => Cow::Owned(text.nfc().collect()),
-    }
 }
 
 impl From<Repr> for Value {

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use foreknown_unicode::is_printable;
 use foreknown_value::{Entry, Value, View};
-use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::json_writer::digits;
 use crate::Limit;
@@ -143,15 +143,12 @@ impl Writer {
 }
 
 fn quoted(text: &str) -> String {
-    use GeneralCategoryGroup::{Other, Separator};
     let mut out = String::from('"');
     for (at, c) in text.char_indices() {
         match c {
             '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
             '$' | '%' if text[at + 1..].starts_with('{') => out.extend([c, c]),
-            _ if c == ' ' || !matches!(c.general_category_group(), Other | Separator) => {
-                out.push(c)
-            }
+            _ if is_printable(c) => out.push(c),
             ..='\u{ffff}' => _ = write!(out, "\\u{:04x}", c as u32),
             _ => _ = write!(out, "\\U{:08x}", c as u32),
         }

@@ -107,7 +107,9 @@ pub fn decode(link: &str) -> Result<Shared, LinkError> {
                 _ => LinkError::Damaged,
             }
         })?;
-    let shared: Shared = serde_json::from_slice(&json).or(Err(LinkError::Damaged))?;
+    // As text, which shares its code with every other reading of a workspace.
+    let json = String::from_utf8(json).or(Err(LinkError::Damaged))?;
+    let shared: Shared = serde_json::from_str(&json).or(Err(LinkError::Damaged))?;
     let workspace = &shared.workspace;
     let mut paths = workspace.files.keys().chain(workspace.binary_files.keys());
     let root_is_plain = workspace.root.is_empty() || is_plain_path(&workspace.root);

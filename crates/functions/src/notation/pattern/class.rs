@@ -3,13 +3,9 @@
 use std::cell::{LazyCell, RefCell};
 use std::fmt::Write;
 
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
-use unicode_script::{Script, UnicodeScript};
-
 use crate::notation::case;
 
 const LAST: u32 = char::MAX as u32;
-const CATEGORIES: &str = "C Cc Cf Co Cs L Ll Lm Lo Lt Lu M Mc Me Mn N Nd Nl No P Pc Pd Pe Pf Pi Po Ps S Sc Sk Sm So Z Zl Zp Zs";
 const LAST_CASED: char = '\u{1e943}';
 
 thread_local! {
@@ -67,13 +63,9 @@ impl Class {
             if let Some((_, class)) = named.iter().find(|(known, _)| known == name) {
                 return Some(class.clone());
             }
-            let class = match Script::from_full_name(name) {
-                Some(script) => Class::matching(|c| c.script() == script),
-                None if name == "Any" => Class::range(0, LAST),
-                None if CATEGORIES.split(' ').any(|category| category == name) => {
-                    Class::matching(|c| category_name(c).starts_with(name))
-                }
-                None => return None,
+            let class = match name {
+                "Any" => Class::range(0, LAST),
+                _ => Class(foreknown_unicode::class(name)?),
             };
             named.push((name.into(), class.clone()));
             Some(class)
@@ -87,24 +79,6 @@ impl Class {
                 .map(|pair| (pair[0].into(), pair[1].into()))
                 .collect(),
         )
-    }
-
-    fn matching(test: impl Fn(char) -> bool) -> Class {
-        let mut ranges: Vec<(u32, u32)> = Vec::new();
-        // The planes between these hold no characters, and those after them only private ones.
-        for c in ('\0'..='\u{3ffff}')
-            .chain('\u{e0000}'..='\u{e0fff}')
-            .filter(|&c| test(c))
-        {
-            match ranges.last_mut() {
-                Some((_, high)) if *high + 1 == c as u32 => *high += 1,
-                _ => ranges.push((c as u32, c as u32)),
-            }
-        }
-        if test('\u{f0000}') {
-            ranges.extend([(0xf_0000, 0xf_fffd), (0x10_0000, 0x10_fffd)]);
-        }
-        Class(ranges)
     }
 
     pub fn add(&mut self, other: Class) {
@@ -166,23 +140,5 @@ impl Class {
         }
         out.push(']');
         ranges.len()
-    }
-}
-
-#[rustfmt::skip]
-fn category_name(c: char) -> &'static str {
-    use GeneralCategory::*;
-    match c.general_category() {
-        UppercaseLetter => "Lu", LowercaseLetter => "Ll", TitlecaseLetter => "Lt",
-        ModifierLetter => "Lm", OtherLetter => "Lo",
-        NonspacingMark => "Mn", SpacingMark => "Mc", EnclosingMark => "Me",
-        DecimalNumber => "Nd", LetterNumber => "Nl", OtherNumber => "No",
-        ConnectorPunctuation => "Pc", DashPunctuation => "Pd", OpenPunctuation => "Ps",
-        ClosePunctuation => "Pe", InitialPunctuation => "Pi", FinalPunctuation => "Pf",
-        OtherPunctuation => "Po",
-        MathSymbol => "Sm", CurrencySymbol => "Sc", ModifierSymbol => "Sk", OtherSymbol => "So",
-        SpaceSeparator => "Zs", LineSeparator => "Zl", ParagraphSeparator => "Zp",
-        Control => "Cc", Format => "Cf", Surrogate => "Cs", PrivateUse => "Co",
-        Unassigned => "",
     }
 }

@@ -1,0 +1,27 @@
+// The inputs that pass foreknown's limits. See tests/README.md for their form.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { root } from "./site.mjs";
+
+export const hostileInputs = JSON.parse(readFileSync(join(root, "tests/limits/inputs.json"), "utf8"));
+
+/** Runs in an `enginePage`, since some inputs are too large to send to it. */
+export async function analyseHostile(files) {
+  const repeated = ([text, times]) =>
+    text.includes("{i}")
+      ? Array.from({ length: times }, (_, i) => text.replaceAll("{i}", i).replaceAll("{j}", i + 1)).join("")
+      : text.repeat(times);
+  const textOf = (pieces) => pieces.map((piece) => (Array.isArray(piece) ? repeated(piece) : piece)).join("");
+  const engine = await window.startEngine();
+  try {
+    const texts = Object.entries(files).map(([path, pieces]) => [path, textOf(pieces)]);
+    const start = performance.now();
+    const { report, memory } = await engine.analyse({ files: Object.fromEntries(texts) });
+    const milliseconds = performance.now() - start;
+    const said = report.diagnostics.map((found) => `${found.get("summary")}: ${found.get("detail")}`);
+    return { plans: report.plans ?? null, said, milliseconds, memory };
+  } finally {
+    engine.stop();
+  }
+}
