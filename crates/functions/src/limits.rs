@@ -28,7 +28,7 @@ impl Limit {
             Limit::PatternSize => 50_000,
             Limit::PatternNesting => 50,
             Limit::PatternClasses => 64,
-            Limit::PatternSteps => 100_000_000,
+            Limit::PatternSteps => 25_000_000,
             Limit::KeyBits => 8192,
         }
     }

@@ -20,7 +20,9 @@ enum Property {
 
 /// Text in the form that the engine keeps every string in (NFC).
 pub fn normalised(text: &str) -> Cow<'_, str> {
-    match text.is_ascii() {
+    // These never change, and are all that most text and the names of opaque values hold.
+    let is_inert = |c| matches!(c, ..'\u{300}' | '…' | '\u{fdd0}'..='\u{fdef}');
+    match text.is_ascii() || text.chars().all(is_inert) {
         true => Cow::Borrowed(text),
         false => tables::composed(text),
     }

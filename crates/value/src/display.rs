@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use foreknown_unicode::is_printable;
+
 use crate::symbol::{self, Part};
 use crate::{Doubt, Value, View};
 
@@ -32,13 +34,6 @@ fn spelled(text: &str) -> String {
         }
     }
     out + "\""
-}
-
-/// Controls, format characters and every space but the plain one are not.
-fn is_printable(character: char) -> bool {
-    // After a first letter, the standard library escapes exactly those.
-    matches!(character, ' '..='~')
-        || String::from_iter(['a', character]).escape_debug().nth(1) == Some(character)
 }
 
 fn is_identifier(text: &str) -> bool {

@@ -255,7 +255,8 @@ impl Value {
         }
     }
 
-    /// The number of values in it if nothing were shared, with 32 bytes of text counting as one.
+    /// The number of values in it if nothing were shared. 32 bytes of text count as one, and a
+    /// number that is not a 64-bit integer as 64 or more.
     pub fn size(&self) -> u32 {
         self.summary().size
     }
@@ -271,7 +272,11 @@ impl Value {
 
     pub(crate) fn summary(&self) -> Summary {
         let mut summary = match &self.repr {
-            Repr::Null(_) | Repr::Bool(_) | Repr::Number(_) => Summary::LEAF,
+            Repr::Null(_) | Repr::Bool(_) => Summary::LEAF,
+            Repr::Number(number) => Summary {
+                size: number.size(),
+                ..Summary::LEAF
+            },
             Repr::String(text) => Summary::of_text(text),
             Repr::Symbolic(text) => Summary {
                 flags: flag::OPAQUE,

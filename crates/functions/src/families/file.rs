@@ -86,6 +86,7 @@ fn fileset(call: &Call) -> Outcome {
     let (inner, glob) = pattern.split_at(literal.rfind('/').map_or(0, |slash| slash + 1));
     let malformed = || Failure::call("the pattern has an unclosed or empty bracket or brace");
     let matcher = compiled(
+        call,
         &glob_to_pattern(glob, call.has(behaviour::NEWER_GLOB_SYNTAX)).ok_or_else(malformed)?,
     )
     .map_err(|failure| {

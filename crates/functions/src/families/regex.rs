@@ -8,7 +8,7 @@ use super::prelude::*;
 use crate::notation::pattern::{Pattern, PatternError};
 
 /// A step of the matcher takes about this fraction of the time of one of the evaluator.
-const MATCHER_STEPS_PER_STEP: usize = 16;
+const MATCHER_STEPS_PER_STEP: usize = 8;
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Definition] = &[
@@ -19,8 +19,9 @@ pub const FUNCTIONS: &[Definition] = &[
 ];
 
 /// Blames the first argument.
-pub fn compiled(source: &str) -> Outcome<Rc<Pattern>> {
-    Pattern::compile(source).map_err(|error| match error {
+pub fn compiled(call: &Call, source: &str) -> Outcome<Rc<Pattern>> {
+    let charge = |steps| call.host.borrow_mut().charge(steps);
+    Pattern::compile(source, &charge).map_err(|error| match error {
         PatternError::Invalid(why) => {
             Failure::argument(0, format!("the regular expression is malformed: {why}"))
         }
@@ -29,11 +30,11 @@ pub fn compiled(source: &str) -> Outcome<Rc<Pattern>> {
 }
 
 fn prepared(call: &Call, source: &str, text: &str) -> Outcome<Rc<Pattern>> {
-    let pattern = compiled(source)?;
+    let pattern = compiled(call, source)?;
     Limit::PatternSteps.check(pattern.cost(text))?;
-    call.host
-        .borrow_mut()
-        .charge(pattern.cost(text) / MATCHER_STEPS_PER_STEP);
+    // There may be a match at every byte.
+    let steps = pattern.cost(text) / MATCHER_STEPS_PER_STEP + 2 * text.len();
+    call.host.borrow_mut().charge(steps);
     Ok(pattern)
 }
 
@@ -59,7 +60,7 @@ fn match_type(call: &Call) -> Outcome<Type> {
     let Some(source) = call.arguments[0].as_str() else {
         return Ok(Type::Dynamic);
     };
-    let groups = &compiled(source)?.names;
+    let groups = &compiled(call, source)?.names;
     let names = || groups.iter().flatten();
     match names().count() {
         _ if groups.is_empty() => Ok(Type::String),

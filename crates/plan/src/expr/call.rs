@@ -120,6 +120,13 @@ impl Evaluator<'_> {
         if let Some(refusal) = self.template_refusal(name, call) {
             return refusal;
         }
+        // Paid for first, since nothing stops a call once it runs.
+        let work = arguments
+            .iter()
+            .map(|argument| cost::of_operand(name, argument));
+        if !self.run.spend(cost::CALL + work.sum::<u64>()) {
+            return self.out_of_steps(span);
+        }
         let result = function.call(
             arguments,
             &mut CallHost {
@@ -140,8 +147,11 @@ impl Evaluator<'_> {
                     .unwrap_or_else(|| self.stand_in(Type::Dynamic, span));
             }
         };
-        self.run.spend(cost::of_call(name, arguments, &result));
         let result = self.with_inner_marks(name, arguments, result);
+        self.run.spend(match result.is_opaque() {
+            true => cost::of_opaque_call(arguments),
+            false => cost::of_operand(name, &result),
+        });
         if (result.is_opaque() || result.marks().is_sample())
             && let Some(opaque) = arguments.iter().find(|argument| argument.has_opaque())
         {

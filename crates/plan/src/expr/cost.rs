@@ -1,40 +1,49 @@
 //! Work that takes longer than evaluating a plain expression, in steps, so that the limit on steps bounds time.
+//!
+//! The rates come from timing each operation in WebAssembly, where a step takes up to 0.4 µs.
 
 use foreknown_value::Value;
 
-pub(super) const DROPPED_ERROR: u64 = 2;
+pub(super) const DROPPED_ERROR: u64 = 4;
 pub(super) const WRITTEN_ERROR: u64 = 50;
-const CALL: u64 = 8;
-const FRACTION: u64 = 24;
-const FRACTION_AS_TEXT: u64 = 400;
-const OPAQUE_NAME: u64 = 16;
+pub(super) const CALL: u64 = 12;
+pub(super) const TEMPLATE: u64 = 4;
+const OPAQUE_NAME: u64 = 24;
 
-fn is_fraction(value: &Value) -> bool {
-    value
-        .as_number()
-        .is_some_and(|number| number.to_i64().is_none())
+/// Steps for each unit of [`Value::size`].
+const SLOW: u64 = 4;
+const SLOWEST: u64 = 16;
+
+fn size(value: &Value) -> u64 {
+    u64::from(value.size())
 }
 
 /// Comparing or converting all of it.
 pub(super) fn of_walk(value: &Value) -> u64 {
-    u64::from(value.size() / 4)
+    size(value) / 2
 }
 
-/// Reading a literal, or working out an operator's result.
+/// Whatever is given a string may scan it, as a key or for symbols.
+pub(super) fn of_passing(value: &Value) -> u64 {
+    value.as_key().map_or(0, |text| text.len() as u64 / 512)
+}
+
+/// Making a string of it, which has to be normalised.
+pub(super) fn of_text(text: &str) -> u64 {
+    text.len() as u64 / if text.is_ascii() { 64 } else { 12 }
+}
+
+/// Reading a number, or working out an operator's result.
 pub(super) fn of_scalar(value: &Value) -> u64 {
-    match value {
-        _ if is_fraction(value) => FRACTION,
-        _ if value.is_opaque() => OPAQUE_NAME,
-        _ => 0,
+    match value.is_opaque() {
+        true => OPAQUE_NAME,
+        false => of_walk(value),
     }
 }
 
-pub(super) fn of_printing(value: &Value) -> u64 {
-    if is_fraction(value) {
-        FRACTION_AS_TEXT
-    } else {
-        0
-    }
+/// Turning a number into text, or text into a number.
+pub(super) fn of_conversion(value: &Value) -> u64 {
+    SLOW * (size(value) - 1)
 }
 
 /// Spelling out the name of an opaque value.
@@ -42,16 +51,34 @@ pub(super) fn of_name(name: &str) -> u64 {
     OPAQUE_NAME + name.len() as u64 / 4
 }
 
-pub(super) fn of_call(function: &str, arguments: &[Value], result: &Value) -> u64 {
-    let of_value = |value: &Value| match function {
-        _ if result.is_opaque() => OPAQUE_NAME + u64::from(value.size().min(1 << 14)),
-        "lookup" | "element" | "length" | "sensitive" | "nonsensitive" => 0,
-        "keys" | "values" | "merge" | "concat" | "slice" | "reverse" | "zipmap"
-        | "coalescelist" => value.member_count().unwrap_or(0) as u64 / 4,
-        _ if result.as_key().is_some() => {
-            of_walk(value) + value.members().chain([value]).map(of_printing).sum::<u64>()
+/// A function's work on one of its arguments, or on its result.
+pub(super) fn of_operand(function: &str, value: &Value) -> u64 {
+    match function {
+        "length" if value.as_key().is_some() => SLOW * size(value),
+        "element" | "length" | "lookup" | "nonsensitive" | "sensitive" => 0,
+        "coalescelist" | "concat" | "keys" | "merge" | "reverse" | "slice" | "values" => {
+            (value.member_count().unwrap_or(0) as u64 / 2).max(size(value) / 16)
         }
-        _ => of_walk(value) + of_scalar(value),
+        "distinct" | "formatdate" | "formatlist" | "lower" | "parseint" | "regex" | "regexall"
+        | "replace" | "setintersection" | "setsubtract" | "setunion" | "split" | "strrev"
+        | "substr" | "textdecodebase64" | "textencodebase64" | "title" | "tonumber"
+        | "transpose" | "trim" | "upper" | "urldecode" | "urlencode" | "yamlencode" => {
+            SLOW * size(value)
+        }
+        "base64gunzip" | "base64gzip" | "csvdecode" | "yamldecode" => SLOWEST * size(value),
+        _ if function.contains("::") => SLOWEST * size(value),
+        "base64decode" | "format" | "join" | "jsondecode" | "jsonencode" | "sort" | "tostring" => {
+            2 * size(value)
+        }
+        _ => size(value),
+    }
+}
+
+/// Naming an opaque result after its arguments, of which only so much is spelled out.
+pub(super) fn of_opaque_call(arguments: &[Value]) -> u64 {
+    let of_spelling = |value: &Value| match value.as_key() {
+        Some(_) => SLOWEST * size(value).min(1 << 11),
+        None => 2 * size(value).min(1 << 14),
     };
-    CALL + arguments.iter().chain([result]).map(of_value).sum::<u64>()
+    OPAQUE_NAME + arguments.iter().map(of_spelling).sum::<u64>()
 }

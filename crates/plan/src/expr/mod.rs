@@ -154,6 +154,7 @@ impl<'a> Evaluator<'a> {
         self.depth += 1;
         let value = self.compute(expr);
         self.depth -= 1;
+        self.run.spend(cost::of_passing(&value));
         if let Some(scope) = self
             .scope
             .filter(|_| !self.unrecorded && self.errors == errors)
@@ -169,7 +170,10 @@ impl<'a> Evaluator<'a> {
             ExprKind::Null => return Value::NULL,
             ExprKind::Bool(value) => return Value::bool(*value),
             ExprKind::Number(digits) => return self.number(digits, span),
-            ExprKind::String(text) => return Value::string(text.clone()),
+            ExprKind::String(text) => {
+                self.run.spend(cost::of_text(text));
+                return Value::string(text.clone());
+            }
             ExprKind::Interpolation(inner) if self.has(behaviour::LOOSE_LANGUAGE) => {
                 return legacy::interpolated(self.eval(inner));
             }
@@ -197,7 +201,8 @@ impl<'a> Evaluator<'a> {
         match Number::parse(digits) {
             Some(number) => {
                 let value = Value::number(number);
-                self.run.spend(cost::of_scalar(&value));
+                self.run
+                    .spend(cost::of_scalar(&value) + cost::of_text(digits));
                 value
             }
             None => self.error("Invalid number literal", span, || {

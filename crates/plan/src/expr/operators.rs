@@ -124,6 +124,9 @@ impl Evaluator<'_> {
         symbol: &str,
         span: Span,
     ) -> Option<Value> {
+        if value.as_key().is_some() && !ty.is_dynamic() {
+            self.run.spend(cost::of_conversion(value));
+        }
         let converted = convert(value, ty, self.run.engine);
         if let Err(error) = &converted {
             self.error("Invalid operand", span, || {

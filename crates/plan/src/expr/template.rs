@@ -39,7 +39,7 @@ impl Evaluator<'_> {
                 None => unknowns.push(value),
             }
         }
-        self.run.spend(text.len() as u64 / 16);
+        self.run.spend(cost::TEMPLATE + cost::of_text(&text));
         if unknowns.is_empty() {
             return Value::string(text).with_marks(&marks);
         }
@@ -75,7 +75,7 @@ impl Evaluator<'_> {
                 span,
             );
         }
-        self.run.spend(cost::of_printing(&value));
+        self.run.spend(cost::of_conversion(&value));
         convert(&value, &Type::String, self.run.engine).unwrap_or_else(|error| {
             self.error(INVALID, span, || {
                 format!("This cannot be part of a string: {error}.")

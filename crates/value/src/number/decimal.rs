@@ -54,6 +54,10 @@ impl Decimal {
         let Magnitude::Finite(mantissa, exponent) = &float.magnitude else {
             return decimal;
         };
+        // Its neighbours are less than one away, so no fewer digits will do.
+        if float.is_integer() && float.order() < i64::from(float.precision) - 1 {
+            return decimal;
+        }
         let widening = (u64::from(float.precision) + 1).saturating_sub(mantissa.bits());
         let halves = mantissa << widening;
         let low = Decimal::exact(&(&halves - 1u32), exponent - widening as i64);

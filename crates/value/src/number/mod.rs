@@ -137,6 +137,18 @@ impl Number {
         }
     }
 
+    /// How many plain values take as long to print: its digits take quadratic time.
+    pub(crate) fn size(&self) -> u32 {
+        match &self.0 {
+            Repr::Small { .. } => 1,
+            Repr::Big(_) if !self.is_printable() => 64,
+            Repr::Big(float) => {
+                let bits = float.precision.max(float.order().unsigned_abs() as u32);
+                64 + (bits.min(1 << 20) / 600).pow(2) * 4
+            }
+        }
+    }
+
     fn precision(&self) -> u32 {
         match &self.0 {
             Repr::Small { precision, .. } => *precision,

@@ -14,6 +14,7 @@ use crate::limits::Limit;
 
 /// The sum of the sizes of the patterns that are kept.
 const CACHE_SIZE: usize = 50_000;
+const CACHED_PATTERNS: usize = 500;
 
 thread_local! {
     /// Modules use the same few patterns in every instance and on every run.
@@ -30,7 +31,8 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn compile(source: &str) -> Result<Rc<Pattern>, PatternError> {
+    /// `charge` hears of the evaluation steps that a new pattern is worth.
+    pub fn compile(source: &str, charge: &dyn Fn(usize)) -> Result<Rc<Pattern>, PatternError> {
         if let Some(pattern) = COMPILED.with_borrow(|compiled| compiled.get(source).cloned()) {
             return Ok(pattern);
         }
@@ -38,7 +40,9 @@ impl Pattern {
         if source.len() > Limit::PatternSize.value() {
             return Err(TOO_LARGE);
         }
+        charge(100 + source.len());
         let translation = translate::translate(source)?;
+        charge(translation.size + translation.text.len() / 3);
         // The matcher keeps the position of every group at every step.
         if translation.size * translation.names.len() > 20 * Limit::PatternSize.value() {
             return Err(TOO_LARGE);
@@ -54,12 +58,10 @@ impl Pattern {
             can_overshoot: translation.can_overshoot,
         });
         COMPILED.with_borrow_mut(|compiled| {
-            if compiled
+            let sizes = compiled
                 .iter()
-                .map(|(source, kept)| source.len() + kept.size)
-                .sum::<usize>()
-                > CACHE_SIZE
-            {
+                .map(|(source, kept)| source.len() + kept.size);
+            if compiled.len() > CACHED_PATTERNS || sizes.sum::<usize>() > CACHE_SIZE {
                 compiled.clear();
             }
             compiled.insert(source.to_owned(), pattern.clone());
