@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use foreknown_ordering::inserted;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -95,12 +96,12 @@ impl PlannedValue {
                 Some((key, Json::String(digits))) if key == NUMBER => {
                     PlannedValue::Number(digits.clone())
                 }
-                _ => PlannedValue::Map(
-                    entries
-                        .into_iter()
-                        .map(|(key, item)| (key, Self::from_json(item)))
-                        .collect(),
-                ),
+                _ => {
+                    let entries = entries.into_iter();
+                    PlannedValue::Map(inserted(
+                        entries.map(|(key, item)| (key, Self::from_json(item))),
+                    ))
+                }
             },
         }
     }

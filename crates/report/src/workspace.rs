@@ -3,6 +3,7 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use foreknown_ordering::inserted;
 use serde::{Deserialize, Serialize};
 
 pub const WORKSPACE_VERSION: u32 = 1;
@@ -77,12 +78,9 @@ impl Workspace {
     pub fn from_files<P: Into<String>, T: Into<Rc<str>>>(
         files: impl IntoIterator<Item = (P, T)>,
     ) -> Self {
-        let files = files
-            .into_iter()
-            .map(|(path, text)| (path.into(), text.into()))
-            .collect();
+        let files = files.into_iter();
         Workspace {
-            files,
+            files: inserted(files.map(|(path, text)| (path.into(), text.into()))),
             ..Workspace::default()
         }
     }

@@ -13,7 +13,6 @@ pub mod limits;
 mod lines;
 mod lower;
 mod mask;
-pub mod ordering;
 pub mod paste;
 mod recover;
 mod reshape;
@@ -21,6 +20,7 @@ mod span;
 mod tree;
 mod walk;
 
+pub use foreknown_ordering as ordering;
 pub use lines::{LineIndex, Position};
 pub use span::Span;
 pub use tree::*;

@@ -1,5 +1,6 @@
 //! Every guess, each with a switch.
 
+use foreknown_ordering::sort_by_key;
 use foreknown_report::{Assumed, Assumption, AssumptionState, Report};
 use yew::prelude::*;
 
@@ -23,7 +24,7 @@ pub fn view(app: &App, model: &Model, report: &Report) -> Html {
             || assumption.chosen
     };
     let (mut first, rest): (Vec<_>, Vec<_>) = report.assumptions.iter().partition(matters);
-    first.sort_by_key(|assumption| !assumption.decides);
+    sort_by_key(&mut first, |assumption| !assumption.decides);
     let list = |assumptions: &[&Assumption]| {
         let rows = assumptions
             .iter()

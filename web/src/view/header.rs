@@ -1,6 +1,7 @@
 //! The bar across the top: what to open, which releases, and ways to share.
 
 use foreknown_engines::Engine;
+use foreknown_ordering::sort_by_key;
 use foreknown_report::ProviderUse;
 use yew::prelude::*;
 
@@ -23,7 +24,9 @@ pub fn view(app: &App, model: &Model) -> Html {
     let mut providers: Vec<_> = providers
         .filter(|provider| provider.releases.len() > 1)
         .collect();
-    providers.sort_by_key(|provider| std::cmp::Reverse(provider.releases.len()));
+    sort_by_key(&mut providers, |provider| {
+        std::cmp::Reverse(provider.releases.len())
+    });
     let providers = providers.into_iter().take(MOST_PROVIDERS);
     html! {
         <div class="top">
@@ -113,7 +116,9 @@ pub fn engine_picker(app: &App, model: &Model) -> Html {
             format!("{} {}", chosen.product.title(), chosen.version()),
         ));
     }
-    engines.sort_by_key(|(engine, _)| (engine.product, std::cmp::Reverse(engine.release)));
+    sort_by_key(&mut engines, |(engine, _)| {
+        (engine.product, std::cmp::Reverse(engine.release))
+    });
     let options = engines
         .into_iter()
         .map(|(engine, title)| (engine.to_string(), title));

@@ -1,5 +1,6 @@
 //! The planned instances, the outputs, and how each condition fares.
 
+use foreknown_ordering::sort_by_key;
 use foreknown_report::{Condition, ConditionStatus};
 use yew::prelude::*;
 
@@ -32,7 +33,9 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
     };
     let hidden = instances.matching - instances.first.len();
     let mut conditions: Vec<_> = answer.report.conditions.iter().collect();
-    conditions.sort_by_key(|condition| std::cmp::Reverse(condition.status));
+    sort_by_key(&mut conditions, |condition| {
+        std::cmp::Reverse(condition.status)
+    });
     conditions.truncate(MOST_CONDITIONS);
     html! {
         <>

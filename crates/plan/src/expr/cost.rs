@@ -61,7 +61,7 @@ pub(super) fn of_operand(function: &str, value: &Value) -> u64 {
         }
         "distinct" | "formatdate" | "formatlist" | "lower" | "parseint" | "regex" | "regexall"
         | "replace" | "setintersection" | "setsubtract" | "setunion" | "split" | "strrev"
-        | "substr" | "textdecodebase64" | "textencodebase64" | "title" | "tonumber"
+        | "substr" | "textdecodebase64" | "textencodebase64" | "title" | "tonumber" | "toset"
         | "transpose" | "trim" | "upper" | "urldecode" | "urlencode" | "yamlencode" => {
             SLOW * size(value)
         }

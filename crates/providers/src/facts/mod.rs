@@ -8,6 +8,7 @@ mod shard;
 
 use std::rc::Rc;
 
+use foreknown_ordering::sort_by;
 use serde::{Deserialize, Serialize};
 
 pub use formula::{Case, Entry, Formula, Given, Input, Member, Piece, Rewrite};
@@ -120,7 +121,7 @@ pub enum Nesting {
 
 impl Block {
     pub fn new(mut fields: Vec<Field>) -> Self {
-        fields.sort_by(|a, b| a.about.name.cmp(&b.about.name));
+        sort_by(&mut fields, |a, b| a.about.name.cmp(&b.about.name));
         Block { fields }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use foreknown_ordering::inserted;
 use serde_json::Value;
 
 use crate::{PackageState, VariableSetting, Workspace};
@@ -130,7 +131,7 @@ fn lower(workspace: &mut Workspace) {
     };
     for files in [&mut workspace.files, &mut workspace.binary_files] {
         let moved = |(path, text): (String, Rc<str>)| (lowered(&path), text);
-        *files = std::mem::take(files).into_iter().map(moved).collect();
+        *files = inserted(std::mem::take(files).into_iter().map(moved));
     }
     workspace.root = lowered(&workspace.root);
     for setting in &mut workspace.variables {

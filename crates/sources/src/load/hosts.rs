@@ -1,3 +1,4 @@
+use foreknown_ordering::sort;
 use serde::{Deserialize, Serialize};
 
 /// The base URL of each service. These are the only addresses that the loader asks for.
@@ -48,7 +49,7 @@ impl Hosts {
             |base: &str| Some(format!("{}://{}", base.split_once("://")?.0, host_of(base)));
         let bases = Host::ALL.iter().map(|host| self.base(*host));
         let mut origins: Vec<String> = bases.filter_map(origin).collect();
-        origins.sort();
+        sort(&mut origins);
         origins.dedup();
         origins
     }

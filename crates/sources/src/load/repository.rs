@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foreknown_ordering::sort;
 use serde_json::Value;
 
 use super::client::{Client, Life, Transport, encode, encode_path, is_plain};
@@ -72,7 +73,7 @@ impl Repository {
                 .iter()
                 .filter_map(|tag| Version::from_tag(tag))
                 .collect();
-            releases.sort();
+            sort(&mut releases);
             releases.dedup();
             if enough(&releases) {
                 return Some(releases);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use foreknown_ordering::inserted;
 use futures_util::stream::{self, StreamExt};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -220,5 +221,5 @@ fn entries(items: &[Value], path: &str, digest: &str) -> BTreeMap<String, String
             .filter(|digest| !matches!(*digest, "." | ".."))?;
         (is_file && is_plain(path)).then(|| (path.to_owned(), digest.to_owned()))
     };
-    items.iter().filter_map(entry).collect()
+    inserted(items.iter().filter_map(entry))
 }

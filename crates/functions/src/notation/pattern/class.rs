@@ -3,6 +3,8 @@
 use std::cell::{LazyCell, RefCell};
 use std::fmt::Write;
 
+use foreknown_ordering::sort;
+
 use crate::notation::case;
 
 const LAST: u32 = char::MAX as u32;
@@ -86,7 +88,7 @@ impl Class {
     }
 
     pub fn negated(mut self) -> Class {
-        self.0.sort_unstable();
+        sort(&mut self.0);
         let mut gaps = Vec::new();
         let mut next = 0;
         for (low, high) in self.0 {

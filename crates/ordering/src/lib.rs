@@ -10,6 +10,15 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl FnMut(&T) -> K) {
     permute(places, &mut |a, b| items.swap(a, b));
 }
 
+pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    let places = places(items.len(), &|a, b| compare(&items[a], &items[b]));
+    permute(places, &mut |a, b| items.swap(a, b));
+}
+
+pub fn sort<T: Ord>(items: &mut [T]) {
+    sort_by(items, T::cmp);
+}
+
 /// Where each item belongs.
 #[inline(never)]
 fn places(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
