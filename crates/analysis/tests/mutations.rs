@@ -120,3 +120,8 @@ fn links() {
 fn evaluator() {
     run(checks::evaluator::check, &samples(), 300);
 }
+
+#[test]
+fn searches() {
+    run(checks::searches::check, &samples(), 150);
+}

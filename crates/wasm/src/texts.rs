@@ -15,11 +15,9 @@ pub fn open_link(text: &str) -> Result<Pasted, String> {
 }
 
 pub fn paste(text: &str, snippet: Option<usize>, call: Option<String>) -> Result<Pasted, String> {
-    let options = paste::Options {
-        snippet: snippet.map(|index| index + 1),
-        call,
-        ..paste::Options::default()
-    };
+    let options = paste::Options::default()
+        .with_snippet(snippet.map(|index| index + 1))
+        .with_call(call);
     let paste = paste::read(text, &options)
         .map_err(|reason| format!("The paste could not be read: {reason}"))?;
     let is_link = || text.split_whitespace().nth(1).is_none() && link::find(text).is_some();

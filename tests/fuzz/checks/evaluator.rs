@@ -30,10 +30,10 @@ locals {
 "#;
 
 thread_local! {
-    static ANALYZER: RefCell<Analyzer> = RefCell::default();
+    pub(super) static ANALYZER: RefCell<Analyzer> = RefCell::default();
 }
 
-pub fn check(data: &[u8]) {
+pub(super) fn workspace_of(data: &[u8]) -> Workspace {
     let text = String::from_utf8_lossy(data);
     let mut workspace = match paste::read(&text, &paste::Options::default()) {
         Ok(paste) if data.len().is_multiple_of(3) => paste.workspace,
@@ -44,6 +44,11 @@ pub fn check(data: &[u8]) {
         }
     };
     workspace.engine = Some(ENGINES[data.len() % ENGINES.len()].into());
+    workspace
+}
+
+pub fn check(data: &[u8]) {
+    let workspace = workspace_of(data);
     let analysis = ANALYZER.with_borrow_mut(|it| it.analyze(&workspace, Options::TRACED));
     let report = analysis.report();
     assert!(!report.verdict.is_empty());

@@ -4,3 +4,4 @@ pub mod evaluator;
 pub mod link;
 pub mod parser;
 pub mod paste;
+pub mod searches;

@@ -6,16 +6,10 @@ pub fn check(data: &[u8]) {
     let Ok(first) = read_bytes(data, &Options::default()) else {
         return;
     };
-    let last = Options {
-        snippet: Some(first.snippets.len()),
-        ..Options::default()
-    };
+    let last = Options::default().with_snippet(first.snippets.len());
     let last = read_bytes(data, &last).expect("every snippet that is offered can be taken");
     if first.is_bare {
-        let call = Options {
-            call: Some("a/b/c@1.0.0".into()),
-            ..Options::default()
-        };
+        let call = Options::default().with_call("a/b/c@1.0.0".to_owned());
         read_bytes(data, &call).expect("bare arguments can be given to a module");
     }
     for paste in [first, last] {

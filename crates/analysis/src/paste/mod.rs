@@ -10,6 +10,7 @@ use foreknown_syntax::paste::{self as text, Mend};
 
 /// How a paste is to be read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
     /// Which configuration to take, from 1. By default the first, or with `call` the first bare one.
     pub snippet: Option<usize>,

@@ -48,7 +48,7 @@ pub(super) fn of_conversion(value: &Value) -> u64 {
 
 /// Spelling out the name of an opaque value.
 pub(super) fn of_name(name: &str) -> u64 {
-    OPAQUE_NAME + name.len() as u64 / 4
+    OPAQUE_NAME + name.len() as u64 / 2
 }
 
 /// A function's work on one of its arguments, or on its result.

@@ -5,7 +5,7 @@ use foreknown_syntax::{Expr, For, Name, Span};
 use foreknown_value::{Marks, Operation, Type, Value, View, symbol};
 
 use super::harvest::Harvest;
-use super::{Binding, Evaluator};
+use super::{Binding, Evaluator, cost};
 
 pub(super) struct Loop<'e> {
     pub key_variable: Option<&'e Name>,
@@ -40,6 +40,7 @@ impl Evaluator<'_> {
         }
         if collection.is_opaque() {
             self.assume_valid(&collection);
+            self.run.spend(cost::of_scalar(&collection));
         }
         let is_untyped = collection.is_opaque() && collection.ty().is_dynamic();
         let collection = collection.as_sample(false);

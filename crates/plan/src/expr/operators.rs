@@ -108,7 +108,11 @@ impl Evaluator<'_> {
                 Value::unknown_not_null(ty, self.run.engine).with_marks(&marks)
             }
         };
-        self.run.spend(cost::of_scalar(&result));
+        let numbers = [left, right]
+            .into_iter()
+            .filter(|side| side.as_number().is_some());
+        self.run
+            .spend(cost::of_scalar(&result) + numbers.map(cost::of_walk).sum::<u64>());
         result.derived(
             || Operation::Operator(operator.symbol()),
             self.site(span),
