@@ -1,4 +1,4 @@
-//! Byte offsets as lines and columns, and as the UTF-16 units that editors count.
+//! Byte offsets as lines and columns.
 
 use crate::Span;
 
@@ -14,7 +14,7 @@ pub struct LineIndex {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct WideCharacter {
     bytes: u32,
-    utf16: u32,
+
     characters: u32,
 }
 
@@ -34,7 +34,7 @@ impl LineIndex {
             let mut end = WideCharacter::default();
             for character in text.chars() {
                 end.bytes += character.len_utf8() as u32;
-                end.utf16 += character.len_utf16() as u32;
+
                 end.characters += 1;
                 if !character.is_ascii() {
                     wide.push(end);
@@ -46,10 +46,6 @@ impl LineIndex {
             wide,
             length: text.len() as u32,
         }
-    }
-
-    pub fn line_count(&self) -> u32 {
-        self.line_starts.len() as u32
     }
 
     /// The line that holds a byte offset, counted from 1.
@@ -80,28 +76,11 @@ impl LineIndex {
         Some(Span { start, end })
     }
 
-    pub fn to_utf16(&self, offset: u32) -> u32 {
-        let offset = offset.min(self.length);
-        let last = self.last_wide(|wide| wide.bytes <= offset);
-        last.utf16 + (offset - last.bytes)
-    }
-
-    pub fn from_utf16(&self, units: u32) -> u32 {
-        let last = self.last_wide(|wide| wide.utf16 <= units);
-        last.bytes
-            .saturating_add(units - last.utf16)
-            .min(self.length)
-    }
-
     fn characters(&self, offset: u32) -> u32 {
         let offset = offset.min(self.length);
-        let last = self.last_wide(|wide| wide.bytes <= offset);
+        let count = self.wide.partition_point(|wide| wide.bytes <= offset);
+        let last = self.wide[..count].last().copied().unwrap_or_default();
         last.characters + (offset - last.bytes)
-    }
-
-    fn last_wide(&self, is_before: impl Fn(&WideCharacter) -> bool) -> WideCharacter {
-        let count = self.wide.partition_point(is_before);
-        self.wide[..count].last().copied().unwrap_or_default()
     }
 }
 
@@ -115,9 +94,6 @@ mod tests {
         let index = LineIndex::new(text);
         for (offset, _) in text.char_indices().chain([(text.len(), ' ')]) {
             let before = &text[..offset];
-            let units = before.encode_utf16().count() as u32;
-            assert_eq!(index.to_utf16(offset as u32), units);
-            assert_eq!(index.from_utf16(units), offset as u32);
             let line = before.split('\n').count() as u32;
             let column = before.rsplit('\n').next().unwrap().chars().count() as u32 + 1;
             assert_eq!(index.position(offset as u32), Position { line, column });

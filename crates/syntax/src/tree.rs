@@ -186,7 +186,7 @@ pub enum UnaryOperator {
 pub struct Binary {
     pub left: Expr,
     pub operator: BinaryOperator,
-    pub operator_span: Span,
+
     pub right: Expr,
 }
 

@@ -84,3 +84,9 @@ pub const EXPERIMENTS_REFUSED: Behaviour = Behaviour::since((1, 3, 0), ALWAYS);
 pub const OPTIONAL_EXPERIMENT_CONCLUDED: Behaviour = Behaviour::before((1, 8, 0), NEVER);
 /// The headline for a second `backend` block quotes that word.
 pub const BACKEND_HEADLINE_QUOTES: Behaviour = Behaviour::since((1, 12, 0), NEVER);
+/// A `count` may be ephemeral.
+pub const COUNT_MAY_BE_EPHEMERAL: Behaviour = Behaviour::since(NEVER, ALWAYS);
+/// `count` beside `for_each` is blamed at whichever comes first, not at `for_each`.
+pub const FIRST_REPETITION_BLAMED: Behaviour = Behaviour::since(NEVER, (1, 11, 0));
+/// A value of the wrong type in a variables file is blamed there, not at the `variable` block.
+pub const VARIABLES_FILE_BLAMED_FOR_TYPE: Behaviour = Behaviour::before(NEVER, (1, 10, 0));

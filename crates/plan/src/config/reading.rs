@@ -276,11 +276,13 @@ impl Reading<'_> {
     pub fn one_repetition(&mut self, declared: &Declared) {
         let (count, for_each) = (declared.argument("count"), declared.argument("for_each"));
         let detail = "Each of them decides how many instances there are, so only one may be set.";
-        if let (Some(_), Some(for_each)) = (count, for_each) {
+        if let (Some(count), Some(for_each)) = (count, for_each) {
+            let is_at_count = self.has(behaviour::FIRST_REPETITION_BLAMED)
+                && count.site().start < for_each.site().start;
             self.error(
                 r#"Invalid combination of "count" and "for_each""#,
                 detail,
-                for_each.name_site(),
+                if is_at_count { count } else { for_each }.name_site(),
             );
         } else if let Some(other) = count.or(for_each)
             && self.has(behaviour::ENABLED_ARGUMENT)

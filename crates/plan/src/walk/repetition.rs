@@ -105,7 +105,9 @@ impl Repetition<'_> {
                 "`{name}` is sensitive, and what it decides would show in the plan's addresses."
             ))
             .blaming(Blame::sensitive(&self.value))
-        } else if marks.is_ephemeral() {
+        } else if marks.is_ephemeral()
+            && !(self.shape == Shape::Count && self.has(behaviour::COUNT_MAY_BE_EPHEMERAL))
+        {
             self.error(format!("`{name}` is ephemeral, but the instances must be the same in the plan and the apply.")).blaming(Blame::ephemeral(&self.value))
         } else {
             return None;

@@ -116,10 +116,14 @@ impl Walk {
             }
             Err(fault) => {
                 let is_call = self.instance(instance).parent.is_some();
-                let blamed = if is_call && !engine.has(behaviour::ARGUMENT_BLAMED_FOR_TYPE) {
-                    header
-                } else {
+                let blames_value = match is_call {
+                    true => behaviour::ARGUMENT_BLAMED_FOR_TYPE,
+                    false => behaviour::VARIABLES_FILE_BLAMED_FOR_TYPE,
+                };
+                let blamed = if engine.has(blames_value) {
                     site
+                } else {
+                    header
                 };
                 let summary = match is_call && engine.has(behaviour::MODULE_ARGUMENT_HEADLINE) {
                     true => "Invalid value for module argument",

@@ -276,7 +276,7 @@ impl<'a> Lowering<'a> {
         ExprKind::Binary(Box::new(Binary {
             left: self.expr(&binary.lhs_expr),
             operator,
-            operator_span: self.span(&range),
+
             right: self.expr(&binary.rhs_expr),
         }))
     }
