@@ -38,11 +38,14 @@ fn lint(profile: Profile) -> Result<()> {
     setup::wasm_target()?;
     setup::npm_packages()?;
     shell::run(&mut cargo(&["fmt", "--all", "--check"]))?;
-    // The fuzzers are a workspace apart. Clippy sees their checks through the tests that share them.
-    let fuzzers = ["--manifest-path", "tests/fuzz/Cargo.toml"];
-    shell::run(cargo(&["fmt", "--check"]).args(fuzzers))?;
     let deny = ["--", "-D", "warnings"];
     shell::run(cargo(&["clippy", "--workspace", "--all-targets"]).args(deny))?;
+    // The fuzzers are a workspace apart. Without its default features it needs no C++ compiler.
+    let fuzzers = ["--manifest-path", "tests/fuzz/Cargo.toml"];
+    shell::run(cargo(&["fmt", "--check"]).args(fuzzers))?;
+    let mut clippy = cargo(&["clippy", "--locked", "--no-default-features"]);
+    clippy.env("CARGO_TARGET_DIR", shell::target_dir());
+    shell::run(clippy.args(fuzzers).args(deny))?;
     let packages = ["-p", "foreknown-web", "-p", "foreknown-wasm"];
     let mut clippy = cargo(&["clippy", "--target", setup::WASM]);
     shell::run(clippy.args(packages).args(deny))?;
