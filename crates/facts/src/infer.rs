@@ -115,7 +115,7 @@ pub const REWRITABLE: [&str; 2] = [
     "{ \"Version\": \"2012-10-17\", \"Id\": \"Qzx\" }\n",
 ];
 
-/// The fewest rewrites that turn each string that was sent into the one that was planned.
+/// The rewrites that turn the most strings that were sent into those that were planned; of equals, the fewest.
 pub fn rewrites(seen: &[(&str, String)]) -> Vec<Rewrite> {
     use Rewrite::*;
     let candidates: [&[Rewrite]; 6] = [
@@ -135,15 +135,20 @@ pub fn rewrites(seen: &[(&str, String)]) -> Vec<Rewrite> {
         .iter()
         .filter(|(sent, planned)| sent != planned)
         .collect();
-    let fits = |rewrites: &&[Rewrite]| changed.iter().any(|pair| explains(rewrites, pair));
-    match changed.is_empty() {
-        true => Vec::new(),
-        false => candidates
-            .into_iter()
-            .find(fits)
-            .unwrap_or(&[Other])
-            .to_vec(),
+    if changed.is_empty() {
+        return Vec::new();
     }
+    let (mut best, mut most): (&[Rewrite], _) = (&[Other], 0);
+    for candidate in candidates {
+        let explained = changed
+            .iter()
+            .filter(|pair| explains(candidate, pair))
+            .count();
+        if explained > most {
+            (best, most) = (candidate, explained);
+        }
+    }
+    best.to_vec()
 }
 
 /// The words that a complaint offers instead of a wrong one, as both plugin SDKs print them.
@@ -233,5 +238,16 @@ mod tests {
             [Rewrite::CompactJson]
         );
         assert_eq!(found("5d41", "7c21"), [Rewrite::Other]);
+    }
+
+    #[test]
+    fn the_rewrites_that_explain_most_win() {
+        let [name, json] = REWRITABLE;
+        let found = |a: &str| rewrites(&[(name, a.into()), (json, json.to_lowercase())]);
+        assert_eq!(
+            found("qzx.example"),
+            [Rewrite::TrimFinalDot, Rewrite::Lowercase]
+        );
+        assert_eq!(found("qzx.example."), [Rewrite::Lowercase]);
     }
 }
