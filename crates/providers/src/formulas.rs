@@ -243,7 +243,7 @@ impl<'a> Instance<'a> {
         Ok(self.gather(values, ty))
     }
 
-    fn gather(&self, values: Vec<Value>, ty: &Type) -> Value {
+    pub(crate) fn gather(&self, values: Vec<Value>, ty: &Type) -> Value {
         match ty {
             Type::List(element) => Value::list((**element).clone(), values),
             Type::Set(element) => {

@@ -1,16 +1,88 @@
 //! How a provider reads some arguments, where plans that vary one argument at a time do not show it.
 
-use foreknown_value::Value;
+use foreknown_engines::behaviour;
+use foreknown_value::{Type, Value};
 
 use crate::Instance;
+use crate::facts::Given;
+use crate::formulas::given;
 
 /// From this release on, a certificate's planned names include its own, in place of an unknown.
 const PLANS_OWN_NAME: [u64; 3] = [4, 0, 0];
 const OTHER_NAMES: &str = "subject_alternative_names";
+const DOMAIN: &str = "domain_name";
+const OPTIONS: &str = "domain_validation_options";
+/// Stands for an unknown domain while the rest is worked out. No domain can be spelled so.
+const STAND_IN: &str = "(unknown domain)";
+/// Before this release the null provider used the old SDK. Its facts are all from later ones.
+const NULL_LEAVES_OLD_SDK: [u64; 3] = [3, 2, 0];
 
 impl Instance<'_> {
-    /// The planned value, if the provider takes an argument for something other than what is written.
+    /// The planned value, if it is not the one that the facts give.
     pub(crate) fn plan_with_quirk(&self) -> Option<Value> {
+        match (&*self.release.provider, self.type_name) {
+            ("aws", "aws_acm_certificate") if self.config.get(DOMAIN)?.has_certain_unknown() => {
+                self.certificate_of_unknown_domain()
+            }
+            ("null", "null_resource") => self.with_old_triggers(),
+            _ => self.with_misread_argument(),
+        }
+    }
+
+    /// Known alternative names get their options, beside one whose domain is unknown.
+    fn certificate_of_unknown_domain(&self) -> Option<Value> {
+        let (domain, names) = (self.config.get(DOMAIN)?, self.config.get(OTHER_NAMES)?);
+        if names.member_count()? == 0 || names.has_unknown() || names.marks().is_sample() {
+            return None;
+        }
+        let config = with_entry(self.config, DOMAIN, Value::string(STAND_IN));
+        let with_stand_in = Instance {
+            config: &config,
+            ..*self
+        }
+        .plan_as_written();
+        let is_stand_in = |name: &Value| name.as_str() == Some(STAND_IN);
+        // Where the certificate's own name is among the planned ones, the provider reads it as empty.
+        let names = self.changed(with_stand_in.get(OTHER_NAMES)?, |name| {
+            is_stand_in(name).then(|| Value::string(""))
+        });
+        let planned = self.plan_as_written();
+        let options = self.changed(with_stand_in.get(OPTIONS)?, |option| {
+            let lost = || self.lost_with(domain, &Type::String, OPTIONS);
+            is_stand_in(option.get(DOMAIN)?).then(|| with_entry(option, DOMAIN, lost()))
+        });
+        let planned = match options {
+            Some(options) => with_entry(&planned, OPTIONS, options),
+            None => planned,
+        };
+        Some(with_entry(&planned, OTHER_NAMES, names?))
+    }
+
+    /// The collection with some members replaced, in the order that they then have.
+    fn changed(&self, all: &Value, change: impl Fn(&Value) -> Option<Value>) -> Option<Value> {
+        let members = all.items()?.iter();
+        let members = members.map(|member| change(member).unwrap_or_else(|| member.clone()));
+        Some(
+            self.gather(members.collect(), all.ty())
+                .with_marks(all.marks()),
+        )
+    }
+
+    /// The old SDK gives up on a map that has an unknown value.
+    fn with_old_triggers(&self) -> Option<Value> {
+        let triggers = self.config.get("triggers")?;
+        let is_lost = self.release.is_within([0; 3], NULL_LEAVES_OLD_SDK)
+            && !self.engine.has(behaviour::LOOSE_LANGUAGE)
+            && given(triggers) == Some(Given::PartlyUnknown);
+        is_lost.then(|| {
+            let lost = self.lost_with(triggers, triggers.ty(), "triggers");
+            let lost = lost.with_marks(&triggers.marks_deep().without_sample());
+            with_entry(&self.plan_as_written(), "triggers", lost)
+        })
+    }
+
+    /// The provider takes an argument for something other than what is written.
+    fn with_misread_argument(&self) -> Option<Value> {
         let (name, taken) = self.misread_argument()?;
         let config = with_entry(self.config, name, taken);
         let planned = Instance {
@@ -36,9 +108,7 @@ impl Instance<'_> {
         };
         match (&*self.release.provider, self.type_name) {
             // The plan then lists only the certificate's own domain, and apply finds the rest.
-            ("aws", "aws_acm_certificate")
-                if self.config.get("domain_name")?.as_key().is_some() =>
-            {
+            ("aws", "aws_acm_certificate") if self.config.get(DOMAIN)?.as_key().is_some() => {
                 let names = self
                     .config
                     .get(OTHER_NAMES)
