@@ -90,3 +90,7 @@ pub const COUNT_MAY_BE_EPHEMERAL: Behaviour = Behaviour::since(NEVER, ALWAYS);
 pub const FIRST_REPETITION_BLAMED: Behaviour = Behaviour::since(NEVER, (1, 11, 0));
 /// A value of the wrong type in a variables file is blamed there, not at the `variable` block.
 pub const VARIABLES_FILE_BLAMED_FOR_TYPE: Behaviour = Behaviour::before(NEVER, (1, 10, 0));
+/// Provisioners are checked as today. Earlier releases had other ones, which are not modelled.
+pub const PROVISIONERS_CHECKED: Behaviour = Behaviour::since((1, 3, 0), ALWAYS);
+/// A plan lists the instances of ephemeral resources, without their values.
+pub const EPHEMERAL_INSTANCES_LISTED: Behaviour = Behaviour::since(NEVER, (1, 11, 0));

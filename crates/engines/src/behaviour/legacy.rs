@@ -29,4 +29,7 @@ pub const OPTIONAL_ATTRIBUTES_EXPERIMENT: Behaviour =
 /// A validation's `error_message` must be a constant, and a whole sentence.
 pub const MESSAGES_ARE_SENTENCES: Behaviour = Behaviour::before((1, 2, 0), ALWAYS);
 /// The headline for a module argument of the wrong type names the argument.
+/// 0.13.7 has it and 1.3.9 does not; the release between them is a guess.
 pub const MODULE_ARGUMENT_HEADLINE: Behaviour = Behaviour::before((1, 2, 0), ALWAYS);
+/// `variable_validation` is the only name that `experiments` knows.
+pub const ONE_EXPERIMENT: Behaviour = Behaviour::before((0, 14, 0), ALWAYS);

@@ -60,7 +60,7 @@ impl Call {
                 );
             }
         }
-        for (file, block) in declared.blocks() {
+        for (file, block) in declared.blocks().chain(declared.overriding_lifecycles()) {
             let (kind, at) = (&*block.kind.text, site(file, block.kind.span));
             match kind {
                 "lifecycle" if reading.has(behaviour::ENABLED_ARGUMENT) => {

@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use foreknown_syntax::{Attribute, Block, Body, Expr};
+use foreknown_syntax::{Attribute, Block, Body, Expr, ExprKind};
 use foreknown_value::Site;
 
 use crate::SourceFile;
@@ -13,6 +13,8 @@ pub struct Declared {
     held: Held,
     /// The arguments and kinds of nested block that come from an override file.
     overridden: Vec<(Rc<str>, u32)>,
+    /// The overrides that have a `lifecycle`, which is checked but does not replace the base's.
+    lifecycle_overrides: Vec<Declared>,
     /// Every reference to the block asks for this.
     repetition: OnceCell<Option<&'static str>>,
 }
@@ -51,6 +53,7 @@ impl Declared {
             file: file.clone(),
             held: Held::InFile(index),
             overridden: Vec::new(),
+            lifecycle_overrides: Vec::new(),
             repetition: OnceCell::new(),
         }
     }
@@ -60,6 +63,7 @@ impl Declared {
             file: file.clone(),
             held: Held::Made(Rc::new(block)),
             overridden: Vec::new(),
+            lifecycle_overrides: Vec::new(),
             repetition: OnceCell::new(),
         }
     }
@@ -121,6 +125,23 @@ impl Declared {
         Some(Argument { file, attribute })
     }
 
+    /// The `lifecycle` blocks of its overrides, each with its file.
+    pub(crate) fn overriding_lifecycles(&self) -> impl Iterator<Item = (u32, &Block)> {
+        let overrides = self.lifecycle_overrides.iter();
+        overrides.flat_map(|over| over.blocks_of("lifecycle"))
+    }
+
+    /// The `ignore_changes` that counts: an override's replaces it only with a list that is not empty.
+    pub(crate) fn ignored(&self) -> Option<Argument<'_>> {
+        let overrides = self.lifecycle_overrides.iter().rev();
+        overrides
+            .filter_map(|over| over.lifecycle("ignore_changes"))
+            .find(
+                |list| matches!(&list.expr().kind, ExprKind::Tuple(members) if !members.is_empty()),
+            )
+            .or_else(|| self.lifecycle("ignore_changes"))
+    }
+
     pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = (u32, &'a Block)> {
         self.blocks()
             .filter(move |(_, block)| &*block.kind.text == kind)
@@ -169,26 +190,24 @@ impl Declared {
             .attributes
             .iter()
             .map(|attribute| &*attribute.name.text);
-        for name in names.chain(over.body().blocks.iter().map(made_kind)) {
+        let has_lifecycle = matches!(
+            &*block.kind.text,
+            "resource" | "data" | "ephemeral" | "module"
+        );
+        let (lifecycles, added): (Vec<_>, Vec<_>) = (over.body().blocks.iter())
+            .partition(|nested| has_lifecycle && &*nested.kind.text == "lifecycle");
+        if !lifecycles.is_empty() {
+            self.lifecycle_overrides.push(over.clone());
+        }
+        for name in names.chain(added.iter().copied().map(made_kind)) {
             block
                 .body
                 .attributes
                 .retain(|attribute| &*attribute.name.text != name);
-            block
-                .body
-                .blocks
-                .retain(|nested| made_kind(nested) != name || name == "lifecycle");
-            if name != "lifecycle" || self.body().blocks_of(name).next().is_none() {
-                self.overridden.push((name.into(), over.file.id));
-            }
+            block.body.blocks.retain(|nested| made_kind(nested) != name);
+            self.overridden.push((name.into(), over.file.id));
         }
-        let has_lifecycle = block.body.blocks_of("lifecycle").next().is_some();
-        let added = over
-            .body()
-            .blocks
-            .iter()
-            .filter(|nested| !has_lifecycle || &*nested.kind.text != "lifecycle");
-        block.body.blocks.extend(added.cloned());
+        block.body.blocks.extend(added.into_iter().cloned());
         block
             .body
             .attributes

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Declared;
 use super::reading::Reading;
+use super::{Declared, site};
 
 pub(super) fn apply(blocks: &mut Vec<Declared>, overrides: Vec<Declared>, reading: &mut Reading) {
     if overrides.is_empty() {
@@ -16,12 +16,34 @@ pub(super) fn apply(blocks: &mut Vec<Declared>, overrides: Vec<Declared>, readin
         places.entry(identity(block)).or_insert(place);
     }
     for over in overrides {
+        refuse_rules(&over, reading);
         let base = places
             .get(&identity(&over))
             .map(|&place| &mut blocks[place]);
         if stands_alone(base, &over, reading) {
             places.entry(identity(&over)).or_insert(blocks.len());
             blocks.push(over);
+        }
+    }
+}
+
+fn refuse_rules(over: &Declared, reading: &mut Reading) {
+    let body = over.body();
+    let in_lifecycle = body
+        .blocks_of("lifecycle")
+        .flat_map(|block| &block.body.blocks);
+    for rule in body.blocks.iter().chain(in_lifecycle) {
+        let kind = &*rule.kind.text;
+        if let ("variable", "validation")
+        | ("output", "precondition")
+        | ("resource" | "data" | "ephemeral", "precondition" | "postcondition") =
+            (&*over.block().kind.text, kind)
+        {
+            reading.error(
+                format!("Can't override {kind} blocks"),
+                format!("Move the `{kind}` to the block that this one overrides."),
+                site(over.file.id, rule.header),
+            );
         }
     }
 }

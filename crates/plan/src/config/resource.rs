@@ -97,6 +97,12 @@ impl Resource {
                 ),
             }
         }
+        for (file, block) in declared.overriding_lifecycles() {
+            read_lifecycle(mode, what, file, block, reading);
+        }
+        if reading.has(behaviour::PROVISIONERS_CHECKED) {
+            refuse_removed_provisioners(&declared, reading);
+        }
         let provider = declared
             .argument("provider")
             .and_then(|written| ProviderReference::read(written.file, written.expr(), reading));
@@ -157,6 +163,18 @@ fn read_lifecycle(mode: Mode, what: &str, file: u32, block: &Block, reading: &mu
             }
             "replace_triggered_by" => read_triggers(argument, reading),
             _ => {}
+        }
+    }
+}
+
+fn refuse_removed_provisioners(declared: &Declared, reading: &mut Reading) {
+    for (file, block) in declared.blocks_of("provisioner") {
+        if let Some(name @ ("chef" | "habitat" | "puppet" | "salt-masterless")) = block.label(0) {
+            reading.error(
+                format!(r#"The "{name}" provisioner has been removed"#),
+                "Only `file`, `local-exec` and `remote-exec` are built in.",
+                site(file, block.header),
+            );
         }
     }
 }

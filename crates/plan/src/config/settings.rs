@@ -40,11 +40,12 @@ impl Settings {
         if let Some(argument) = declared.argument("required_version") {
             self.read_engine_constraint(argument, reading);
         }
-        if let Some(argument) = declared
-            .argument("experiments")
-            .filter(|_| reading.has(behaviour::EXPERIMENTS_REFUSED))
-        {
-            refuse_experiments(argument, reading);
+        if let Some(argument) = declared.argument("experiments") {
+            if reading.has(behaviour::EXPERIMENTS_REFUSED) {
+                refuse_experiments(argument, reading);
+            } else if reading.has(behaviour::ONE_EXPERIMENT) {
+                check_early_experiments(argument, reading);
+            }
         }
         for (file, block) in declared.blocks() {
             self.refuse_second(file, block, reading);
@@ -103,6 +104,23 @@ impl Settings {
             }
         }
         self.engine_constraints.push(text.to_string());
+    }
+}
+
+fn check_early_experiments(argument: Argument, reading: &mut Reading) {
+    for member in reading.static_list(Some(argument)) {
+        let (summary, detail) = match member.as_keyword() {
+            Some("variable_validation") if reading.has(behaviour::MODULE_REPETITION) => (
+                "Experiment has concluded",
+                "Validations need no experiment from Terraform 0.13 on.",
+            ),
+            Some("variable_validation") | None => continue,
+            Some(_) => (
+                "Unknown experiment keyword",
+                "This release has no such experiment. Optional attributes need Terraform 0.14 or later.",
+            ),
+        };
+        reading.error(summary, detail, site(argument.file, member.span));
     }
 }
 

@@ -73,10 +73,13 @@ fn ignores_changes(declared: &Declared, field: &str) -> bool {
         }
         _ => expr.kind == ExprKind::Unread,
     };
-    let lifecycles = declared.body().blocks_of("lifecycle");
-    let mut lists = lifecycles.filter_map(|block| block.body.attribute("ignore_changes"));
-    lists.any(|list| match &list.value.kind {
-        ExprKind::Tuple(members) => members.iter().any(covers),
-        _ => list.value.as_keyword() == Some("all"),
-    })
+    let ignores_all = (declared
+        .blocks_of("lifecycle")
+        .chain(declared.overriding_lifecycles()))
+    .filter_map(|(_, block)| block.body.attribute("ignore_changes"))
+    .any(|list| list.value.as_keyword() == Some("all"));
+    ignores_all
+        || declared.ignored().is_some_and(|list| {
+            matches!(&list.expr().kind, ExprKind::Tuple(members) if members.iter().any(covers))
+        })
 }

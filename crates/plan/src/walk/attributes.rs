@@ -66,7 +66,7 @@ pub(super) fn check_ignored<'a>(
     resource: &'a Resource,
     ty: &'a Type,
 ) -> impl Iterator<Item = Problem> + 'a {
-    let argument = resource.declared.lifecycle("ignore_changes");
+    let argument = resource.declared.ignored();
     let listed = argument
         .into_iter()
         .flat_map(|argument| match &argument.expr().kind {

@@ -17,6 +17,7 @@ mod moves;
 mod outputs;
 mod place;
 mod providers;
+mod provisioners;
 mod repetition;
 mod resources;
 mod scope;

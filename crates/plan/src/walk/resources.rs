@@ -9,7 +9,7 @@ use super::Walk;
 use super::conditions::Rule;
 use super::expansion::{Expansion, Shape, Standing};
 use super::place::Place;
-use crate::config::{Argument, Mode, Resource};
+use crate::config::{Mode, Resource};
 use crate::graph::Vertex;
 use crate::resource::{Planned, Request};
 
@@ -108,10 +108,14 @@ impl Walk {
             let is_listed = match resource.mode {
                 Mode::Managed => true,
                 Mode::Data => planned.deferred || resource.check.is_some(),
-                Mode::Ephemeral => false,
+                Mode::Ephemeral => setup.run.engine.has(behaviour::EPHEMERAL_INSTANCES_LISTED),
             };
             if is_listed && expansion.standing.is_planned() {
-                self.planned.push((address, vertex, planned.value.clone()));
+                let listed = match resource.mode {
+                    Mode::Ephemeral => Value::object(Vec::new()),
+                    _ => planned.value.clone(),
+                };
+                self.planned.push((address, vertex, listed));
             }
             if resource.mode == Mode::Managed && import_id.is_none() {
                 self.changes
@@ -188,24 +192,6 @@ impl Place<'_> {
                 self.walk
                     .static_address(self.instance, format_args!("{}", resource.address))
             });
-        }
-    }
-
-    fn evaluate_provisioners(&self, resource: &Resource) {
-        let blocks = resource
-            .declared
-            .blocks()
-            .filter(|(_, block)| matches!(&*block.kind.text, "provisioner" | "connection"));
-        for (file, block) in blocks {
-            let nested = block
-                .body
-                .blocks_of("connection")
-                .flat_map(|connection| &connection.body.attributes);
-            for attribute in block.body.attributes.iter().chain(nested) {
-                if !matches!(&*attribute.name.text, "when" | "on_failure") {
-                    self.evaluate(Argument { file, attribute });
-                }
-            }
         }
     }
 }
