@@ -2,6 +2,7 @@
 
 use foreknown_engines::Engine;
 
+use super::growth::Growth;
 use super::rules::{is_exactly, sequence_element};
 use super::{Changed, ConvertError, can_convert, changed, loosened, unify};
 use crate::{Doubt, Entry, ObjectType, Refinements, Type, Value, View, symbol};
@@ -66,9 +67,12 @@ pub(super) fn each_changed(
     mut change: impl FnMut(usize, &Value) -> Changed,
 ) -> Result<Option<Vec<Value>>, ConvertError> {
     let mut all: Option<Vec<Value>> = None;
+    let mut growth = Growth::default();
     for (index, member) in value.members().enumerate() {
         match (
-            change(index, member).map_err(|error| located(error, value, index))?,
+            growth
+                .counted(change(index, member))
+                .map_err(|error| located(error, value, index))?,
             &mut all,
         ) {
             (new, Some(all)) => all.push(new.unwrap_or_else(|| member.clone())),
@@ -245,8 +249,12 @@ fn to_object(value: &Value, entries: &[Entry], wanted: &ObjectType, engine: Engi
             changed(member, &attributes[index].1, engine)
         })?
     } else {
+        let mut growth = Growth::default();
         let members = attributes.iter().map(|(name, ty)| match value.get(name) {
-            Some(member) => super::convert(member, ty, engine).map_err(|error| error.at_key(name)),
+            Some(member) => match growth.counted(changed(member, ty, engine)) {
+                Ok(new) => Ok(new.unwrap_or_else(|| member.clone())),
+                Err(error) => Err(error.at_key(name)),
+            },
             None if value.has_opaque()
                 && entries
                     .iter()

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use foreknown_engines::Engine;
 
 use super::collections::{each_changed, rebuilt, with_keys};
-use super::{convert, unify};
-use crate::{Entry, Key, Refinements, Value, View};
+use super::growth::too_large;
+use super::{Changed, convert, unify};
+use crate::{Entry, Key, Refinements, Type, Value, View};
 
 /// Has the shape of its constraint, but only where there is a default below.
 #[derive(Clone, Debug, Default)]
@@ -60,11 +61,16 @@ impl Defaults {
 
     /// Fills in each attribute that is missing or null. A null or pending value is left as it is.
     pub fn apply(&self, value: &Value, engine: Engine) -> Value {
-        self.applied(value, engine).unwrap_or_else(|| value.clone())
+        match self.applied(value, engine) {
+            Ok(filled) => filled.unwrap_or_else(|| value.clone()),
+            Err(_) => too_large(value, Type::Dynamic),
+        }
     }
 
-    fn applied(&self, value: &Value, engine: Engine) -> Option<Value> {
-        let shape = self.0.as_deref()?;
+    fn applied(&self, value: &Value, engine: Engine) -> Changed {
+        let Some(shape) = self.0.as_deref() else {
+            return Ok(None);
+        };
         let within = |index: usize| match (shape, value.entries()) {
             (Shape::Collection(element), _) => Some(element),
             (Shape::Tuple(elements), None) => elements.get(index),
@@ -75,9 +81,8 @@ impl Defaults {
             _ => None,
         };
         let members = each_changed(value, |index, member| {
-            Ok(within(index).and_then(|defaults| defaults.applied(member, engine)))
-        });
-        let members = members.ok()?;
+            within(index).map_or(Ok(None), |defaults| defaults.applied(member, engine))
+        })?;
         let filled = match (shape, value.entries()) {
             (Shape::Object { values, .. }, Some(entries)) => {
                 let added: Vec<Entry> = values
@@ -85,21 +90,21 @@ impl Defaults {
                     .filter_map(|entry| filled_in(value, entry, engine))
                     .collect();
                 if members.is_none() && added.is_empty() {
-                    return None;
+                    return Ok(None);
                 }
                 let mut entries =
                     members.map_or_else(|| entries.to_vec(), |members| with_keys(value, members));
                 entries.extend(added);
                 Value::object(entries)
             }
-            (_, Some(_)) => Value::object(with_keys(value, members?)),
-            (_, None) => Value::tuple(members?),
+            (_, entries) => match (members, entries) {
+                (None, _) => return Ok(None),
+                (Some(members), Some(_)) => Value::object(with_keys(value, members)),
+                (Some(members), None) => Value::tuple(members),
+            },
         };
-        Some(
-            like(value, &filled, engine)
-                .unwrap_or(filled)
-                .with_marks(value.marks()),
-        )
+        let filled = like(value, &filled, engine).unwrap_or(filled);
+        Ok(Some(filled.with_marks(value.marks())))
     }
 }
 

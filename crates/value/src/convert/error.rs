@@ -10,6 +10,8 @@ use crate::{Type, display, quoted};
 pub struct ConvertError {
     path: String,
     reason: String,
+    /// Not the engine's error but foreknown's limit, so it never leaves this module.
+    pub(super) is_too_large: bool,
 }
 
 impl ConvertError {
@@ -17,6 +19,7 @@ impl ConvertError {
         ConvertError {
             path: String::new(),
             reason: reason.into(),
+            is_too_large: false,
         }
     }
 

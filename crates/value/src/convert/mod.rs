@@ -6,6 +6,7 @@
 mod collections;
 mod defaults;
 mod error;
+mod growth;
 mod rules;
 mod scalars;
 #[cfg(test)]
@@ -26,7 +27,10 @@ type Changed = Result<Option<Value>, ConvertError>;
 
 /// The value as one of type `to`, with its marks. If nothing changes, the result is the same shared value.
 pub fn convert(value: &Value, to: &Type, engine: Engine) -> Result<Value, ConvertError> {
-    Ok(changed(value, to, engine)?.unwrap_or_else(|| value.clone()))
+    match changed(value, to, engine) {
+        Err(error) if error.is_too_large => Ok(growth::too_large(value, to.without_optional())),
+        changed => Ok(changed?.unwrap_or_else(|| value.clone())),
+    }
 }
 
 fn changed(value: &Value, to: &Type, engine: Engine) -> Changed {

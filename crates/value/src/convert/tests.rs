@@ -167,3 +167,25 @@ fn terraform_0_11_takes_a_bool_for_a_number() {
         "a number is needed, and this is a bool"
     );
 }
+
+#[test]
+fn a_value_that_grows_past_the_limit_is_undetermined() {
+    let engine = Engine::default();
+    let large = Value::string("x".repeat(1 << 20));
+    let defaults = Defaults::object(vec![("a".into(), large)], Vec::new(), engine);
+    let defaults = Defaults::collection(defaults);
+    let empties = |count| Value::tuple(vec![Value::object(Vec::new()); count]);
+    assert!(defaults.apply(&empties(100), engine).is_concrete());
+    assert!(defaults.apply(&empties(200), engine).is_undetermined());
+
+    let name: crate::Key = "x".repeat(1 << 20).into();
+    let to = Type::list(Type::object_with_optional(
+        [(name.clone(), Type::String)],
+        vec![name],
+    ));
+    assert!(
+        convert(&empties(200), &to, engine)
+            .unwrap()
+            .is_undetermined()
+    );
+}
