@@ -45,10 +45,6 @@ impl Value {
     }
 
     /// Gives every fresh unknown in it this doubt and cause.
-    pub fn caused_by(&self, doubt: &Doubt, cause: &Cause) -> Value {
-        self.with_causes(doubt, cause, &Operation::Conversion, None)
-    }
-
     fn with_causes(
         &self,
         doubt: &Doubt,

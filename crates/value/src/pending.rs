@@ -18,26 +18,6 @@ pub enum Doubt {
     Undetermined,
 }
 
-impl Doubt {
-    /// The doubt of something computed from both.
-    pub fn and(self, other: &Doubt) -> Doubt {
-        if other.rank() > self.rank() {
-            other.clone()
-        } else {
-            self
-        }
-    }
-
-    fn rank(&self) -> u8 {
-        match self {
-            Doubt::Opaque(_) => 0,
-            Doubt::UnknownIf(_) => 1,
-            Doubt::Unknown => 2,
-            Doubt::Undetermined => 3,
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Pending {
     pub doubt: Doubt,

@@ -82,7 +82,7 @@ impl Refinements {
         }
     }
 
-    pub fn min_length(&self) -> usize {
+    pub(crate) fn min_length(&self) -> usize {
         self.lower
             .as_ref()
             .and_then(|bound| bound.value.to_usize())
@@ -94,7 +94,7 @@ impl Refinements {
     }
 
     /// Whether the bounds rule out this number or length.
-    pub fn excludes(&self, number: &Number) -> bool {
+    pub(crate) fn excludes(&self, number: &Number) -> bool {
         let outside = |bound: &Option<Bound>, side| {
             bound
                 .as_ref()

@@ -86,14 +86,10 @@ impl ObjectType {
         found.ok().map(|index| &self.attributes[index].1)
     }
 
-    pub fn is_optional(&self, name: &str) -> bool {
+    pub(crate) fn is_optional(&self, name: &str) -> bool {
         self.optional
             .binary_search_by(|key| (**key).cmp(name))
             .is_ok()
-    }
-
-    pub fn has_optional(&self) -> bool {
-        !self.optional.is_empty()
     }
 }
 
@@ -176,7 +172,7 @@ impl Type {
         self.traits().has_dynamic
     }
 
-    pub fn has_optional(&self) -> bool {
+    fn has_optional(&self) -> bool {
         self.traits().has_optional
     }
 

@@ -17,8 +17,7 @@ use std::rc::Rc;
 
 pub use decimal::Notation;
 use float::{Float, Magnitude};
-pub use num_bigint::BigInt;
-use num_bigint::{BigUint, Sign};
+use num_bigint::{BigInt, BigUint, Sign};
 
 const LITERAL_BITS: u32 = 512;
 const INTEGER_BITS: u32 = 64;
