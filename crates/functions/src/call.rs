@@ -1,6 +1,6 @@
 //! One call, as a function's body sees it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use foreknown_engines::{Behaviour, Engine};
@@ -20,6 +20,8 @@ pub struct Call<'a> {
     pub is_secret: bool,
     /// What has been [charged](Call::charge) so far.
     pub steps: Cell<usize>,
+    /// The call as the name of an opaque value, once that has been asked for.
+    pub spelling: OnceCell<Rc<str>>,
     pub host: RefCell<&'a mut dyn Host>,
 }
 

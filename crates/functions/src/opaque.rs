@@ -6,6 +6,7 @@ use foreknown_value::symbol::{self, Part};
 use foreknown_value::{Marks, Type, Value};
 
 use crate::call::Call;
+use crate::error::Outcome;
 
 pub fn is_sample(value: &Value) -> bool {
     value.marks().is_sample()
@@ -60,21 +61,28 @@ pub fn symbol_for<'a>(function: &str, arguments: impl IntoIterator<Item = &'a Va
 }
 
 impl Call<'_> {
-    fn spelling(&self) -> Rc<str> {
-        name_of(&Value::opaque_call(
-            Type::Dynamic,
-            self.name,
-            self.arguments,
-        ))
+    fn spelling(&self) -> &str {
+        self.spelling.get_or_init(|| {
+            name_of(&Value::opaque_call(
+                Type::Dynamic,
+                self.name,
+                self.arguments,
+            ))
+        })
     }
 
     /// One of the candidates, as the opaque part of `chooser` decides.
     pub fn pick(&self, chooser: &Value, candidates: &[&Value]) -> Value {
-        self.pick_at("", chooser, candidates)
+        self.picked("", chooser, candidates)
     }
 
-    /// The same, for the part of the result at `path`.
-    pub fn pick_at(&self, path: &str, chooser: &Value, candidates: &[&Value]) -> Value {
+    /// One of the members of `list`, for the part of the result at `path`. A call may ask for many.
+    pub fn pick_at(&self, path: &str, chooser: &Value, list: &Value) -> Outcome {
+        self.charge(list.size() as usize)?;
+        Ok(self.picked(path, chooser, &list.members().collect::<Vec<_>>()))
+    }
+
+    fn picked(&self, path: &str, chooser: &Value, candidates: &[&Value]) -> Value {
         let name = format!("{}{path}", self.spelling());
         let picked = Value::one_of(candidates, &name_of(chooser), &name);
         // A sample's member stands for many, so two picks of it must not come out equal.

@@ -1,6 +1,6 @@
 //! What every call goes through: arity, conversion, nulls, unknowns, opaque values and marks.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use foreknown_engines::{Engine, behaviour};
 use foreknown_value::{Marks, Refinements, Type, Value, View, convert};
@@ -209,6 +209,7 @@ fn run(
         ty: Type::Dynamic,
         is_secret: !marks.always.is_empty(),
         steps: Cell::new(0),
+        spelling: OnceCell::new(),
         host: RefCell::new(host),
     };
     call.ty = match definition.returns {

@@ -91,6 +91,9 @@ fn csvdecode(call: &Call) -> Outcome {
     if !matches!(&row_type, Type::Object(object) if object.attributes().len() == names.len()) {
         return Err(Failure::call("two columns have one name"));
     }
+    // Every row holds the names again.
+    let names_size: usize = names.iter().map(|name| name.len() / 32).sum();
+    Limit::ValueSize.check(names_size.saturating_mul(records.len()))?;
     let row = |record: Vec<String>| {
         Value::object(
             names

@@ -46,6 +46,7 @@ fn row(call: &Call, values: &[Value]) -> Outcome {
     let is_excused = call.arguments[0].is_opaque() || call.has(behaviour::LOOSE_LANGUAGE);
     match formatted(call, values) {
         Err(failure) if is_excused && !matches!(failure.kind, ErrorKind::Limit(_)) => {
+            call.charge(call.arguments[0].size() as usize)?;
             Ok(Value::opaque_call(
                 Type::String,
                 "format",
@@ -134,11 +135,7 @@ fn formatlist(call: &Call) -> Outcome {
                 Some(items) if !is_sample(column) || (sample.is_some() && items.len() == rows) => {
                     items[*position].clone()
                 }
-                Some(items) => call.pick_at(
-                    &format!("[{index}][{}]", values.len()),
-                    column,
-                    &items.iter().collect::<Vec<_>>(),
-                ),
+                Some(_) => call.pick_at(&format!("[{index}][{}]", values.len()), column, column)?,
             });
             *position += 1;
             if values.last().is_some_and(Value::has_certain_unknown) {

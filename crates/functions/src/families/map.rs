@@ -193,16 +193,14 @@ fn zipmap(call: &Call) -> Outcome {
     let are_in_step = key_list.marks().sample_name() == value_list.marks().sample_name()
         && (keys.len() == values.len() || !is_sample(&key_list));
     if !are_in_step {
-        call.charge(keys.len().saturating_mul(values.len()))?;
         let chooser = if is_sample(&value_list) {
             &value_list
         } else {
             &key_list
         };
-        let candidates: Vec<_> = value_list.members().collect();
         values = (0..keys.len())
-            .map(|index| call.pick_at(&format!("[{index}]"), chooser, &candidates))
-            .collect();
+            .map(|index| call.pick_at(&format!("[{index}]"), chooser, &value_list))
+            .collect::<Outcome<_>>()?;
     }
     Ok(mapping(call, zipped(keys, &values)?).with_marks(&key_list.marks_deep()))
 }

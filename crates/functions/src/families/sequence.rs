@@ -205,12 +205,9 @@ fn slice(call: &Call) -> Outcome {
                 call.opaque()
             });
         }
-        _ if list.has_unknown() => {
-            let members: Vec<_> = list.members().collect();
-            (0..end - start)
-                .map(|index| call.pick_at(&format!("[{index}]"), list, &members))
-                .collect()
-        }
+        _ if list.has_unknown() => (0..end - start)
+            .map(|index| call.pick_at(&format!("[{index}]"), list, list))
+            .collect::<Outcome<_>>()?,
         _ => call.opaque_members(&call.element(), end - start),
     };
     Ok(sequence(call, members))

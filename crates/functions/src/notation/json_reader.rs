@@ -73,10 +73,11 @@ impl Reader<'_> {
                 let entries = self.sequence("}", |reader| reader.entry(depth + 1))?;
                 self.object(entries)?
             }
-            _ => self
-                .number()
-                .ok_or_else(|| self.expected("a value"))?
-                .into(),
+            _ => {
+                let number = Value::from(self.number().ok_or_else(|| self.expected("a value"))?);
+                self.values += number.size() as usize - 1;
+                number
+            }
         })
     }
 

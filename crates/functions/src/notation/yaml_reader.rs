@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn scalar(&self, text: &str, tag: Option<&Tag>, style: ScalarStyle) -> Outcome {
+    fn scalar(&mut self, text: &str, tag: Option<&Tag>, style: ScalarStyle) -> Outcome {
         let tag = self.tag(
             tag,
             &["str", "binary", "bool", "int", "float", "null", "timestamp"],
@@ -214,7 +214,13 @@ impl<'a> Reader<'a> {
                     _ => None,
                 }),
         };
-        value.ok_or_else(|| self.fault("a scalar that is no value of its type"))
+        let value = value.ok_or_else(|| self.fault("a scalar that is no value of its type"))?;
+        // A number of a few characters can take long to read, and longer to write out as a key.
+        if value.as_number().is_some() {
+            self.values += value.size() as usize - 1;
+            Limit::ValueSize.check(self.values)?;
+        }
+        Ok(value)
     }
 
     fn number(&self, text: &str) -> Option<Value> {
