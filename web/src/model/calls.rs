@@ -69,6 +69,10 @@ fn range(place: &Location) -> Range<usize> {
     place.start as usize..place.end as usize
 }
 
+fn is_json(place: &Location) -> bool {
+    place.file.ends_with(".json")
+}
+
 /// Replaces ranges of a file that do not overlap; `None` if one is not in it.
 fn splice(
     workspace: &mut Workspace,
@@ -96,7 +100,10 @@ pub fn set_release(workspace: &mut Workspace, call: &ModuleUse, release: &str) -
         Some(version) => (range(version), format!("{release:?}")),
         None if is_registry => {
             let end = source.end as usize;
-            (end..end, format!("\n  version = {release:?}"))
+            match is_json(source) {
+                true => (end..end, format!(", \"version\": {release:?}")),
+                false => (end..end, format!("\n  version = {release:?}")),
+            }
         }
         None => (
             range(source),
@@ -182,9 +189,29 @@ pub fn copy_module(workspace: &mut Workspace, report: &Report, path: &str) -> Op
 
 /// From the line break before an argument to the end of its value.
 fn whole_argument(text: &str, value: &Location) -> Option<Range<usize>> {
+    if is_json(value) {
+        return whole_json_version(text, value);
+    }
     let before = text.get(..value.start as usize)?;
     let start = before[..before.rfind('\n')?].trim_end_matches('\r').len();
     Some(start..value.end as usize)
+}
+
+/// With the comma that parts it from a neighbour.
+fn whole_json_version(text: &str, value: &Location) -> Option<Range<usize>> {
+    let (before, after) = (
+        text.get(..value.start as usize)?,
+        text.get(value.end as usize..)?,
+    );
+    let before = before
+        .trim_end()
+        .strip_suffix(':')?
+        .trim_end()
+        .strip_suffix("\"version\"")?;
+    Some(match before.trim_end().strip_suffix(',') {
+        Some(kept) => kept.len()..value.end as usize,
+        None => before.len()..text.len() - after.trim_start().strip_prefix(',')?.len(),
+    })
 }
 
 #[cfg(test)]
@@ -225,6 +252,36 @@ mod tests {
             with_ref("github.com/a/b?ref=v1.0.0&depth=1", "v2.0.0"),
             "github.com/a/b?depth=1&ref=v2.0.0"
         );
+    }
+
+    #[test]
+    fn a_call_in_json_stays_json() {
+        let place = |text: &str, needle: &str| {
+            let start = text.find(needle)? as u32;
+            Some(Location {
+                file: "main.tf.json".into(),
+                start,
+                end: start + needle.len() as u32,
+                ..Location::default()
+            })
+        };
+        let bare = r#"{"source": "a/b/c"}"#;
+        let last = r#"{"source": "a/b/c", "version": "1.0.0"}"#;
+        let first = r#"{"version" : "1.0.0" ,"source": "a/b/c"}"#;
+
+        let mut workspace = Workspace::from_files([("main.tf.json", bare)]);
+        let call = ModuleUse {
+            source_location: place(bare, r#""a/b/c""#),
+            version_location: None,
+            ..call()
+        };
+        set_release(&mut workspace, &call, "1.0.0").unwrap();
+        assert_eq!(&*workspace.files["main.tf.json"], last);
+
+        for text in [first, last] {
+            let version = whole_argument(text, &place(text, r#""1.0.0""#).unwrap()).unwrap();
+            assert_eq!(text.replace(&text[version], ""), bare);
+        }
     }
 
     #[test]
