@@ -16,6 +16,8 @@ use crate::model::{Dialog, Model, calls, paths};
 /// A workspace of up to this many files starts with every folder open.
 const FEW: usize = 20;
 const MOST_IN_A_FOLDER: usize = 300;
+/// Deeper folders start closed: each open one takes stack, and a link can name any path.
+const DEEPEST_OPEN: usize = 30;
 
 pub fn view(app: &App, model: &Model) -> Html {
     let workspace = model.workspace();
@@ -138,7 +140,8 @@ impl Tree<'_> {
                 true => paths::folder(path) == dir,
                 false => paths::within(dir, path).is_some(),
             });
-        let by_default = holds_current || (self.is_small && !published);
+        let by_default = (holds_current || (self.is_small && !published))
+            && dir.matches('/').count() < DEEPEST_OPEN;
         let is_open = self.model.folders.get(dir).copied().unwrap_or(by_default);
         let key = dir.to_owned();
         let onclick = self
