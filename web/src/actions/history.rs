@@ -77,15 +77,17 @@ impl App {
         else {
             return false;
         };
+        let was_saved = self.model().origin == Origin::Draft;
         self.change(|model| {
             model.inputs.workspace = before.workspace;
             (model.origin, model.paste, model.tabs) = (before.origin, before.paste, before.tabs);
             model.start_afresh();
             model.tell("Undone.");
         });
-        // The change had been saved as the draft, so what came before it must be too.
+        // If the change had been saved as the draft, what came before it must be too.
         match before.origin {
             Origin::Link => self.refresh(),
+            Origin::Example if !was_saved => self.refresh(),
             _ => self.edited(),
         }
         true

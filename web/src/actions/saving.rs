@@ -64,7 +64,13 @@ impl App {
     pub fn return_to_draft(&self) {
         self.spawn(|app| async move {
             if app.open_draft().await {
-                app.change(|model| model.tell("This is the saved draft."));
+                app.change(|model| {
+                    // Going back to an example would save it over the draft.
+                    model
+                        .history
+                        .pop_if(|before| before.origin == Origin::Example);
+                    model.tell("This is the saved draft.");
+                });
             }
             app.redraw();
         });
