@@ -71,6 +71,26 @@ test("a reload keeps the draft, even straight after a key", async () => {
   assert.match(await app.page.getByLabel("Engine").inputValue(), /^opentofu@1\.9/);
 });
 
+test("undoing from one example to another leaves the draft alone", async () => {
+  const app = await rig.open();
+  await app.write(output("mine"));
+  await app.saved("mine");
+  const example = async (index) => {
+    const before = await app.text();
+    await app.button("Examples").click();
+    await app.page.locator(".menu-item:visible").nth(index).click();
+    while ((await app.text()) === before) await app.page.waitForTimeout(50);
+    return app.text();
+  };
+  const first = await example(1);
+  await example(2);
+  await app.page.locator(".cm-content").press("ControlOrMeta+z");
+  await app.see(".notice", "Undone");
+  assert.equal(await app.text(), first);
+  await app.page.reload();
+  await app.see(".cm-line", "mine");
+});
+
 async function profileWithDraft(text) {
   const profile = await rig.newProfile();
   await profile.addInitScript(

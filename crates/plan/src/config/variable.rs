@@ -100,7 +100,7 @@ impl Variable {
                 .then(|| stand_in(self.declared.header()));
         };
         let value = reading.constant(argument);
-        let fault = match self.constraint.apply(&value, reading.run.engine) {
+        let fault = match self.constraint.apply(&value, reading.run) {
             Ok(value) if self.nullable || !value.is_null() => return Some(value),
             Ok(_) => "it is null, and the variable has `nullable = false`".into(),
             Err(fault) => fault,

@@ -254,8 +254,7 @@ impl Evaluator<'_> {
         if self.errors > errors {
             return self.stand_in(Type::Dynamic, span);
         }
-        self.spend_on(&value);
-        let result = match constraint.apply(&value, self.run.engine) {
+        let result = match constraint.apply(&value, self.run) {
             _ if value.is_unknown() => {
                 Value::unknown(constraint.ty.without_optional()).with_marks(&marks)
             }

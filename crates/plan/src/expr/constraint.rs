@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_engines::behaviour;
 use foreknown_syntax::{Call, Expr, ExprKind, ObjectItem, Span};
-use foreknown_value::{Defaults, Key, Type, Value, convert};
+use foreknown_value::{Defaults, Key, Site, Type, Value, convert};
 
 use super::suggest::hint;
-use super::{Evaluator, legacy};
+use super::{Evaluator, cost, legacy, stand_in};
 use crate::Problem;
+use crate::run::Run;
 
 const WORDS: [&str; 9] = [
     "any", "bool", "list", "map", "number", "object", "set", "string", "tuple",
@@ -36,12 +37,18 @@ impl Constraint {
     }
 
     /// Fills in the defaults and converts. Unknowns that this makes are fresh. The error is a clause.
-    pub fn apply(&self, value: &Value, engine: Engine) -> Result<Value, String> {
+    pub(crate) fn apply(&self, given: &Value, run: &Run) -> Result<Value, String> {
+        let engine = run.engine;
+        if !run.spend(cost::of_typing(given, &self.ty)) {
+            return Ok(stand_in(Site::default()));
+        }
         let value = match engine.has(behaviour::LOOSE_LANGUAGE) {
-            true => legacy::stored(value),
-            false => self.defaults.apply(value, engine),
+            true => legacy::stored(given),
+            false => self.defaults.apply(given, engine),
         };
-        convert(&value, &self.ty, engine).map_err(|error| error.to_string())
+        let value = convert(&value, &self.ty, engine).map_err(|error| error.to_string())?;
+        run.spend(cost::of_growth(given, &value));
+        Ok(value)
     }
 }
 

@@ -2,7 +2,9 @@
 //!
 //! The rates come from timing each operation in WebAssembly, where a step takes up to 0.4 µs.
 
-use foreknown_value::Value;
+use foreknown_value::{Type, Value, View};
+
+use crate::limits::MAX_STEPS;
 
 pub(super) const DROPPED_ERROR: u64 = 4;
 pub(super) const WRITTEN_ERROR: u64 = 50;
@@ -44,6 +46,25 @@ pub(super) fn of_scalar(value: &Value) -> u64 {
 /// Turning a number into text, or text into a number.
 pub(super) fn of_conversion(value: &Value) -> u64 {
     SLOW * (size(value) - 1)
+}
+
+/// Converting a value to a declared type, which a collection that has that type skips.
+pub(crate) fn of_typing(value: &Value, ty: &Type) -> u64 {
+    let is_collection = matches!(value.view(), View::List(_) | View::Set(_) | View::Map(_));
+    match ty.is_dynamic() || (is_collection && value.ty() == ty) {
+        true => 0,
+        false => 2 * (size(value) - 1),
+    }
+}
+
+/// What optional attributes added. A conversion gives up only after making millions of values.
+pub(super) fn of_growth(given: &Value, converted: &Value) -> u64 {
+    let gave_up =
+        converted.is_undetermined() && !given.has_undetermined() && given.member_count().is_some();
+    match gave_up {
+        true => MAX_STEPS,
+        false => size(converted).saturating_sub(size(given)),
+    }
 }
 
 /// Spelling out the name of an opaque value.

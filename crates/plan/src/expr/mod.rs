@@ -9,7 +9,7 @@ mod callee;
 mod conditional;
 mod constraint;
 mod constructors;
-mod cost;
+pub(crate) mod cost;
 mod errors;
 mod fallback;
 mod harvest;

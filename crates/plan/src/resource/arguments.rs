@@ -7,6 +7,7 @@ use foreknown_syntax::{Body, Expr, Name, Span};
 use foreknown_value::{Cause, Operation, Origin, Type, Value, View, convert};
 
 use super::decoder::Decoder;
+use crate::expr::cost;
 use crate::{Blame, Problem};
 
 impl Decoder<'_, '_> {
@@ -47,7 +48,11 @@ impl Decoder<'_, '_> {
         } else {
             written
         };
-        let value = match convert(&written, &slot.constraint(is_loose), engine) {
+        let constraint = slot.constraint(is_loose);
+        self.evaluator
+            .run
+            .spend(cost::of_typing(&written, &constraint));
+        let value = match convert(&written, &constraint, engine) {
             Ok(value) => value.derived(|| Operation::Conversion, site, [&written]),
             Err(_) if is_loose => {
                 let reason = format!(

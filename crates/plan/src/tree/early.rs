@@ -141,12 +141,7 @@ impl EarlyScope<'_> {
         };
         let value = given.or_else(|| variable.default.clone());
         let value = value.unwrap_or_else(|| Value::opaque(Type::Dynamic, &format!("var.{name}")));
-        Some(
-            variable
-                .constraint
-                .apply(&value, self.run.engine)
-                .unwrap_or(value),
-        )
+        Some(variable.constraint.apply(&value, self.run).unwrap_or(value))
     }
 }
 

@@ -35,7 +35,7 @@ impl Walk {
                 .engine
                 .has(behaviour::FAILED_OUTPUT_NOT_CHECKED);
         if let Some(constraint) = &output.constraint {
-            value = match constraint.apply(&value, self.setup.run.engine) {
+            value = match constraint.apply(&value, &self.setup.run) {
                 Ok(converted) => converted.derived(|| Operation::Conversion, site, [&value]),
                 Err(fault) => {
                     place.report(Problem::error(

@@ -98,7 +98,7 @@ impl Walk {
         let engine = self.setup.run.engine;
         let header = self.at(instance).site(variable.declared.header());
         let site = given_at.unwrap_or(header);
-        let problem = match variable.constraint.apply(given, engine) {
+        let problem = match variable.constraint.apply(given, &self.setup.run) {
             Ok(value) if variable.nullable || !value.is_null() => {
                 let type_site = variable
                     .declared
@@ -217,7 +217,7 @@ impl Walk {
         match value.is_concrete() {
             true => variable
                 .constraint
-                .apply(&value, self.setup.run.engine)
+                .apply(&value, &self.setup.run)
                 .unwrap_or(value),
             false => value,
         }
