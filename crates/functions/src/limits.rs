@@ -20,7 +20,7 @@ pub enum Limit {
 impl Limit {
     pub const fn value(self) -> usize {
         match self {
-            Limit::ValueSize => 4_000_000,
+            Limit::ValueSize => foreknown_value::Value::MAX_SIZE as usize,
             Limit::StringBytes => 16 << 20,
             Limit::Steps => 4_000_000,
             Limit::NumberDigits => 12_000,

@@ -3,7 +3,7 @@
 /// Expressions evaluated and members built, in one run.
 pub const MAX_STEPS: u64 = 10_000_000;
 /// Values inside one value, counting shared ones each time, and 32 bytes of text as one.
-pub const MAX_VALUE_SIZE: u32 = 4_000_000;
+pub const MAX_VALUE_SIZE: u32 = foreknown_value::Value::MAX_SIZE;
 /// Collections inside each other.
 pub const MAX_VALUE_DEPTH: u8 = 100;
 /// Resource and module instances in one run.

@@ -57,6 +57,9 @@ impl From<Repr> for Value {
 }
 
 impl Value {
+    /// The largest [`size`](Self::size) that conversion, functions and the evaluator allow.
+    pub const MAX_SIZE: u32 = 4_000_000;
+
     /// The literal `null`, which has no type.
     pub const NULL: Value = Value::null(Type::Dynamic);
 

@@ -3,9 +3,6 @@
 use super::{Changed, ConvertError};
 use crate::{Cause, Origin, Site, Type, Value};
 
-/// As [`Value::size`] counts. The evaluator takes no larger value either.
-const MAX_SIZE: u32 = 4_000_000;
-
 /// The size of the members that have been made anew for one collection.
 #[derive(Default)]
 pub(super) struct Growth(u32);
@@ -15,7 +12,7 @@ impl Growth {
         if let Ok(Some(member)) = &member {
             self.0 = self.0.saturating_add(member.size());
         }
-        if self.0 <= MAX_SIZE {
+        if self.0 <= Value::MAX_SIZE {
             return member;
         }
         let mut error = ConvertError::new("");
@@ -26,7 +23,10 @@ impl Growth {
 
 /// What stands for `value` when it would grow past the limit.
 pub(super) fn too_large(value: &Value, ty: Type) -> Value {
-    let reason = format!("a converted value is past foreknown's limit of {MAX_SIZE} values");
+    let reason = format!(
+        "a converted value is past foreknown's limit of {} values",
+        Value::MAX_SIZE
+    );
     let cause = Cause::origin(Origin::Missing(reason.into()), Site::default());
     Value::undetermined(ty, cause).with_marks(value.marks())
 }
