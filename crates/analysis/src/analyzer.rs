@@ -1,11 +1,11 @@
 use std::rc::Rc;
 
-use foreknown_engines::Engine;
 use foreknown_plan::Session;
 use foreknown_plan::files::Files;
-use foreknown_report::{Diagnostic, Severity, Workspace};
+use foreknown_report::Workspace;
 
 use crate::Analysis;
+use crate::engine;
 use crate::paste::search;
 use crate::repair::Memory;
 
@@ -23,6 +23,8 @@ pub struct Options {
     pub trace: bool,
     /// Skip the further analyses that find which assumptions decide, or reproduce a pasted error.
     pub once: bool,
+    /// Show sensitive and ephemeral values, and the text that they were read from.
+    pub show_sensitive: bool,
 }
 
 impl Options {
@@ -30,15 +32,18 @@ impl Options {
     pub const QUICK: Options = Options {
         trace: false,
         once: false,
+        show_sensitive: false,
     };
     pub const TRACED: Options = Options {
         trace: true,
         once: false,
+        show_sensitive: false,
     };
     /// For trying out a change. Start from [`Analysis::workspace`], which holds the assumptions taken.
     pub const TRIAL: Options = Options {
         trace: false,
         once: true,
+        show_sensitive: false,
     };
 }
 
@@ -74,41 +79,7 @@ impl Analyzer {
     }
 
     fn analyze_once(&mut self, workspace: &Workspace, options: Options) -> Analysis {
-        let (engine, note) = choose_engine(workspace.engine.as_deref());
-        let plan = self
-            .session
-            .plan(Rc::new(workspace.clone()), engine, options.trace);
+        let (plan, note) = engine::plan(&mut self.session, workspace, options);
         Analysis::new(plan, note)
-    }
-}
-
-fn choose_engine(setting: Option<&str>) -> (Engine, Option<Diagnostic>) {
-    match setting.map_or(Ok(Engine::default()), str::parse::<Engine>) {
-        Ok(engine) if engine.is_newer_than_table() => {
-            let detail = format!(
-                "{} is newer than any release that foreknown knows, and is treated as the newest.",
-                engine.title()
-            );
-            (
-                engine,
-                Some(Diagnostic::new(
-                    Severity::Note,
-                    "A newer engine than foreknown knows",
-                    detail,
-                )),
-            )
-        }
-        Ok(engine) => (engine, None),
-        Err(fault) => {
-            let detail = format!("{fault}. {} is used instead.", Engine::default().title());
-            let warning = Diagnostic::new(Severity::Warning, "Unknown engine", detail);
-            (
-                Engine::default(),
-                Some(Diagnostic {
-                    inconclusive: true,
-                    ..warning
-                }),
-            )
-        }
     }
 }

@@ -17,6 +17,7 @@ mod analyzer;
 mod cause;
 mod colours;
 mod contract;
+mod engine;
 mod inspection;
 mod minimise;
 pub mod paste;

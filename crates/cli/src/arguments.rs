@@ -17,9 +17,10 @@ Examples:
   foreknown contract ./modules/cluster   Which inputs must be known at plan time?
 
 Exit status:
-  0  It plans, or foreknown cannot tell
+  0  It plans
   1  The plan fails
-  2  The input could not be read, or the flags are wrong";
+  2  The input could not be read, or the flags are wrong
+  3  foreknown cannot tell";
 
 /// Finds what a first Terraform plan will not know, why, and what makes it plan.
 #[derive(Parser)]
@@ -61,11 +62,12 @@ Examples:
   foreknown why main.tf:12
   foreknown why modules/cluster/main.tf:40 envs/prod")]
     Why(Why),
-    /// Apply the best checked repair for each error to your own files
+    /// Write the best safe repair for each error to the files in a folder
     #[command(after_help = "\
 Examples:
   foreknown fix envs/prod --diff
-  foreknown fix envs/prod")]
+  foreknown fix envs/prod
+  foreknown fix envs/new --fresh")]
     Fix(Fix),
     /// List which of a module's inputs must be known at plan time
     #[command(after_help = "\
@@ -150,6 +152,12 @@ pub struct Fix {
     /// Print the changes, and write nothing
     #[arg(long)]
     pub diff: bool,
+    /// Nothing is running yet: also write repairs that give instances new addresses
+    #[arg(long)]
+    pub fresh: bool,
+    /// Also write repairs that rest on an assumption, change a value, lift `sensitive` or edit outside the folder
+    #[arg(long)]
+    pub unsafe_fixes: bool,
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
     #[command(flatten)]

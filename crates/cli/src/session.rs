@@ -5,9 +5,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use foreknown_analysis::{Analysis, Analyzer, Files, Options};
-use foreknown_report::{
-    Diagnostic, Need, Package, PackageState, Report, Severity, VariableSetting, Workspace,
-};
+use foreknown_report::{Diagnostic, Need, Package, PackageState, Report, Severity, Workspace};
 use foreknown_sources::Loader;
 use pollster::block_on;
 
@@ -21,6 +19,7 @@ pub struct Session {
     pub workspace: Workspace,
     pub analyzer: Analyzer,
     pub finding: Option<usize>,
+    pub show_sensitive: bool,
     notes: Vec<Diagnostic>,
     /// The names that `--assume` gave.
     assumed: Vec<String>,
@@ -45,6 +44,7 @@ impl Session {
                 .clone()
                 .map_or_else(Analyzer::default, |disk| Analyzer::with_files(disk)),
             finding: input.finding,
+            show_sensitive: settings.show_sensitive,
             notes: input.notes,
             assumed: settings
                 .assume
@@ -68,7 +68,8 @@ impl Session {
     }
 
     /// Analyses, and loads modules, until nothing more can be had.
-    pub fn analyze(&mut self, options: Options) -> Result<Analysis> {
+    pub fn analyze(&mut self, mut options: Options) -> Result<Analysis> {
+        options.show_sensitive = self.show_sensitive;
         loop {
             let analysis = self.analyzer.analyze(&self.workspace, options);
             if let Some(disk) = &self.disk {
@@ -195,30 +196,4 @@ impl Session {
         }
         Ok(any)
     }
-}
-
-/// The analysed workspace as it may leave this machine: without the time, and without
-/// environment variables that are meant for other configurations.
-pub fn to_share(analysis: &Analysis) -> Workspace {
-    let mut workspace = analysis.workspace();
-    workspace.plan_time = None;
-    let in_root = workspace
-        .files
-        .iter()
-        .filter(|(path, _)| !path.contains('/'));
-    let texts: Vec<_> = in_root.map(|(_, text)| text.clone()).collect();
-    workspace.variables.retain(|setting| match setting {
-        VariableSetting::Environment { name, .. } => {
-            let mentions = [
-                format!("variable \"{name}\""),
-                format!("variable {name} "),
-                format!("\"{name}\":"),
-            ];
-            texts
-                .iter()
-                .any(|text| mentions.iter().any(|mention| text.contains(mention)))
-        }
-        _ => true,
-    });
-    workspace
 }

@@ -32,6 +32,9 @@ pub struct Settings {
     /// Make an unset required variable an error, as `plan -input=false` does
     #[arg(long, help_heading = "Values")]
     pub strict: bool,
+    /// Print sensitive and ephemeral values, and the text that they were read from
+    #[arg(long, help_heading = "Values")]
+    pub show_sensitive: bool,
 
     /// Which of a paste's configurations to use, from 1
     #[arg(long, value_name = "N", help_heading = "Pastes")]

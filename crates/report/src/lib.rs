@@ -18,7 +18,7 @@ pub use diagnostic::{Cause, CauseKind, Diagnostic, Severity, Step, StepRole};
 pub use inspection::{Colour, Evaluation, Inspection, Sample, State};
 pub use location::Location;
 pub use planned_value::PlannedValue;
-pub use repair::{Edit, ReleaseChange, ReleaseOf, Repair, RepairPlace};
+pub use repair::{Edit, ReleaseChange, ReleaseOf, Repair, RepairPlace, Safety};
 pub use report::{
     Assumption, AssumptionState, Condition, ConditionStatus, ModuleUse, Need, ProviderUse,
     REPORT_VERSION, Report,

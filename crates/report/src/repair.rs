@@ -11,6 +11,9 @@ pub struct Repair {
     /// The index of the error in the report's diagnostics.
     pub diagnostic: usize,
     pub place: RepairPlace,
+    pub safety: Safety,
+    /// Why it is not safe: what would change once it is applied, or what it assumes. A sentence each.
+    pub risks: Vec<String>,
     /// What to do, in a few words; `backticks` mark code.
     pub title: String,
     /// Why it works, in a sentence.
@@ -69,6 +72,19 @@ fn spliced(old: &str, edits: &[&Edit]) -> Option<String> {
         copied = edit.end as usize;
     }
     Some(new + old.get(copied..)?)
+}
+
+/// What a repair does to infrastructure that is already running, least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Safety {
+    /// After apply, every instance has the address and the arguments that it had.
+    Safe,
+    /// The same, but for addresses.
+    Moves,
+    /// It rests on an assumption, changes a value or an order, lifts `sensitive`, or edits a
+    /// module outside the root module's folder.
+    Unsafe,
 }
 
 /// Who can make a repair, best first.

@@ -28,6 +28,8 @@ pub struct Workspace {
     pub pins: BTreeMap<String, BTreeSet<String>>,
     /// Such as `terraform@1.15.5`; the newest Terraform if absent.
     pub engine: Option<String>,
+    /// The selected workspace, which `terraform.workspace` gives; `default` if absent.
+    pub selected_workspace: Option<String>,
     /// Chosen releases by provider name, such as `google` to `6.13.0`.
     pub providers: BTreeMap<String, String>,
     /// Output of `terraform providers schema -json`, for providers without built-in facts.
@@ -60,6 +62,7 @@ impl Default for Workspace {
             packages: Vec::new(),
             pins: BTreeMap::new(),
             engine: None,
+            selected_workspace: None,
             providers: BTreeMap::new(),
             schemas: Vec::new(),
             variables: Vec::new(),

@@ -1,7 +1,7 @@
 //! The finding that a search is to remove, and what counts as having removed it.
 
 use foreknown_plan::{Plan, Problem};
-use foreknown_report::{Repair, RepairPlace, Workspace};
+use foreknown_report::{Repair, RepairPlace, Safety, Workspace};
 
 use super::fault::Identity;
 use crate::Analysis;
@@ -61,6 +61,8 @@ impl Goal<'_> {
             kind: kind.into(),
             diagnostic: self.diagnostic,
             place,
+            safety: Safety::Unsafe,
+            risks: Vec::new(),
             title,
             explanation,
             edits: Vec::new(),

@@ -9,7 +9,7 @@ use super::share;
 use crate::arguments::{Check, Format};
 use crate::disk;
 use crate::output::{Output, Status};
-use crate::session::{self, Session};
+use crate::session::Session;
 
 pub fn run(arguments: &Check, output: &Output) -> Result<Status> {
     if let [input] = &arguments.inputs[..] {
@@ -57,7 +57,7 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
             }
         }
         Format::Markdown => {
-            let workspace = session::to_share(&analysis);
+            let workspace = share::to_share(&analysis);
             share::markdown(
                 &workspace,
                 &report,

@@ -10,7 +10,7 @@ use foreknown_report::{Assumed, Report, Workspace};
 use super::share;
 use crate::arguments::{Minimise, TextOrMarkdown};
 use crate::output::{Output, Status};
-use crate::session::{self, Session};
+use crate::session::Session;
 
 pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
     if let Some(folder) = &arguments.out {
@@ -23,7 +23,7 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
         );
     }
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
-    let workspace = session::to_share(&session.analyze_remarking(Options::QUICK, output)?);
+    let workspace = share::to_share(&session.analyze_remarking(Options::QUICK, output)?);
     let finding = arguments
         .finding
         .map(|number| number.get() - 1)
