@@ -1,5 +1,6 @@
 //! Standard output and standard error.
 
+use std::cmp::Ordering;
 use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
@@ -10,20 +11,43 @@ use serde::Serialize;
 
 use crate::arguments::When;
 
-/// The exit status.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The exit status. Of two, the greater is the worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Fine = 0,
     Fails = 1,
     Trouble = 2,
+    CannotTell = 3,
 }
 
 impl Status {
     pub fn of(report: &Report) -> Self {
         match report.plans {
+            Some(true) => Status::Fine,
             Some(false) => Status::Fails,
-            _ => Status::Fine,
+            None => Status::CannotTell,
         }
+    }
+
+    fn gravity(self) -> u8 {
+        match self {
+            Status::Fine => 0,
+            Status::CannotTell => 1,
+            Status::Fails => 2,
+            Status::Trouble => 3,
+        }
+    }
+}
+
+impl Ord for Status {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.gravity().cmp(&other.gravity())
+    }
+}
+
+impl PartialOrd for Status {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
