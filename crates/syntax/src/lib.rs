@@ -17,6 +17,7 @@ pub mod paste;
 mod recover;
 mod reshape;
 mod span;
+pub mod stray_bytes;
 mod tree;
 mod walk;
 
