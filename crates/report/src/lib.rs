@@ -5,6 +5,7 @@
 mod contract;
 mod diagnostic;
 mod inspection;
+mod left_out;
 pub mod link;
 mod location;
 mod planned_value;
@@ -16,6 +17,7 @@ mod workspace;
 pub use contract::{CONTRACT_VERSION, Contract, ContractFailure, ContractRow, MustBeKnown};
 pub use diagnostic::{Cause, CauseKind, Diagnostic, Severity, Step, StepRole};
 pub use inspection::{Colour, Evaluation, Inspection, Sample, State};
+pub use left_out::{LeftOut, LeftOutReason};
 pub use location::Location;
 pub use planned_value::PlannedValue;
 pub use repair::{Edit, ReleaseChange, ReleaseOf, Repair, RepairPlace, Safety};

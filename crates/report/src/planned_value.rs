@@ -8,11 +8,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 const UNKNOWN: &str = "$unknown";
 const OPAQUE: &str = "$opaque";
 const UNDETERMINED: &str = "$undetermined";
+const SENSITIVE: &str = "$sensitive";
 /// For a number that JSON readers would not hold.
 const NUMBER: &str = "$number";
 
 /// A value as a plan holds it. In JSON, what has no value yet is `{"$unknown": true}`,
-/// `{"$opaque": true}` or `{"$undetermined": true}`.
+/// `{"$opaque": true}` or `{"$undetermined": true}`, and a secret is `{"$sensitive": true}`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PlannedValue {
     Null,
@@ -25,6 +26,8 @@ pub enum PlannedValue {
     Unknown,
     Opaque,
     Undetermined,
+    /// A secret that is not shown.
+    Sensitive,
 }
 
 impl PlannedValue {
@@ -45,6 +48,7 @@ impl PlannedValue {
             PlannedValue::Unknown => out.push_str("(known after apply)"),
             PlannedValue::Opaque => out.push_str("(known at plan time)"),
             PlannedValue::Undetermined => out.push_str("(cannot tell)"),
+            PlannedValue::Sensitive => out.push_str("(sensitive value)"),
             PlannedValue::List(items) if items.is_empty() => out.push_str("[]"),
             PlannedValue::Map(entries) if entries.is_empty() => out.push_str("{}"),
             PlannedValue::List(items) => {
@@ -93,6 +97,7 @@ impl PlannedValue {
                 Some((key, Json::Bool(true))) if key == UNKNOWN => PlannedValue::Unknown,
                 Some((key, Json::Bool(true))) if key == OPAQUE => PlannedValue::Opaque,
                 Some((key, Json::Bool(true))) if key == UNDETERMINED => PlannedValue::Undetermined,
+                Some((key, Json::Bool(true))) if key == SENSITIVE => PlannedValue::Sensitive,
                 Some((key, Json::String(digits))) if key == NUMBER => {
                     PlannedValue::Number(digits.clone())
                 }
@@ -140,6 +145,7 @@ impl Serialize for PlannedValue {
             PlannedValue::Unknown => tagged(serializer, UNKNOWN, &true),
             PlannedValue::Opaque => tagged(serializer, OPAQUE, &true),
             PlannedValue::Undetermined => tagged(serializer, UNDETERMINED, &true),
+            PlannedValue::Sensitive => tagged(serializer, SENSITIVE, &true),
         }
     }
 }
@@ -156,7 +162,7 @@ mod tests {
 
     #[test]
     fn json_round_trips() {
-        let json = r#"{"a":[1,0.5,"x",null,{"$unknown":true}],"b":{"$opaque":true},"c":{"$number":"1e400"}}"#;
+        let json = r#"{"a":[1,0.5,"x",null,{"$unknown":true}],"b":{"$opaque":true},"c":{"$number":"1e400"},"d":{"$sensitive":true}}"#;
         let value: PlannedValue = serde_json::from_str(json).unwrap();
         assert_eq!(serde_json::to_string(&value).unwrap(), json);
     }

@@ -22,6 +22,9 @@ pub struct Workspace {
     pub unfetched: BTreeSet<String>,
     /// The root module's folder; empty for the top.
     pub root: String,
+    /// Module folders that are symbolic links, each with the folder that it leads to.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub linked_folders: BTreeMap<String, String>,
     /// Published modules that the host has loaded, or has failed to.
     pub packages: Vec<Package>,
     /// Releases of registry modules, by address, to load in preference to newer ones.
@@ -59,6 +62,7 @@ impl Default for Workspace {
             binary_files: BTreeMap::new(),
             unfetched: BTreeSet::new(),
             root: String::new(),
+            linked_folders: BTreeMap::new(),
             packages: Vec::new(),
             pins: BTreeMap::new(),
             engine: None,

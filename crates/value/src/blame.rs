@@ -157,6 +157,7 @@ impl Value {
             }
             let length = path.len();
             match self.entries() {
+                Some(_) if self.marks.is_secret() => path.push_str("[…]"),
                 Some(entries) => path.push_str(&display::path_step(&entries[index - 1].0)),
                 None => _ = write!(path, "[{}]", index - 1),
             }

@@ -62,11 +62,13 @@ pub fn path_step(name: &str) -> String {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
-    /// One line, with sensitive parts hidden.
+    /// One line, with secret parts hidden.
     Brief,
     /// One line that tells values apart.
     Spelling,
     Lines,
+    /// Several lines, with secret parts hidden.
+    DiscreetLines,
 }
 
 struct Printer {
@@ -76,7 +78,7 @@ struct Printer {
 }
 
 impl Value {
-    /// On one line of at most `width` characters, with sensitive parts hidden.
+    /// On one line of at most `width` characters, with secret parts hidden.
     pub fn brief(&self, width: usize) -> String {
         cut(self.printed(Style::Brief, width * 8), width)
     }
@@ -84,6 +86,11 @@ impl Value {
     /// Over several lines, as a plan prints it, in at most `limit` characters.
     pub fn to_text(&self, limit: usize) -> String {
         cut(self.printed(Style::Lines, limit * 4), limit)
+    }
+
+    /// As [`Value::to_text`], with secret parts hidden.
+    pub fn to_discreet_text(&self, limit: usize) -> String {
+        cut(self.printed(Style::DiscreetLines, limit * 4), limit)
     }
 
     /// As an expression, for building the name of an opaque value.
@@ -122,7 +129,11 @@ fn cut(text: String, characters: usize) -> String {
 
 impl Printer {
     fn value(&mut self, value: &Value, indent: usize) {
-        if self.style == Style::Brief && value.marks.is_sensitive() && !value.is_unknown() {
+        let is_discreet = matches!(self.style, Style::Brief | Style::DiscreetLines);
+        if is_discreet && value.marks.is_secret() && !value.is_unknown() {
+            if value.marks.is_ephemeral() && !value.marks.is_sensitive() {
+                return self.out.push_str("(ephemeral value)");
+            }
             return self.out.push_str("(sensitive value)");
         }
         match value.view() {
@@ -155,7 +166,8 @@ impl Printer {
     }
 
     fn members(&mut self, value: &Value, open: &str, close: &str, indent: usize) {
-        let (lines, inner) = (self.style == Style::Lines, indent + 2);
+        let lines = matches!(self.style, Style::Lines | Style::DiscreetLines);
+        let inner = indent + 2;
         self.out.push_str(open);
         for (index, member) in value.members().enumerate() {
             if self.out.len() > self.limit {

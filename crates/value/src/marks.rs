@@ -1,11 +1,11 @@
-//! What travels with a value, whatever its state: sensitive, ephemeral, and sample.
+//! What travels with a value, whatever its state: sensitive, ephemeral, private, and sample.
 
 use std::rc::Rc;
 
 use crate::collection::flag;
 use crate::{Cause, Value, View, symbol};
 
-/// `==` compares which marks there are, not their causes.
+/// `==` compares which marks there are, not their causes, and overlooks the private one.
 #[derive(Clone, Debug, Default)]
 pub struct Marks(Option<Rc<Set>>);
 
@@ -13,6 +13,7 @@ pub struct Marks(Option<Rc<Set>>);
 struct Set {
     sensitive: Option<Mark>,
     ephemeral: Option<Mark>,
+    is_private: bool,
     sample: Option<Rc<str>>,
 }
 
@@ -37,6 +38,15 @@ impl Marks {
         })
     }
 
+    /// For a secret that the engine does not mark, such as a value from the environment. It travels
+    /// as the sensitive mark does, and decides only what is shown.
+    pub fn private() -> Marks {
+        Marks::from(Set {
+            is_private: true,
+            ..Set::default()
+        })
+    }
+
     /// For a collection whose members stand for a number of them that the opaque `name` decides.
     pub fn sample(name: Rc<str>) -> Marks {
         Marks::from(Set {
@@ -55,6 +65,15 @@ impl Marks {
 
     pub fn is_ephemeral(&self) -> bool {
         self.0.as_ref().is_some_and(|set| set.ephemeral.is_some())
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.0.as_ref().is_some_and(|set| set.is_private)
+    }
+
+    /// Sensitive, ephemeral or private.
+    pub fn is_secret(&self) -> bool {
+        self.is_sensitive() || self.is_ephemeral() || self.is_private()
     }
 
     pub fn is_sample(&self) -> bool {
@@ -79,17 +98,19 @@ impl Marks {
         let Some(old) = &self.0 else {
             return self.clone_from(other);
         };
-        if self.kinds() | other.kinds() != self.kinds() {
+        if self.kinds() | other.kinds() != self.kinds() || (new.is_private && !old.is_private) {
             *self = Marks::from(Set {
                 sensitive: old.sensitive.clone().or_else(|| new.sensitive.clone()),
                 ephemeral: old.ephemeral.clone().or_else(|| new.ephemeral.clone()),
+                is_private: old.is_private || new.is_private,
                 sample: old.sample.clone().or_else(|| new.sample.clone()),
             });
         }
     }
 
+    /// What lifts the sensitive mark lifts the private one too.
     pub fn without_sensitive(&self) -> Marks {
-        self.edited(|set| set.sensitive = None)
+        self.edited(|set| (set.sensitive, set.is_private) = (None, false))
     }
 
     pub fn without_ephemeral(&self) -> Marks {
@@ -149,7 +170,8 @@ impl Marks {
 
 impl From<Set> for Marks {
     fn from(set: Set) -> Marks {
-        let any = set.sensitive.is_some() || set.ephemeral.is_some() || set.sample.is_some();
+        let is_secret = set.sensitive.is_some() || set.ephemeral.is_some() || set.is_private;
+        let any = is_secret || set.sample.is_some();
         Marks(any.then(|| Rc::new(set)))
     }
 }
@@ -169,6 +191,37 @@ impl Value {
     /// Whether it, or anything in it, is marked.
     pub fn has_marks(&self) -> bool {
         self.has_flag(flag::MARKED)
+    }
+
+    /// As [`Value::has_marks`], but for the private mark, which must not change a result.
+    pub fn has_public_marks(&self) -> bool {
+        self.marks_deep() != Marks::NONE
+    }
+
+    /// Without the private mark, on it or on anything in it.
+    pub fn without_private(&self) -> Value {
+        if !self.has_marks() {
+            return self.clone();
+        }
+        Value {
+            marks: self.marks.edited(|set| set.is_private = false),
+            ..self.map_members(Value::without_private)
+        }
+    }
+
+    /// With the private mark on each string that is secret, and on each map that has such a key.
+    pub fn with_private_text(&self, is_secret: &dyn Fn(&str) -> bool) -> Value {
+        let entries = self.entries().unwrap_or_default();
+        let mut texts = entries.iter().map(|(key, _)| key).chain(self.as_key());
+        if texts.any(|text| is_secret(text)) {
+            return self.clone().with_marks(&Marks::private());
+        }
+        let value = self.map_members(|member| member.with_private_text(is_secret));
+        // A set's members carry no marks of their own.
+        if matches!(value.view(), View::Set(_)) && value.marks_deep().is_private() {
+            return self.clone().with_marks(&Marks::private());
+        }
+        value
     }
 
     /// The marks of the value and of everything in it.

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::Workspace;
 
 pub(crate) use portable::is_plain_path;
-pub use portable::portable;
+pub use portable::{carried, portable};
 pub use secrets::{Secret, secrets};
 
 pub const LINK_VERSION: u32 = 1;

@@ -15,6 +15,13 @@ const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opento
 /// Files at absolute paths, such as `~/.ssh/id`, are left out. If a path starts with `../`,
 /// everything moves down into a folder called `root`.
 pub fn portable(workspace: &Workspace) -> Workspace {
+    let mut workspace = carried(workspace);
+    lower(&mut workspace);
+    workspace
+}
+
+/// What [`portable`] keeps, with every file still at its own path.
+pub fn carried(workspace: &Workspace) -> Workspace {
     let mut workspace = workspace.clone();
     workspace.unfetched.clear();
     for files in [&mut workspace.files, &mut workspace.binary_files] {
@@ -22,7 +29,6 @@ pub fn portable(workspace: &Workspace) -> Workspace {
     }
     pin_loaded(&mut workspace);
     pin_installed(&mut workspace);
-    lower(&mut workspace);
     workspace
 }
 
@@ -115,6 +121,7 @@ fn public_address(source: &str) -> Option<&str> {
 fn lower(workspace: &mut Workspace) {
     let height = |path: &String| path.split('/').take_while(|part| *part == "..").count();
     let paths = workspace.files.keys().chain(workspace.binary_files.keys());
+    let paths = paths.chain(workspace.linked_folders.keys());
     let depth = paths.map(height).max().unwrap_or(0);
     if depth == 0 {
         return;
@@ -133,6 +140,8 @@ fn lower(workspace: &mut Workspace) {
         let moved = |(path, text): (String, Rc<str>)| (lowered(&path), text);
         *files = inserted(std::mem::take(files).into_iter().map(moved));
     }
+    let links = std::mem::take(&mut workspace.linked_folders).into_iter();
+    workspace.linked_folders = inserted(links.map(|(link, real)| (lowered(&link), lowered(&real))));
     workspace.root = lowered(&workspace.root);
     for setting in &mut workspace.variables {
         if let VariableSetting::File(path) = setting {

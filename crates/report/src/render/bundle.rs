@@ -36,6 +36,16 @@ pub fn terraform_files(workspace: &Workspace, report: &Report) -> BTreeMap<Strin
             STANDARD.decode(&**encoded).unwrap_or_default(),
         );
     }
+    // These zips hold no links.
+    for (link, real) in &own.linked_folders {
+        let prefix = format!("{real}/");
+        let copy = |(path, bytes): (&String, &Vec<u8>)| {
+            let rest = path.strip_prefix(&prefix)?;
+            Some((format!("{link}/{rest}"), bytes.clone()))
+        };
+        let copies: Vec<_> = files.iter().filter_map(copy).collect();
+        files.extend(copies);
+    }
     for (name, text) in [
         ("foreknown_override.tf", pins(&own, report)),
         ("foreknown_assumptions.tf", text),

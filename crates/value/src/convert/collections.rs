@@ -89,7 +89,7 @@ pub(super) fn each_changed(
 
 fn located(error: ConvertError, value: &Value, index: usize) -> ConvertError {
     match value.entries() {
-        Some(_) if value.marks().is_sensitive() => error,
+        Some(_) if value.marks().is_secret() => error,
         Some(entries) => error.at_key(&entries[index].0),
         None => error.at_index(index),
     }

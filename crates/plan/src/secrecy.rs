@@ -1,0 +1,161 @@
+//! What a run learns about secrets, so that a report can hide them. None of it changes the plan.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use foreknown_providers::Schema;
+use foreknown_value::{Key, Marks, Site, Value};
+
+/// A shorter secret turns up inside other text by chance.
+const MIN_CONTAINED: usize = 4;
+
+#[derive(Default)]
+pub struct Secrecy {
+    /// The user asked to see secrets.
+    pub(crate) is_lifted: bool,
+    /// The strings of the environment's values.
+    environment: RefCell<Vec<Key>>,
+    instance_keys: RefCell<BTreeSet<Key>>,
+    reads: RefCell<Vec<Read>>,
+    seen_reads: RefCell<BTreeSet<(u32, u32, String)>>,
+    /// By resource type. A resource and a data source may share one.
+    schemas: RefCell<BTreeMap<Rc<str>, Vec<Rc<Schema>>>>,
+}
+
+/// A file that a function or a data source read.
+#[derive(Clone)]
+pub struct Read {
+    /// The call, or the data source's header.
+    pub site: Site,
+    pub path: String,
+}
+
+impl Secrecy {
+    /// Marks a value that the engine leaves unmarked, but which is not to be shown.
+    pub(crate) fn private(&self, value: Value) -> Value {
+        if self.is_lifted {
+            return value;
+        }
+        value.with_marks(&Marks::private())
+    }
+
+    /// The engine takes a collection's marks off while it goes through it. Its parts stay secret.
+    pub(crate) fn part_of(&self, collection: &Value, part: Value) -> Value {
+        if collection.marks().is_secret() {
+            return self.private(part);
+        }
+        part
+    }
+
+    /// Whether a message must not quote this value.
+    pub(crate) fn hides(&self, value: &Value) -> bool {
+        !self.is_lifted && value.marks_deep().is_secret()
+    }
+
+    pub(crate) fn of_environment(&self, value: Value) -> Value {
+        let value = self.private(value);
+        add_secret_strings(&value, &mut self.environment.borrow_mut());
+        value
+    }
+
+    /// A provider copies arguments into attributes such as `tags_all`, without their marks.
+    pub(crate) fn with_copies_private(&self, planned: Value, config: &Value) -> Value {
+        if self.is_lifted {
+            return planned;
+        }
+        let mut secrets = self.environment.borrow().clone();
+        add_secret_strings(config, &mut secrets);
+        let Some(entries) = planned.entries() else {
+            return planned;
+        };
+        if secrets.is_empty() {
+            return planned;
+        }
+        let is_copy = |text: &str| {
+            secrets.iter().any(|secret| {
+                text == &**secret || (secret.len() >= MIN_CONTAINED && text.contains(&**secret))
+            })
+        };
+        let mut index = 0;
+        planned.map_members(|member| {
+            let name = &entries[index].0;
+            index += 1;
+            if config.get(name).is_some_and(|given| !given.is_null()) {
+                return member.clone();
+            }
+            member.with_private_text(&is_copy)
+        })
+    }
+
+    pub(crate) fn note_instance_key(&self, key: &Value) {
+        if key.marks().is_private() {
+            let mut keys = self.instance_keys.borrow_mut();
+            keys.extend(key.as_key().cloned());
+        }
+    }
+
+    /// The keys in addresses that are not to be shown.
+    pub fn instance_keys(&self) -> BTreeSet<Key> {
+        self.instance_keys.borrow().clone()
+    }
+
+    pub(crate) fn note_read(&self, site: Site, path: &str) {
+        let identity = (site.file, site.start, path.to_owned());
+        if self.seen_reads.borrow_mut().insert(identity) {
+            let path = path.into();
+            self.reads.borrow_mut().push(Read { site, path });
+        }
+    }
+
+    pub fn reads(&self) -> Vec<Read> {
+        self.reads.borrow().clone()
+    }
+
+    pub(crate) fn note_schema(&self, type_name: &Rc<str>, schema: &Rc<Schema>) {
+        let mut schemas = self.schemas.borrow_mut();
+        let known = schemas.entry(type_name.clone()).or_default();
+        if !known.iter().any(|other| Rc::ptr_eq(other, schema)) {
+            known.push(schema.clone());
+        }
+    }
+
+    /// Whether the provider calls an argument sensitive. `path` names the blocks around it, then it.
+    pub fn is_sensitive_argument(&self, type_name: &str, path: &[&str]) -> bool {
+        let schemas = self.schemas.borrow();
+        let mut known = schemas.get(type_name).into_iter().flatten();
+        known.any(|schema| is_sensitive(schema, path))
+    }
+}
+
+fn is_sensitive(schema: &Schema, path: &[&str]) -> bool {
+    let Some((name, rest)) = path.split_first() else {
+        return false;
+    };
+    let Ok(index) = schema.slots.binary_search_by(|slot| (*slot.name).cmp(name)) else {
+        return false;
+    };
+    let slot = &schema.slots[index];
+    let nested = slot.nested.as_ref();
+    slot.about.sensitive || nested.is_some_and(|nested| is_sensitive(&nested.schema, rest))
+}
+
+fn add_secret_strings(value: &Value, strings: &mut Vec<Key>) {
+    if value.marks().is_secret() {
+        return add_strings(value, strings);
+    }
+    if value.has_marks() {
+        for member in value.members() {
+            add_secret_strings(member, strings);
+        }
+    }
+}
+
+fn add_strings(value: &Value, strings: &mut Vec<Key>) {
+    strings.extend(value.as_key().filter(|text| !text.is_empty()).cloned());
+    let entries = value.entries().unwrap_or_default();
+    strings.extend(entries.iter().map(|(key, _)| key.clone()));
+    for member in value.members() {
+        add_strings(member, strings);
+    }
+}
