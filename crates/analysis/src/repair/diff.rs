@@ -1,6 +1,5 @@
 //! What differs between two workspaces, as edits and as a unified diff.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use foreknown_report::{Edit, Workspace};
@@ -9,41 +8,35 @@ use similar::{DiffOp, DiffTag, group_diff_ops};
 
 const CONTEXT: usize = 3;
 
-struct Change<'a> {
-    file: &'a str,
-    old: Vec<&'a str>,
-    new: Vec<&'a str>,
-    operations: Vec<DiffOp>,
-}
-
-/// A file that only `after` has was read later, and is not a change.
-fn changes<'a>(before: &'a Workspace, after: &'a Workspace) -> impl Iterator<Item = Change<'a>> {
+/// Each file's path, old text and new text. A file that only `after` has was read later, and is
+/// not a change.
+fn changes<'a>(
+    before: &'a Workspace,
+    after: &'a Workspace,
+) -> impl Iterator<Item = (&'a str, &'a [u8], &'a [u8])> {
     before.files.iter().filter_map(|(file, old)| {
         let new = after.files.get(file).filter(|new| *new != old)?;
-        let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        let mut capture = Replace::new(Capture::new());
-        let Ok(()) = myers::diff(&mut capture, &old, 0..old.len(), &new, 0..new.len());
-        Some(Change {
-            file,
-            old,
-            new,
-            operations: capture.into_inner().into_ops(),
-        })
+        Some((file.as_str(), old.as_bytes(), new.as_bytes()))
     })
+}
+
+fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let mut capture = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut capture, old, 0..old.len(), new, 0..new.len());
+    capture.into_inner().into_ops()
 }
 
 /// Each is a run of whole lines.
 pub(super) fn edits(before: &Workspace, after: &Workspace) -> Vec<Edit> {
     let mut edits = Vec::new();
-    for Change {
-        file,
-        old,
-        new,
-        operations,
-    } in changes(before, after)
-    {
+    for (file, old, new) in changes(before, after) {
+        let (old, new) = (lines(old), lines(new));
         let mut start = 0;
-        for (tag, removed, added) in operations.iter().map(DiffOp::as_tag_tuple) {
+        for (tag, removed, added) in compare(&old, &new).iter().map(DiffOp::as_tag_tuple) {
             let end = start
                 + old[removed]
                     .iter()
@@ -54,7 +47,7 @@ pub(super) fn edits(before: &Workspace, after: &Workspace) -> Vec<Edit> {
                     file: file.into(),
                     start,
                     end,
-                    text: new[added].concat(),
+                    text: String::from_utf8_lossy(&new[added].concat()).into(),
                 });
             }
             start = end;
@@ -74,28 +67,30 @@ pub(super) fn diff_naming<'a>(
     name: impl Fn(&'a str) -> &'a str,
 ) -> String {
     let mut text = String::new();
-    for Change {
-        file,
-        old,
-        new,
-        operations,
-    } in changes(before, after)
-    {
-        _ = writeln!(text, "--- a/{0}\n+++ b/{0}", name(file));
-        for hunk in group_diff_ops(operations, CONTEXT) {
-            let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else {
-                continue;
-            };
-            let removed = header(first.old_range().start..last.old_range().end);
-            let added = header(first.new_range().start..last.new_range().end);
-            _ = writeln!(text, "@@ -{removed} +{added} @@");
-            for (tag, removed, added) in hunk.iter().map(DiffOp::as_tag_tuple) {
-                if tag == DiffTag::Equal {
-                    write_lines(&mut text, ' ', &old[removed]);
-                } else {
-                    write_lines(&mut text, '-', &old[removed]);
-                    write_lines(&mut text, '+', &new[added]);
-                }
+    for (file, old, new) in changes(before, after) {
+        text += &format!("--- a/{0}\n+++ b/{0}\n", name(file));
+        text += &String::from_utf8_lossy(&hunks(old, new));
+    }
+    text
+}
+
+/// The unified diff of one file's contents, in any encoding, without the lines that name it.
+pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
+    let (old, new) = (lines(old), lines(new));
+    let mut text = Vec::new();
+    for hunk in group_diff_ops(compare(&old, &new), CONTEXT) {
+        let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else {
+            continue;
+        };
+        let removed = header(first.old_range().start..last.old_range().end);
+        let added = header(first.new_range().start..last.new_range().end);
+        text.extend(format!("@@ -{removed} +{added} @@\n").bytes());
+        for (tag, removed, added) in hunk.iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                write_lines(&mut text, b' ', &old[removed]);
+            } else {
+                write_lines(&mut text, b'-', &old[removed]);
+                write_lines(&mut text, b'+', &new[added]);
             }
         }
     }
@@ -110,12 +105,12 @@ fn header(lines: Range<usize>) -> String {
     )
 }
 
-fn write_lines(text: &mut String, sign: char, lines: &[&str]) {
+fn write_lines(text: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
     for line in lines {
         text.push(sign);
-        text.push_str(line);
-        if !line.ends_with('\n') {
-            text.push_str("\n\\ No newline at end of file\n");
+        text.extend(*line);
+        if !line.ends_with(b"\n") {
+            text.extend(b"\n\\ No newline at end of file\n");
         }
     }
 }

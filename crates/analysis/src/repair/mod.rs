@@ -6,6 +6,7 @@ mod diff;
 mod effects;
 mod families;
 mod fault;
+mod format;
 mod goal;
 mod last_resort;
 mod layout;
@@ -18,6 +19,7 @@ mod search;
 use foreknown_report::{Need, ReleaseOf, Repair, RepairPlace, Workspace};
 use foreknown_syntax::ordering::sort_by_key;
 
+pub use diff::hunks;
 use fault::Identity;
 use goal::Goal;
 pub(crate) use memory::Memory;
