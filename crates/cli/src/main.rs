@@ -8,6 +8,7 @@ mod disk;
 mod input;
 mod network;
 mod output;
+mod rewrite;
 mod session;
 mod settings;
 
