@@ -3,8 +3,8 @@
 // A build's files never change, and its pages name only its files, so nothing here can mix two
 // builds. A new worker waits until the old one's tabs are closed, and so they keep their files.
 
-/** Written above this script by the build. */
-declare const BUILD: { assets: string; pages: string[]; files: string[] };
+/** Written above this script by the build. Each file comes with its hash. */
+declare const BUILD: { assets: string; pages: string[]; files: Record<string, string> };
 declare const self: ServiceWorkerGlobalScope;
 
 const SITE = self.registration.scope;
@@ -36,13 +36,18 @@ async function keepBuild(): Promise<void> {
     // A copy, since a reply that was redirected may not answer a navigation.
     await cache.put(SITE + path, new Response(html, { headers: response.headers }));
   }
-  const waiting = BUILD.files.map((path) => SITE + BUILD.assets + path);
+  const waiting = Object.entries(BUILD.files).map(([path, integrity]) => new Request(SITE + BUILD.assets + path, { integrity }));
   const download = async () => {
-    for (let url = waiting.pop(); url; url = waiting.pop()) {
-      if (!(await cache.match(url))) await cache.add(url);
+    for (let file = waiting.pop(); file; file = waiting.pop()) {
+      if (!(await cache.match(file))) await keep(cache, file);
     }
   };
   await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, download));
+}
+
+/** A reply with the wrong hash may have come from the browser's own cache, which a reload replaces. */
+async function keep(cache: Cache, file: Request): Promise<void> {
+  await cache.add(file).catch(() => cache.add(new Request(file, { cache: "reload" })));
 }
 
 /** Caches are listed in the order of their making. A later one may belong to a worker that is installing. */

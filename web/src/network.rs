@@ -8,7 +8,7 @@ use gloo::net::http::Request;
 use gloo::timers::callback::Timeout;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
-use web_sys::{AbortController, ReferrerPolicy, RequestCredentials, RequestInit};
+use web_sys::{AbortController, ReferrerPolicy, RequestCache, RequestCredentials, RequestInit};
 
 use crate::app::App;
 use crate::glue::{self, settle};
@@ -39,6 +39,8 @@ impl Transport for Network {
         };
         let options = RequestInit::new();
         options.set_signal(Some(&signal));
+        // The browser's own cache would keep a reply that the loader has refused.
+        options.set_cache(RequestCache::NoCache);
         options.set_credentials(RequestCredentials::Omit);
         options.set_referrer_policy(ReferrerPolicy::NoReferrer);
         // Not gloo's builder, which adds an `&` to a URL's query.

@@ -6,7 +6,7 @@
 //!
 //! | Path | Effect |
 //! |---|---|
-//! | `/control/fault/HOST/FAULT` | `HOST` (or `all`) now answers with `stall`, `drop`, `limit`, `garbage`, a status such as `500`, or `none` |
+//! | `/control/fault/HOST/FAULT` | `HOST` (or `all`) now answers with `stall`, `drop`, `limit`, `garbage`, `hollow` (lists with nothing in them), `blobs` (garbage for GitLab's files alone), a status such as `500`, or `none` |
 //! | `/control/alias/NAME/REF` | The ref `NAME` now stands for `REF` |
 //! | `/control/requests` | Every path asked for since the last call, one to a line |
 
@@ -22,6 +22,8 @@ use std::thread;
 
 use replies::Response;
 use repository::Store;
+
+const SIGN_IN: &str = "<html>Sign in to this network</html>";
 
 #[derive(Default)]
 struct Controls {
@@ -108,7 +110,10 @@ impl MockHosts {
             "drop" => return Ok(()),
             "stall" => return io::copy(&mut reader, &mut io::sink()).map(drop),
             "limit" => replies::rate_limit(host),
-            "garbage" => Response::text(200, "<html>Sign in to this network</html>"),
+            "garbage" => Response::text(200, SIGN_IN),
+            "blobs" if path.contains("/blobs/") => Response::text(200, SIGN_IN),
+            "hollow" if host == "gitlab" => Response::text(200, "[]"),
+            "hollow" => Response::text(200, r#"{"files": [], "tree": [], "versions": []}"#),
             // Some hosts answer no preflight, so the page must never need one.
             _ if method != "GET" => Response::text(405, "Method Not Allowed"),
             other => match other.parse() {

@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
+use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
 use crate::repository::{Files, Store};
@@ -277,10 +278,8 @@ fn tree(files: &Files, id: &str) -> Vec<Value> {
 }
 
 fn blob_id(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..20]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    let header = format!("blob {}\0", bytes.len());
+    format!("{:x}", Sha1::digest([header.as_bytes(), bytes].concat()))
 }
 
 fn decode(text: &str) -> String {

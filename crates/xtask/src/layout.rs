@@ -3,12 +3,16 @@
 //! Only the pages and two small scripts keep their addresses. A page names one build's folder, and
 //! each script finds the rest beside itself, so no cache or deployment can mix two builds.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::examples::list;
 
@@ -39,7 +43,12 @@ pub fn arrange(dist: &Path) -> Result<()> {
         }
         fs::write(page, html)?;
     }
-    let build = json!({ "assets": assets, "pages": PAGES, "files": list(&folder)? });
+    let mut files = BTreeMap::new();
+    for path in list(&folder)? {
+        let hash = STANDARD.encode(Sha256::digest(fs::read(folder.join(&path))?));
+        files.insert(path, format!("sha256-{hash}"));
+    }
+    let build = json!({ "assets": assets, "pages": PAGES, "files": files });
     let worker = dist.join(SERVICE_WORKER);
     let script = fs::read_to_string(&worker)?;
     fs::write(worker, format!("const BUILD = {build};\n{script}"))?;

@@ -1,3 +1,5 @@
+use std::fs;
+
 use mock_hosts::MockHosts;
 use serde_json::Value;
 
@@ -135,11 +137,63 @@ fn a_failure_says_what_was_tried_and_the_folder_is_taken_instead() {
     let (sandbox, hosts) = calling(REGISTRY);
     sandbox
         .run(&["check", "--offline"])
-        .expect(0, &["offline", "--module example/pools/null=DIR"]);
+        .expect(3, &["offline", "--module example/pools/null=DIR"]);
     for input in [".", "main.tf"] {
         assert_two_pools_fail(&sandbox.check(&[input, "--module", &module]));
     }
     assert_eq!(hosts.take_requests(), [""; 0]);
+}
+
+#[test]
+fn a_wrong_reply_is_neither_believed_nor_kept() {
+    const PINNED: &str = "source = \"example/pools/null\"\n  version = \"1.0.0\"";
+    const GITLAB: &str =
+        "source = \"git::https://gitlab.com/example/terraform-null-pools?ref=v1.0.0\"";
+    for (source, faults) in [
+        (
+            PINNED,
+            &[("jsdelivr_data", "404"), ("github_raw", "garbage")][..],
+        ),
+        (
+            PINNED,
+            &[("jsdelivr_cdn", "garbage"), ("github_raw", "garbage")],
+        ),
+        (PINNED, &[("all", "hollow")]),
+        (REGISTRY, &[("all", "hollow")]),
+        (GITLAB, &[("gitlab", "blobs")]),
+        (GITLAB, &[("gitlab", "hollow")]),
+    ] {
+        let (sandbox, hosts) = calling(source);
+        for (host, fault) in faults {
+            hosts.fault(host, fault);
+        }
+        sandbox.run(&["check"]).expect(3, &["Tried"]);
+        sandbox.run(&["check", "--offline"]).expect(3, &[]);
+        hosts.fault("all", "none");
+        assert_two_pools_fail(&sandbox.check(&[]));
+    }
+}
+
+#[test]
+fn a_damaged_cache_is_not_believed_and_mends_itself() {
+    let (sandbox, hosts) = calling(REGISTRY);
+    hosts.fault("jsdelivr_data", "404");
+    let report = sandbox.check(&[]);
+    let damage = |change: fn(String) -> String| {
+        for entry in fs::read_dir(sandbox.dir.join(".cache/modules-1")).unwrap() {
+            let path = entry.unwrap().path();
+            fs::write(&path, change(fs::read_to_string(&path).unwrap())).unwrap();
+        }
+    };
+
+    damage(|text| text.replace("variable", "<html>"));
+    sandbox.run(&["check", "--offline"]).expect(3, &[]);
+    assert_eq!(sandbox.check(&[]), report);
+
+    // Hashes that no file has, as when a tag has moved.
+    damage(|text| text.replace("\"sha\":\"", "\"sha\":\"000000000000000000000000"));
+    sandbox.run(&["check"]).expect(3, &["does not match"]);
+    assert_eq!(sandbox.check(&[]), report);
 }
 
 #[test]

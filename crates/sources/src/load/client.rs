@@ -1,6 +1,6 @@
 //! Requests for one package: the cache policy, and the record of what was tried.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -10,6 +10,8 @@ use super::hosts::{Host, Hosts};
 
 /// The longest reply that a transport should read, in bytes.
 pub const MAX_REPLY: usize = 20 << 20;
+
+const UNREADABLE: &str = "a reply that could not be read";
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
@@ -62,6 +64,7 @@ pub(super) struct Client<'a, T> {
     attempts: RefCell<Vec<(Host, String)>>,
     /// Hosts that did not answer. Waiting for one again, file after file, would take minutes.
     silent: RefCell<BTreeSet<Host>>,
+    doubts_cache: Cell<bool>,
 }
 
 impl<'a, T: Transport> Client<'a, T> {
@@ -71,7 +74,13 @@ impl<'a, T: Transport> Client<'a, T> {
             hosts,
             attempts: RefCell::default(),
             silent: RefCell::default(),
+            doubts_cache: Cell::new(false),
         }
+    }
+
+    /// From now on the hosts are asked first, even for what should never change.
+    pub fn doubt_cache(&self) {
+        self.doubts_cache.set(true);
     }
 
     /// What `read` makes of a reply. A reply that it refuses is not cached.
@@ -89,6 +98,7 @@ impl<'a, T: Transport> Client<'a, T> {
         let url = format!("{base}/{path}");
         let cached = async || read(&self.transport.cached(&url).await?).ok();
         if life == Life::Fixed
+            && !self.doubts_cache.get()
             && let Some(found) = cached().await
         {
             return Some(found);
@@ -123,15 +133,31 @@ impl<'a, T: Transport> Client<'a, T> {
     ) -> Option<R> {
         let read = |body: &[u8]| {
             let json = serde_json::from_slice(body).ok();
-            json.as_ref()
-                .and_then(&read)
-                .ok_or("a reply that could not be read")
+            json.as_ref().and_then(&read).ok_or(UNREADABLE)
         };
         self.get(host, path, life, read).await
     }
 
-    /// The items of a list that comes a hundred to a page. `path` ends in `?` or `&`.
-    pub async fn pages(&self, host: Host, path: &str, life: Life) -> Option<Vec<Value>> {
+    /// What `read` makes of a list that comes a hundred to a page. `path` ends in `?` or `&`.
+    pub async fn pages<R>(
+        &self,
+        host: Host,
+        path: &str,
+        life: Life,
+        read: impl Fn(&[Value]) -> Option<R>,
+    ) -> Option<R> {
+        let mut found = read(&self.items(host, path, life).await?);
+        // Pages are cached one by one, before the whole can be judged.
+        if found.is_none() && life == Life::Fixed {
+            found = read(&self.items(host, path, Life::Changing).await?);
+        }
+        if found.is_none() {
+            self.record(host, UNREADABLE.into());
+        }
+        found
+    }
+
+    async fn items(&self, host: Host, path: &str, life: Life) -> Option<Vec<Value>> {
         const PAGES: usize = 50;
         let mut all = Vec::new();
         for page in 1..=PAGES {

@@ -3,6 +3,7 @@
 mod client;
 mod delivery;
 mod hosts;
+mod listing;
 mod repository;
 #[cfg(test)]
 mod tests;
@@ -175,15 +176,14 @@ impl Loader {
                 is_configuration(path)
                     && folders.contains(path.rsplit_once('/').map_or("", |(dir, _)| dir))
             };
+            let called = tree.paths().filter(is_called).collect();
+            let files = fetch(&client, address, &tree, &dir, called).await;
+            if files.is_err() {
+                self.relist(&client, address, &dir, version.as_deref())
+                    .await;
+            }
             Ok(Delivery {
-                files: fetch(
-                    &client,
-                    address,
-                    &tree,
-                    &dir,
-                    tree.paths().filter(is_called).collect(),
-                )
-                .await?,
+                files: files?,
                 listed: tree.paths().map(|path| format!("{dir}/{path}")).collect(),
                 packages: vec![package(PackageState::Loaded {
                     dir,
@@ -225,7 +225,11 @@ impl Loader {
         let attempt = async {
             let tree = self.tree(&client, address, dir, version.as_deref()).await?;
             let paths = paths.iter().filter_map(|path| within(dir, path));
-            fetch(&client, address, &tree, dir, paths.collect()).await
+            let files = fetch(&client, address, &tree, dir, paths.collect()).await;
+            if files.is_err() {
+                self.relist(&client, address, dir, version.as_deref()).await;
+            }
+            files
         };
         match attempt.await {
             Ok(files) => Delivery {
@@ -245,6 +249,20 @@ impl Loader {
                 }
             }
         }
+    }
+
+    /// When a file fails, its list may be what is wrong, or the tag may have moved. A new list
+    /// lets the next attempt succeed.
+    async fn relist<T: Transport>(
+        &self,
+        client: &Client<'_, T>,
+        address: &str,
+        dir: &str,
+        reference: Option<&str>,
+    ) {
+        self.trees.borrow_mut().remove(dir);
+        client.doubt_cache();
+        _ = self.tree(client, address, dir, reference).await;
     }
 
     async fn tree<T: Transport>(

@@ -84,10 +84,10 @@ impl Repository {
     }
 
     async fn tags<T: Transport>(&self, client: &Client<'_, T>, host: Host) -> Option<Vec<String>> {
-        let names = |items: &[Value], field: &str| -> Vec<String> {
+        let names = |items: &[Value], field: &str| -> Option<Vec<String>> {
             items
                 .iter()
-                .filter_map(|item| Some(item[field].as_str()?.into()))
+                .map(|item| Some(item[field].as_str()?.into()))
                 .collect()
         };
         let repository = encode_path(&self.path);
@@ -102,13 +102,16 @@ impl Repository {
         };
         match field {
             Some(field) => {
-                let read = |json: &Value| Some(names(json["versions"].as_array()?, field));
+                let read = |json: &Value| {
+                    // An empty list would put a good one out of the cache; the tags have the last word.
+                    names(json["versions"].as_array()?, field).filter(|tags| !tags.is_empty())
+                };
                 client.json(host, &path, Life::Changing, read).await
             }
-            None => Some(names(
-                &client.pages(host, &path, Life::Changing).await?,
-                "name",
-            )),
+            None => {
+                let read = |items: &[Value]| names(items, "name");
+                client.pages(host, &path, Life::Changing, read).await
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use std::task::Poll;
 
 use futures_util::FutureExt;
 use serde_json::{Value, json};
+use sha1::{Digest, Sha1};
 
 use super::*;
 
@@ -80,11 +81,12 @@ fn canned(replies: &[(&'static str, &str)]) -> Canned {
     }
 }
 
-fn tree(paths: &[&str]) -> String {
-    let entries: Vec<Value> = paths
-        .iter()
-        .map(|path| json!({"path": path, "type": "blob", "sha": "0"}))
-        .collect();
+fn tree(files: &[(&str, &str)]) -> String {
+    let entry = |(path, text): &(&str, &str)| {
+        let id = Sha1::digest(format!("blob {}\0{text}", text.len()));
+        json!({"path": path, "type": "blob", "sha": format!("{id:x}")})
+    };
+    let entries: Vec<Value> = files.iter().map(entry).collect();
     json!({"tree": entries}).to_string()
 }
 
@@ -109,12 +111,12 @@ fn reason(workspace: &Workspace) -> &str {
 #[test]
 fn fetches_the_called_folder_at_once_and_lists_the_rest() {
     let listing = tree(&[
-        "a.tf",
-        "b.tf",
-        "c.tf.json",
-        "note.txt",
-        "sub/d.tf",
-        "../out.tf",
+        ("a.tf", "# text"),
+        ("b.tf", "# text"),
+        ("c.tf.json", "{}"),
+        ("note.txt", ""),
+        ("sub/d.tf", ""),
+        ("../out.tf", ""),
     ]);
     let transport = canned(&[
         ("trees/main?recursive=1", &listing),
@@ -142,7 +144,7 @@ fn a_moved_module_is_found_through_the_opentofu_registry() {
         ),
         (
             "other/network/git/trees/1.0.0?recursive=1",
-            &tree(&["main.tf"]),
+            &tree(&[("main.tf", "# moved")]),
         ),
         ("other/network/1.0.0/main.tf", "# moved"),
     ]);
@@ -155,7 +157,10 @@ fn a_moved_module_is_found_through_the_opentofu_registry() {
 
 #[test]
 fn a_symbolic_link_is_followed() {
-    let listing = tree(&["main.tf", "common/versions.tf"]);
+    let listing = tree(&[
+        ("main.tf", "./common/versions.tf"),
+        ("common/versions.tf", "# real"),
+    ]);
     let transport = canned(&[
         ("recursive=1", &listing),
         ("main.tf", "./common/versions.tf"),
@@ -170,7 +175,10 @@ fn a_symbolic_link_is_followed() {
 
 #[test]
 fn half_a_module_is_never_loaded() {
-    let transport = canned(&[("recursive=1", &tree(&["a.tf", "b.tf"])), ("a.tf", "")]);
+    let transport = canned(&[
+        ("recursive=1", &tree(&[("a.tf", ""), ("b.tf", "")])),
+        ("a.tf", ""),
+    ]);
     let workspace = load(&transport, "github.com/acme/net", "main");
     assert!(workspace.files.is_empty());
     assert_eq!(
@@ -178,13 +186,17 @@ fn half_a_module_is_never_loaded() {
         "Its file `b.tf` could not be fetched. Tried GitHub: not found, or private (404)."
     );
 
-    let transport = canned(&[("recursive=1", r#"{"tree": [], "truncated": true}"#)]);
+    let truncated = tree(&[("a.tf", "")]).replacen('{', r#"{"truncated": true,"#, 1);
+    let transport = canned(&[("recursive=1", &truncated)]);
     assert!(reason(&load(&transport, "github.com/acme/net", "main")).contains("too many files"));
 }
 
 #[test]
 fn a_later_file_that_cannot_be_had_fails_its_package() {
-    let transport = canned(&[("recursive=1", &tree(&["a.tf", "sub/b.tf"])), ("a.tf", "")]);
+    let transport = canned(&[
+        ("recursive=1", &tree(&[("a.tf", ""), ("sub/b.tf", "")])),
+        ("a.tf", ""),
+    ]);
     let mut workspace = load(&transport, "github.com/acme/net", "main");
     let need = Need::Files {
         paths: workspace.unfetched.iter().cloned().collect(),
@@ -199,7 +211,7 @@ fn releases_are_listed_on_request_and_as_a_git_ref_spells_them() {
         r#"{"versions": [{"version": "1.10.0"}, {"version": "nightly"}, {"version": "1.2.0"}]}"#;
     let transport = canned(&[
         ("gh/acme/net", tags),
-        ("trees/v1.2.0?recursive=1", &tree(&[])),
+        ("trees/v1.2.0?recursive=1", &tree(&[("README.md", "")])),
     ]);
     let mut workspace = load(&transport, "github.com/acme/net", "v1.2.0");
     finish(Loader::default().list_releases(&transport, &workspace)).apply(&mut workspace);
@@ -207,4 +219,26 @@ fn releases_are_listed_on_request_and_as_a_git_ref_spells_them() {
         panic!("{workspace:?}");
     };
     assert_eq!(releases, &["v1.2.0", "v1.10.0"]);
+}
+
+#[test]
+fn a_list_with_a_broken_item_is_not_believed() {
+    let whole = tree(&[("a.tf", ""), ("b.tf", "")]);
+    for (field, broken) in [("path", "name"), ("type", "kind"), ("e69de29b", "../")] {
+        let listing = whole.replacen(field, broken, 1);
+        let transport = canned(&[("recursive=1", &listing), (".tf", "")]);
+        let workspace = load(&transport, "github.com/acme/net", "main");
+        assert!(reason(&workspace).contains("could not be read"), "{field}");
+    }
+}
+
+#[test]
+fn blobs_have_the_ids_that_git_gives_them() {
+    for id in [
+        "ce013625030ba8dba906f756967f9e9ca394464a",
+        "2cf8d83d9ee29543b34a87727421fdecb7e3f3a183d337639025de576db9ebb4",
+    ] {
+        let hash = listing::Hash::Blob(id.into());
+        assert!(hash.matches(b"hello\n") && !hash.matches(b"hello"), "{id}");
+    }
 }

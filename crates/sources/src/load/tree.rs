@@ -1,17 +1,13 @@
 //! The files of a repository at one ref.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use foreknown_ordering::inserted;
 use futures_util::stream::{self, StreamExt};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
-use super::client::{Client, Life, Progress, Transport, encode, encode_path, is_plain};
+use super::client::{Client, Life, Progress, Transport, encode, encode_path};
 use super::hosts::Host;
+use super::listing::{self, Hash, Listing};
 use super::repository::Repository;
 use crate::Version;
 
@@ -23,8 +19,7 @@ pub(super) struct Tree {
     refs: Vec<String>,
     life: Life,
     listed_by: Host,
-    /// Each path with jsDelivr's SHA-256 of it, or its git blob.
-    files: BTreeMap<String, String>,
+    files: Listing,
 }
 
 impl Tree {
@@ -76,8 +71,9 @@ impl Tree {
                 format!("ref={}&", encode(&refs[0]))
             };
             let path = format!("{}/tree?recursive=true&{at}", repository.gitlab_project());
-            let items = client.pages(Host::Gitlab, &path, life).await?;
-            return Some(tree(Host::Gitlab, refs, entries(&items, "path", "id")));
+            let read = |items: &[Value]| listing::from_git(items, "id");
+            let files = client.pages(Host::Gitlab, &path, life, read).await?;
+            return Some(tree(Host::Gitlab, refs, files));
         }
         let name = encode_path(&repository.path);
         // jsDelivr takes `@5` for a range, and fills it with the files of older releases.
@@ -86,7 +82,7 @@ impl Tree {
                 "v1/packages/gh/{name}@{}?structure=flat",
                 jsdelivr_ref(&refs[0])
             );
-            let read = |json: &Value| Some(entries(json["files"].as_array()?, "name", "hash"));
+            let read = |json: &Value| listing::from_jsdelivr(json["files"].as_array()?);
             if let Some(files) = client.json(Host::JsdelivrData, &path, life, read).await {
                 return Some(tree(Host::JsdelivrData, refs, files));
             }
@@ -95,7 +91,7 @@ impl Tree {
             let path = format!("repos/{name}/git/trees/{}?recursive=1", encode(&reference));
             let read = |json: &Value| {
                 Some((
-                    entries(json["tree"].as_array()?, "path", "sha"),
+                    listing::from_git(json["tree"].as_array()?, "sha")?,
                     json["truncated"] == true,
                 ))
             };
@@ -139,20 +135,15 @@ impl Tree {
     }
 
     async fn download<T: Transport>(&self, client: &Client<'_, T>, path: &str) -> Option<Vec<u8>> {
-        let digest = self.files.get(path)?;
+        let hash = self.files.get(path)?;
         let read = |body: &[u8]| {
-            let is_hashed = self.listed_by == Host::JsdelivrData;
-            match !is_hashed || STANDARD.encode(Sha256::digest(body)) == *digest {
-                true => Ok(body.to_vec()),
-                false => Err("a file that does not match its listed hash"),
+            if !hash.matches(body) {
+                return Err("a file that does not match its listed hash");
             }
+            Ok(body.to_vec())
         };
-        if self.listed_by == Host::Gitlab {
-            let path = format!(
-                "{}/blobs/{}/raw",
-                self.repository.gitlab_project(),
-                encode(digest)
-            );
+        if let (Host::Gitlab, Hash::Blob(id)) = (self.listed_by, hash) {
+            let path = format!("{}/blobs/{id}/raw", self.repository.gitlab_project());
             return client.get(Host::Gitlab, &path, Life::Fixed, read).await;
         }
         let (name, path) = (encode_path(&self.repository.path), encode_path(path));
@@ -210,16 +201,4 @@ pub fn is_configuration(path: &str) -> bool {
 
 fn jsdelivr_ref(reference: &str) -> String {
     encode(reference.strip_prefix('v').unwrap_or(reference))
-}
-
-fn entries(items: &[Value], path: &str, digest: &str) -> BTreeMap<String, String> {
-    let entry = |item: &Value| {
-        let path = item[path].as_str()?.trim_start_matches('/');
-        let is_file = item["type"].as_str().is_none_or(|kind| kind == "blob");
-        let digest = item[digest]
-            .as_str()
-            .filter(|digest| !matches!(*digest, "." | ".."))?;
-        (is_file && is_plain(path)).then(|| (path.to_owned(), digest.to_owned()))
-    };
-    inserted(items.iter().filter_map(entry))
 }

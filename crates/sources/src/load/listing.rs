@@ -1,0 +1,65 @@
+//! A host's list of a repository's files, with the hash that each file must have.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use foreknown_ordering::inserted;
+use serde_json::Value;
+use sha1::Sha1;
+use sha2::{Digest, Sha256};
+
+use super::client::is_plain;
+
+pub(super) type Listing = BTreeMap<String, Hash>;
+
+pub(super) enum Hash {
+    /// jsDelivr's: SHA-256, in Base64.
+    Contents(String),
+    /// A git object's id: SHA-1 or SHA-256, in hexadecimal.
+    Blob(String),
+}
+
+impl Hash {
+    pub fn matches(&self, bytes: &[u8]) -> bool {
+        let blob = || [format!("blob {}\0", bytes.len()).as_bytes(), bytes].concat();
+        match self {
+            Hash::Contents(hash) => STANDARD.encode(Sha256::digest(bytes)) == *hash,
+            Hash::Blob(id) if id.len() == 40 => format!("{:x}", Sha1::digest(blob())) == *id,
+            Hash::Blob(id) => format!("{:x}", Sha256::digest(blob())) == *id,
+        }
+    }
+}
+
+/// jsDelivr's list. `None` if it is empty or an item is not whole, as half a module would mislead.
+pub(super) fn from_jsdelivr(items: &[Value]) -> Option<Listing> {
+    let mut files = Vec::new();
+    for item in items {
+        let path = item["name"].as_str()?.trim_start_matches('/');
+        files.push((path, Hash::Contents(item["hash"].as_str()?.into())));
+    }
+    listing(files)
+}
+
+/// The same for a git tree, whose items have their ids in the field `id_field`.
+pub(super) fn from_git(items: &[Value], id_field: &str) -> Option<Listing> {
+    let mut files = Vec::new();
+    for item in items {
+        let (path, id) = (item["path"].as_str()?, item[id_field].as_str()?);
+        if !matches!(id.len(), 40 | 64) || !id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return None;
+        }
+        if item["type"].as_str()? == "blob" {
+            files.push((path, Hash::Blob(id.into())));
+        }
+    }
+    listing(files)
+}
+
+fn listing(files: Vec<(&str, Hash)>) -> Option<Listing> {
+    if files.is_empty() {
+        return None;
+    }
+    let inside = files.into_iter().filter(|(path, _)| is_plain(path));
+    Some(inserted(inside.map(|(path, hash)| (path.to_owned(), hash))))
+}
