@@ -25,15 +25,19 @@ pub struct Input {
 
 impl Input {
     pub fn read(name: &Path, settings: &Settings) -> Result<Input> {
-        if name.is_dir() {
-            refuse_paste_flags(settings, &format!("{} is a folder", name.display()))?;
-            ensure!(
-                disk::has_configuration(name)?,
-                "{} has no .tf, .tf.json or .tofu files",
+        if let Some(folder) = root_module(name) {
+            let why = format!(
+                "{} is read as a root module; give a paste on standard input, with -",
                 name.display()
             );
+            refuse_paste_flags(settings, &why)?;
+            ensure!(
+                disk::has_configuration(folder)?,
+                "{} has no .tf, .tf.json or .tofu files",
+                folder.display()
+            );
             return Ok(Input {
-                folder: Some(name.into()),
+                folder: Some(folder.into()),
                 ..Input::default()
             });
         }
@@ -59,11 +63,6 @@ impl Input {
         if bytes.starts_with(b"PK\x03\x04") {
             refuse_paste_flags(settings, "this is a zip")?;
             input.workspace = unzipped(bytes)?;
-        } else if name.ends_with(".tf.json") {
-            refuse_paste_flags(settings, "this is a JSON file")?;
-            let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-            input.workspace.add_file(name.into(), bytes);
-            input.workspace.paste = true;
         } else {
             let options = paste::Options::default()
                 .with_snippet(settings.snippet)
@@ -75,6 +74,30 @@ impl Input {
         }
         Ok(input)
     }
+}
+
+/// The root module that a name stands for: a folder, or the folder of a configuration file.
+fn root_module(name: &Path) -> Option<&Path> {
+    if name.is_dir() {
+        return Some(name);
+    }
+    if !name.is_file() || !is_configuration(&name.to_string_lossy()) {
+        return None;
+    }
+    let folder = name.parent().filter(|folder| *folder != Path::new(""));
+    Some(folder.unwrap_or(Path::new(".")))
+}
+
+/// The inputs with each root module once, however many of its files are named.
+pub fn distinct(names: &[PathBuf]) -> Vec<PathBuf> {
+    let mut inputs: Vec<PathBuf> = Vec::new();
+    for name in names {
+        let input = root_module(name).unwrap_or(name);
+        if !inputs.iter().any(|earlier| earlier == input) {
+            inputs.push(input.into());
+        }
+    }
+    inputs
 }
 
 fn refuse_paste_flags(settings: &Settings, why: &str) -> Result<()> {

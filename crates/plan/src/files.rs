@@ -19,6 +19,16 @@ pub trait Files {
     fn list(&self, folder: &str, deep: bool) -> Vec<String>;
 }
 
+/// The names in one folder. A symbolic link counts as what it leads to.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Listing {
+    pub files: Vec<String>,
+    pub folders: Vec<String>,
+    /// Symbolic links that lead nowhere.
+    pub broken_links: Vec<String>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Content {
