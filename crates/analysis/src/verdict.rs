@@ -2,6 +2,10 @@
 
 use foreknown_report::{CauseKind, ConditionStatus, Diagnostic, Report};
 
+pub(crate) fn of(report: &Report, plan: &foreknown_plan::Plan) -> String {
+    sentence(report, plan.instance_addresses().count())
+}
+
 pub(crate) fn sentence(report: &Report, instances: usize) -> String {
     let mut errors = report.errors();
     if let Some(first) = errors.next() {
