@@ -1,5 +1,6 @@
 //! A first plan of a configuration: modules, dependency order, expansion, the one evaluator and its trace.
 
+pub mod apply;
 pub mod config;
 mod expr;
 pub mod files;

@@ -34,7 +34,7 @@ pub struct Plan {
     pub findings: Vec<Finding>,
     pub providers: Vec<ProviderUse>,
     pub needs: Vec<Need>,
-    walk: Walk,
+    pub(crate) walk: Walk,
 }
 
 impl Session {
@@ -67,6 +67,16 @@ impl Session {
 }
 
 impl Plan {
+    /// Another walk over the same modules.
+    pub(crate) fn with_walk(&self, walk: Walk, findings: Vec<Finding>) -> Plan {
+        Plan {
+            findings,
+            providers: self.providers.clone(),
+            needs: Vec::new(),
+            walk,
+        }
+    }
+
     pub fn engine(&self) -> Engine {
         self.walk.setup.run.engine
     }
@@ -174,7 +184,7 @@ impl Plan {
             problems.push(Problem::limit(
                 format!(
                     "foreknown stopped after {} steps of evaluation.",
-                    crate::limits::MAX_STEPS
+                    run.max_steps()
                 ),
                 None,
             ));

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use foreknown_engines::Engine;
 use foreknown_report::Workspace;
 
+use crate::apply::Applying;
 use crate::files::{Files, Reader};
 use crate::source::{Grammar, SourceCache};
 use crate::trace::grown;
@@ -16,6 +17,8 @@ pub(crate) struct Run {
     pub engine: Engine,
     pub workspace: Rc<Workspace>,
     pub files: Reader,
+    /// Set while a walk pretends to apply.
+    pub applying: RefCell<Option<Rc<Applying>>>,
     cache: Rc<RefCell<SourceCache>>,
     /// By id. The cache may know files that this run does not use.
     sources: RefCell<Vec<Option<Rc<SourceFile>>>>,
@@ -34,6 +37,7 @@ impl Run {
             engine,
             workspace,
             files,
+            applying: RefCell::default(),
             cache,
             sources: RefCell::default(),
             steps_left: limits::MAX_STEPS.into(),
@@ -62,6 +66,14 @@ impl Run {
 
     pub fn sources(&self) -> Vec<Rc<SourceFile>> {
         self.sources.borrow().iter().flatten().cloned().collect()
+    }
+
+    pub fn applying(&self) -> Option<Rc<Applying>> {
+        self.applying.borrow().clone()
+    }
+
+    pub fn max_steps(&self) -> u64 {
+        limits::MAX_STEPS
     }
 
     /// False once the run is out of steps. The planner reports that; others just give up.

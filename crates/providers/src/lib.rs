@@ -5,6 +5,7 @@
 
 mod builtin;
 pub mod checks;
+pub mod computed;
 mod data;
 pub mod facts;
 mod formulas;

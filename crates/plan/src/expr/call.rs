@@ -147,6 +147,10 @@ impl Evaluator<'_> {
                     .unwrap_or_else(|| self.stand_in(Type::Dynamic, span));
             }
         };
+        let result = match self.run.applying().and_then(|applying| applying.call(name)) {
+            Some(stand_in) => stand_in.with_marks(result.marks()),
+            None => result,
+        };
         let result = self.with_inner_marks(name, arguments, result);
         self.run.spend(match result.is_opaque() {
             true => cost::of_opaque_call(arguments),

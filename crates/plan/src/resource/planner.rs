@@ -51,6 +51,9 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Planned {
     /// An object, with a cause on every unknown in it.
     pub value: Value,
+    pub kind: Kind,
+    /// The arguments and nested blocks that it was planned from, as an object.
+    pub config: Value,
     /// A data source that is read during apply.
     pub deferred: bool,
     /// The attributes of a data source that were given their usual answer.
@@ -162,6 +165,8 @@ impl Planner {
         let deferred = deferral.is_some_and(|(doubt, _)| doubt != Doubt::Undetermined);
         Planned {
             value,
+            kind: self.kind,
+            config,
             deferred: deferred && self.kind == Kind::Data,
             usual,
         }

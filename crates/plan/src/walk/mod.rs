@@ -3,6 +3,7 @@
 //! The engine makes two: it validates each block once with every variable and resource unknown,
 //! and then plans each instance. Both run here through the same code.
 
+mod applying;
 mod assumptions;
 mod attributes;
 mod calls;
@@ -40,8 +41,6 @@ use crate::config::{Item, LinkRole, Module};
 use crate::expr::{Evaluator, stand_in};
 use crate::findings::Phase;
 use crate::graph::Vertex;
-use crate::limits::MAX_STEPS;
-
 use crate::setup::Setup;
 use crate::trace::Trace;
 use expansion::{Expansion, Member, Standing};
@@ -148,8 +147,8 @@ impl Walk {
             }
             stops[vertex] = walk.blocked || walk.errors.get() > 0;
             if setup.run.is_out_of_steps() {
-                let detail =
-                    format!("foreknown stopped here, after {MAX_STEPS} steps of evaluation.");
+                let steps = setup.run.max_steps();
+                let detail = format!("foreknown stopped here, after {steps} steps of evaluation.");
                 walk.report(
                     Problem::limit(detail, setup.module(node).items.get(index).map(Item::site)),
                     None,
@@ -168,6 +167,10 @@ impl Walk {
         };
         if self.validating {
             self.check_references(node, index);
+        }
+        if let Some(applying) = setup.run.applying() {
+            let address = format!("{}{}", setup.tree.nodes[node].prefix, item.address());
+            applying.item.replace(address);
         }
         for instance in instances {
             let value = match item {

@@ -74,9 +74,14 @@ impl Walk {
         let provider = setup
             .tree
             .provider_for(self.instance(instance).node, &resource.provider);
-        let waits = (resource.mode != Mode::Managed && !expansion.members.is_empty())
-            .then(|| self.deferral(instance, vertex, resource))
-            .flatten();
+        let may_wait = resource.mode != Mode::Managed
+            && !expansion.members.is_empty()
+            && setup.run.applying().is_none();
+        let waits = if may_wait {
+            self.deferral(instance, vertex, resource)
+        } else {
+            None
+        };
         let mut values = Vec::with_capacity(expansion.members.len());
         for member in &expansion.members {
             if !self.setup.run.spend(10) {
@@ -167,6 +172,9 @@ impl Walk {
         });
         if resource.mode == Mode::Data && !planned.deferred {
             planned.value = self.guess_attributes(place.instance, vertex, resource, &planned);
+        }
+        if let Some(applying) = self.setup.run.applying() {
+            planned.value = place.apply_instance(&applying, resource, &planned, request.import_id);
         }
         let place = Place {
             own: Some(&planned.value),

@@ -29,7 +29,10 @@ impl Scope for Place<'_> {
         let (value, more) = self
             .declared(subject, rest, site)
             .unwrap_or_else(|| self.undeclared(subject, rest, site));
-        (value, used + more)
+        match self.walk.setup.run.applying() {
+            Some(applying) => (applying.stand_ins.input(value), used + more),
+            None => (value, used + more),
+        }
     }
 
     fn bad_references_in(&self, content: Site) -> Vec<Problem> {

@@ -70,33 +70,3 @@ pub(super) fn aws_setting(name: &str) -> Option<(&'static str, &'static str)> {
         _ => None,
     }
 }
-
-/// How many members a computed collection will have.
-pub(super) enum Size {
-    Always(usize),
-    /// One for each member of this argument.
-    LengthOf(&'static str),
-    /// The number in this argument.
-    Argument(&'static str),
-}
-
-pub(super) fn size(type_name: &str, attribute: &str) -> Option<Size> {
-    Some(match (type_name, attribute) {
-        (
-            "aws_route53_zone"
-            | "aws_route53_delegation_set"
-            | "google_dns_managed_zone"
-            | "azurerm_dns_zone",
-            "name_servers",
-        ) => Size::Always(4),
-        ("aws_ses_domain_dkim", "dkim_tokens") => Size::Always(3),
-        ("aws_directory_service_directory", "dns_ip_addresses") => Size::Always(2),
-        (_, "network_interface_ids") => Size::LengthOf("subnet_ids"),
-        ("aws_elasticache_cluster", "cache_nodes") => Size::Argument("num_cache_nodes"),
-        ("aws_elasticache_replication_group", "member_clusters") => {
-            Size::Argument("num_cache_clusters")
-        }
-        ("random_shuffle", "result") => Size::Argument("result_count"),
-        _ => return None,
-    })
-}

@@ -1,9 +1,9 @@
 //! Collections whose number of members can be had from something known.
 
+use foreknown_providers::computed::{self, Size};
 use foreknown_syntax::ExprKind;
 use foreknown_value::{Type, Value, View};
 
-use super::identifiers::{self, Size};
 use super::keys::telling_attribute;
 use super::reading::{Reading, readings};
 use super::{Candidate, Rank};
@@ -135,7 +135,7 @@ fn size_of(reading: &Reading, resource: Section) -> Option<(String, String)> {
     let length_of =
         |name: &str| Some((format!("length({})", argument(name)?), format!("`{name}`")));
     let documented =
-        identifiers::size(reading.type_name(), reading.attribute).and_then(|size| match size {
+        computed::size(reading.type_name(), reading.attribute).and_then(|size| match size {
             Size::Always(count) => {
                 Some((count.to_string(), "what the service always gives".into()))
             }
