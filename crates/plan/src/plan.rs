@@ -18,7 +18,7 @@ use crate::source::{Grammar, SourceCache};
 use crate::trace::Trace;
 use crate::tree::Node;
 use crate::walk::{Guess, Tested, Walk};
-use crate::{Facts, Problem, SourceFile};
+use crate::{Facts, Problem, Secrecy, SourceFile};
 
 /// Plans workspaces, keeping what it has parsed and decoded from one to the next.
 #[derive(Default)]
@@ -26,6 +26,8 @@ pub struct Session {
     /// Read for what a workspace does not hold.
     pub files: Option<Rc<dyn Files>>,
     pub facts: Rc<RefCell<Facts>>,
+    /// Messages may quote secrets, and values from the environment are not private.
+    pub shows_secrets: bool,
     sources: Rc<RefCell<SourceCache>>,
     folders: FolderCache,
 }
@@ -39,7 +41,8 @@ pub struct Plan {
 
 impl Session {
     pub fn plan(&mut self, workspace: Rc<Workspace>, engine: Engine, traced: bool) -> Plan {
-        let run = Run::new(engine, workspace, self.files.clone(), self.sources.clone());
+        let mut run = Run::new(engine, workspace, self.files.clone(), self.sources.clone());
+        run.secrecy.is_lifted = self.shows_secrets;
         let setup = Rc::new(Setup::new(run, &mut self.folders, self.facts.clone()));
         Walk::validate(&setup);
         let mut walk = Walk::plan(&setup, traced);
@@ -93,6 +96,15 @@ impl Plan {
 
     pub fn source(&self, file: u32) -> Option<Rc<SourceFile>> {
         self.walk.setup.run.source(file)
+    }
+
+    /// Every file that was parsed.
+    pub fn sources(&self) -> Vec<Rc<SourceFile>> {
+        self.walk.setup.run.sources()
+    }
+
+    pub fn secrecy(&self) -> &Secrecy {
+        &self.walk.setup.run.secrecy
     }
 
     pub fn source_at(&self, path: &str) -> Option<Rc<SourceFile>> {

@@ -9,6 +9,7 @@ use foreknown_report::Workspace;
 
 use crate::apply::Applying;
 use crate::files::{Files, Reader};
+use crate::secrecy::Secrecy;
 use crate::source::{Grammar, SourceCache};
 use crate::trace::grown;
 use crate::{SourceFile, limits, paths};
@@ -19,6 +20,7 @@ pub(crate) struct Run {
     pub files: Reader,
     /// Set while a walk pretends to apply.
     pub applying: RefCell<Option<Rc<Applying>>>,
+    pub secrecy: Secrecy,
     cache: Rc<RefCell<SourceCache>>,
     /// By id. The cache may know files that this run does not use.
     sources: RefCell<Vec<Option<Rc<SourceFile>>>>,
@@ -38,6 +40,7 @@ impl Run {
             workspace,
             files,
             applying: RefCell::default(),
+            secrecy: Secrecy::default(),
             cache,
             sources: RefCell::default(),
             steps_left: limits::MAX_STEPS.into(),

@@ -195,6 +195,10 @@ impl Evaluator<'_> {
             },
             _ => span,
         };
+        // A function's message may quote any part of any argument.
+        if arguments.iter().any(|given| self.run.secrecy.hides(given)) {
+            return self.secret_call_error(error.summary(), &call.name.text, place);
+        }
         self.error(error.summary(), place, || error.detail.clone())
     }
 
@@ -265,6 +269,9 @@ impl Evaluator<'_> {
             Ok(result) => result.with_marks(&marks.without_sample()),
             Err(clause) => {
                 let place = call.arguments[0].span;
+                if marks.is_secret() && !self.run.secrecy.is_lifted {
+                    return self.secret_call_error(INVALID_ARGUMENT, "convert", place);
+                }
                 return self.error(INVALID_ARGUMENT, place, || {
                     format!("`convert` cannot convert this: {clause}.")
                 });

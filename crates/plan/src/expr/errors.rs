@@ -63,6 +63,18 @@ impl Evaluator<'_> {
         stand_in(site)
     }
 
+    /// The failure of a call that was given a secret.
+    pub(super) fn secret_call_error(
+        &mut self,
+        summary: &'static str,
+        function: &str,
+        span: Span,
+    ) -> Value {
+        self.error(summary, span, || {
+            format!("`{function}` fails on these arguments. The reason is hidden, because it may quote a sensitive value.")
+        })
+    }
+
     /// An error in `culprit`, unless foreknown cannot tell what that is.
     pub(super) fn reject(
         &mut self,

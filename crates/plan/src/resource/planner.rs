@@ -143,7 +143,11 @@ impl Planner {
                 };
                 let (value, found) = match self.kind {
                     Kind::Data if deferral.is_none() => {
-                        let answer = instance.answer(&|path| file_text(evaluator.run, path));
+                        let run = evaluator.run;
+                        let answer = instance.answer(&|path| {
+                            run.secrecy.note_read(origins.site, &run.resolve(path));
+                            file_text(run, path)
+                        });
                         usual = answer.usual;
                         (answer.value, answer.failure.into_iter().collect())
                     }
@@ -155,7 +159,7 @@ impl Planner {
                     findings::problem(finding, &resource.declared, origins.site)
                 });
                 evaluator.problems.extend(problems);
-                value
+                evaluator.run.secrecy.with_copies_private(value, &config)
             }
         };
         if self.kind == Kind::Ephemeral {
@@ -183,6 +187,9 @@ impl Planner {
 
     fn decode(&self, resource: &Resource, evaluator: &mut Evaluator, validating: bool) -> Value {
         let (declared, type_name) = (&resource.declared, &resource.type_name);
+        if let Model::Facts(schema) = &self.model {
+            evaluator.run.secrecy.note_schema(type_name, schema);
+        }
         let mut decoder = Decoder::new(
             evaluator,
             declared,
