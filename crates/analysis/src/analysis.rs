@@ -4,26 +4,36 @@ use std::rc::Rc;
 use foreknown_plan::Plan;
 use foreknown_plan::trace::Recorded;
 use foreknown_report::{
-    Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Report, Severity, Workspace,
+    Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Repair, Report, Severity, Workspace,
 };
+use foreknown_syntax::Span;
 use foreknown_syntax::ordering::inserted;
 
 use crate::planned::{MAX_WRITTEN_SIZE, Room};
-use crate::{colours, inspection, summary};
+use crate::secrets::Screen;
+use crate::{Options, colours, inspection, summary};
 
-/// One analysed workspace.
+/// One analysed workspace. Unless [`Options::show_sensitive`] was set, nothing that it gives holds
+/// a secret, but for [`Analysis::workspace`].
 pub struct Analysis {
     pub(crate) plan: Plan,
+    screen: Screen,
     pub(crate) summary: Report,
     /// For each of the summary's diagnostics, its place among the plan's findings.
     pub(crate) findings: Vec<Option<usize>>,
 }
 
 impl Analysis {
-    pub(crate) fn new(plan: Plan, note: Option<Diagnostic>) -> Analysis {
-        let (summary, findings) = summary::summarise(&plan, note);
+    pub(crate) fn new(plan: Plan, note: Option<Diagnostic>, options: Options) -> Analysis {
+        let screen = if options.show_sensitive {
+            Screen::Lifted
+        } else {
+            Screen::hiding(&plan)
+        };
+        let (summary, findings) = summary::summarise(&plan, &screen, note);
         Analysis {
             plan,
+            screen,
             summary,
             findings,
         }
@@ -35,12 +45,12 @@ impl Analysis {
     }
 
     pub fn report(&self) -> Report {
-        let mut room = Room::new();
+        let mut room = Room::new(&self.screen);
         let outputs = self.outputs_within(&mut room);
         let addresses = self.plan.instance_addresses();
         let instances = addresses.filter_map(|address| {
             Some((
-                address.to_string(),
+                self.screen.address(address),
                 room.instance(&self.plan.instance(address)?),
             ))
         });
@@ -63,28 +73,52 @@ impl Analysis {
     }
 
     /// The workspace that was analysed, with the files that were read through [`crate::Files`].
+    /// It holds every secret: see [`Analysis::shown_workspace`] and [`crate::share()`].
     pub fn workspace(&self) -> Workspace {
         self.plan.completed_workspace()
     }
 
-    /// The text of a file that a location points into.
+    /// The workspace for a renderer to quote from. Its files have `*` for each byte of a secret.
+    pub fn shown_workspace(&self) -> Workspace {
+        self.screen.workspace(&self.plan)
+    }
+
+    /// The text of a file that a location points into, with `*` for each byte of a secret.
     pub fn text(&self, file: &str) -> Option<Rc<str>> {
-        self.plan.source_at(file).map(|source| source.text.clone())
+        let source = self.plan.source_at(file)?;
+        let all = Span::new(0, source.text.len());
+        Some(self.screen.code(&self.plan, &source, all).into())
+    }
+
+    /// Hides the secrets in all that a repair of this workspace says. Its `edits` stay as they are.
+    pub fn hide_in_repair(&self, repair: &mut Repair) {
+        self.screen.repair(&self.plan, repair);
+    }
+
+    /// A unified diff from this workspace, with `*` for its secrets.
+    pub fn hide_in_diff(&self, diff: &str) -> String {
+        self.screen.diff(&self.plan, diff)
     }
 
     /// The keys of the report's `instances`, in order.
     pub fn instance_addresses(&self) -> Vec<String> {
-        self.plan.instance_addresses().map(String::from).collect()
+        let addresses = self.plan.instance_addresses();
+        addresses
+            .map(|address| self.screen.address(address))
+            .collect()
     }
 
     pub fn instance(&self, address: &str) -> Option<PlannedValue> {
-        self.plan
-            .instance(address)
-            .map(|value| Room::new().instance(&value))
+        let value = self.plan.instance(address).or_else(|| {
+            let mut addresses = self.plan.instance_addresses();
+            self.plan
+                .instance(addresses.find(|real| self.screen.address(real) == address)?)
+        })?;
+        Some(Room::new(&self.screen).instance(&value))
     }
 
     pub fn outputs(&self) -> BTreeMap<String, PlannedValue> {
-        self.outputs_within(&mut Room::new())
+        self.outputs_within(&mut Room::new(&self.screen))
     }
 
     fn outputs_within(&self, room: &mut Room) -> BTreeMap<String, PlannedValue> {
@@ -96,7 +130,7 @@ impl Analysis {
     pub fn module_instances(&self) -> Vec<String> {
         self.plan
             .module_instances()
-            .map(|(_, address)| address.into())
+            .map(|(_, address)| self.screen.address(address))
             .collect()
     }
 
@@ -110,21 +144,24 @@ impl Analysis {
 
     /// The innermost expression at a byte offset.
     pub fn inspect(&self, file: &str, offset: u32) -> Option<Inspection> {
-        inspection::at_offset(&self.plan, &*self.plan.source_at(file)?, offset)
+        inspection::at_offset(
+            &self.plan,
+            &self.screen,
+            &*self.plan.source_at(file)?,
+            offset,
+        )
     }
 
     /// The least known, outermost expression that starts on a line, or else the one around the line.
     pub fn why(&self, file: &str, line: u32) -> Option<Inspection> {
-        inspection::on_line(&self.plan, &*self.plan.source_at(file)?, line)
+        inspection::on_line(&self.plan, &self.screen, &*self.plan.source_at(file)?, line)
     }
 
     /// Evaluates any expression in the scope of a module instance.
     pub fn evaluate(&self, expression: &str, module_instance: &str) -> Evaluation {
-        let Some((number, address)) = self
-            .plan
-            .module_instances()
-            .find(|(_, address)| *address == module_instance)
-        else {
+        let Some((number, address)) = self.plan.module_instances().find(|(_, address)| {
+            *address == module_instance || self.screen.address(address) == module_instance
+        }) else {
             let detail = format!("The plan has no module instance `{module_instance}`.");
             return Evaluation {
                 result: None,
@@ -138,7 +175,7 @@ impl Analysis {
         let (value, problems) = self.plan.evaluate(expression, number);
         let diagnostics: Vec<Diagnostic> = problems
             .iter()
-            .map(|problem| summary::diagnostic(&self.plan, problem))
+            .map(|problem| summary::diagnostic(&self.plan, &self.screen, problem))
             .collect();
         let recorded = Recorded {
             value,
@@ -146,7 +183,7 @@ impl Analysis {
             bindings: Vec::new(),
         };
         let result = (!diagnostics.iter().any(Diagnostic::is_error))
-            .then(|| inspection::sample(&self.plan, &recorded));
+            .then(|| inspection::sample(&self.plan, &self.screen, &recorded));
         Evaluation {
             result,
             diagnostics,

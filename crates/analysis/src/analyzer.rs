@@ -12,7 +12,7 @@ use crate::repair::Memory;
 /// Analyses workspaces, keeping parsed files and provider facts from one to the next.
 #[derive(Default)]
 pub struct Analyzer {
-    session: Session,
+    pub(crate) session: Session,
     pub(crate) repairs: Memory,
 }
 
@@ -45,6 +45,15 @@ impl Options {
         once: true,
         show_sensitive: false,
     };
+    /// For a trial whose report is only compared, and never shown.
+    pub(crate) const UNSCREENED: Options = Options::TRIAL.showing_sensitive();
+
+    pub const fn showing_sensitive(self) -> Options {
+        Options {
+            show_sensitive: true,
+            ..self
+        }
+    }
 }
 
 impl Analyzer {
@@ -65,11 +74,15 @@ impl Analyzer {
         if options.once {
             return analysis;
         }
+        let trial_options = Options {
+            trace: false,
+            ..options
+        };
         let outcome = search::run(
             workspace,
             analysis.summary(),
-            &|file| analysis.text(file),
-            &mut |trial| self.analyze_once(trial, Options::TRIAL).summary,
+            &|file| Some(analysis.plan.source_at(file)?.text.clone()),
+            &mut |trial| self.analyze_once(trial, trial_options).summary,
         );
         if let Some(assuming) = outcome.workspace(workspace) {
             analysis = self.analyze_once(&assuming, options);
@@ -79,7 +92,8 @@ impl Analyzer {
     }
 
     fn analyze_once(&mut self, workspace: &Workspace, options: Options) -> Analysis {
+        self.session.shows_secrets = options.show_sensitive;
         let (plan, note) = engine::plan(&mut self.session, workspace, options);
-        Analysis::new(plan, note)
+        Analysis::new(plan, note, options)
     }
 }

@@ -9,6 +9,7 @@ use foreknown_syntax::Expr;
 use foreknown_value::Type;
 
 use crate::planned::planned_value;
+use crate::secrets::Screen;
 use crate::{cause, sites};
 
 const MAX_TEXT: usize = 4_000;
@@ -16,7 +17,12 @@ const MAX_TYPE_NAME: usize = 200;
 /// Past this, a sample has its text alone.
 const MAX_SAMPLE_SIZE: u32 = 5_000;
 
-pub(crate) fn at_offset(plan: &Plan, source: &SourceFile, offset: u32) -> Option<Inspection> {
+pub(crate) fn at_offset(
+    plan: &Plan,
+    screen: &Screen,
+    source: &SourceFile,
+    offset: u32,
+) -> Option<Inspection> {
     let pick = |expr: &Expr, _: &Record| {
         expr.span
             .contains(offset)
@@ -25,10 +31,15 @@ pub(crate) fn at_offset(plan: &Plan, source: &SourceFile, offset: u32) -> Option
     // The end of the text, or of an expression, is where a cursor often is.
     let at_end =
         |expr: &Expr, _: &Record| (expr.span.end == offset).then_some(Reverse(expr.span.len()));
-    best(plan, source, pick).or_else(|| best(plan, source, at_end))
+    best(plan, screen, source, pick).or_else(|| best(plan, screen, source, at_end))
 }
 
-pub(crate) fn on_line(plan: &Plan, source: &SourceFile, line: u32) -> Option<Inspection> {
+pub(crate) fn on_line(
+    plan: &Plan,
+    screen: &Screen,
+    source: &SourceFile,
+    line: u32,
+) -> Option<Inspection> {
     let line = source.lines().line_span(line)?;
     let starts_here = |expr: &Expr, record: &Record| {
         line.contains(expr.span.start)
@@ -39,12 +50,13 @@ pub(crate) fn on_line(plan: &Plan, source: &SourceFile, line: u32) -> Option<Ins
             .contains(line.start)
             .then_some(Reverse(expr.span.len()))
     };
-    best(plan, source, starts_here).or_else(|| best(plan, source, around))
+    best(plan, screen, source, starts_here).or_else(|| best(plan, screen, source, around))
 }
 
 /// Of the evaluated expressions that `rank` accepts, the first that ranks highest.
 fn best<R: Ord>(
     plan: &Plan,
+    screen: &Screen,
     source: &SourceFile,
     rank: impl Fn(&Expr, &Record) -> Option<R>,
 ) -> Option<Inspection> {
@@ -60,18 +72,25 @@ fn best<R: Ord>(
     });
     found.map(|(_, expr, record)| Inspection {
         location: source.location(expr.span),
-        expression: sites::one_line(expr.span.text(&source.text)),
+        expression: sites::one_line(&screen.code(plan, source, expr.span)),
         state: record.state,
         evaluations: record.count,
         samples: record
             .samples
             .iter()
-            .map(|recorded| sample(plan, recorded))
+            .map(|recorded| {
+                let recorded = Recorded {
+                    value: screen.value_at(plan, source, expr.span, &recorded.value),
+                    instance: recorded.instance.clone(),
+                    bindings: recorded.bindings.clone(),
+                };
+                sample(plan, screen, &recorded)
+            })
             .collect(),
     })
 }
 
-pub(crate) fn sample(plan: &Plan, recorded: &Recorded) -> Sample {
+pub(crate) fn sample(plan: &Plan, screen: &Screen, recorded: &Recorded) -> Sample {
     let value = &recorded.value;
     let sensitive = value.marks_deep().is_sensitive();
     let blame = match value.has_unknown() {
@@ -81,21 +100,27 @@ pub(crate) fn sample(plan: &Plan, recorded: &Recorded) -> Sample {
     let bindings = recorded
         .bindings
         .iter()
-        .map(|(name, bound)| format!("{name} = {}", bound.brief(48)));
+        .map(|(name, bound)| format!("{name} = {}", screen.brief(plan, bound, 48)));
     let is_small = value.size() <= MAX_SAMPLE_SIZE;
+    let is_hidden = screen.is_hiding() && value.marks_deep().is_secret();
     Sample {
-        instance: recorded.instance.to_string(),
+        instance: screen.address(&recorded.instance),
         iteration: bindings.collect::<Vec<_>>().join(", "),
         state: state_of(value),
-        type_name: type_name(value.ty(), is_small),
-        text: value.to_text(MAX_TEXT),
+        // An object's type names its keys.
+        type_name: type_name(value.ty(), is_small && !is_hidden),
+        text: if screen.is_hiding() {
+            screen.address(&value.to_discreet_text(MAX_TEXT))
+        } else {
+            value.to_text(MAX_TEXT)
+        },
         value: if is_small {
-            planned_value(value)
+            planned_value(value, screen)
         } else {
             foreknown_report::PlannedValue::Opaque
         },
         sensitive,
-        cause: blame.and_then(|blame| cause::explain(plan, &blame, None)),
+        cause: blame.and_then(|blame| cause::explain(plan, screen, &blame, None)),
     }
 }
 

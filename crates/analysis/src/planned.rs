@@ -1,6 +1,8 @@
 use foreknown_report::PlannedValue;
 use foreknown_syntax::ordering::inserted;
-use foreknown_value::{Doubt, Value, View, symbol};
+use foreknown_value::{Doubt, Entry, Value, View, symbol};
+
+use crate::secrets::Screen;
 
 /// Values are shared, so written out they may be far larger than they are in memory.
 pub(crate) const MAX_WRITTEN_SIZE: u32 = 1_000_000;
@@ -8,14 +10,16 @@ pub(crate) const MAX_WRITTEN_SIZE: u32 = 1_000_000;
 const SMALL: u32 = 16;
 
 /// How much more may be written out. What does not fit is written as undetermined.
-pub(crate) struct Room {
+pub(crate) struct Room<'a> {
+    screen: &'a Screen,
     left: u32,
     pub is_exceeded: bool,
 }
 
-impl Room {
-    pub fn new() -> Room {
+impl Room<'_> {
+    pub fn new(screen: &Screen) -> Room<'_> {
         Room {
+            screen,
             left: MAX_WRITTEN_SIZE,
             is_exceeded: false,
         }
@@ -30,23 +34,28 @@ impl Room {
                 return PlannedValue::Undetermined;
             }
         }
-        planned_value(value)
+        planned_value(value, self.screen)
     }
 
     /// Each attribute of a resource instance fits or not on its own.
     pub fn instance(&mut self, value: &Value) -> PlannedValue {
-        match value.entries() {
-            Some(entries) => PlannedValue::Map(inserted(
-                entries
-                    .iter()
-                    .map(|(name, member)| (name.to_string(), self.value(member))),
-            )),
-            None => self.value(value),
-        }
+        let Some(entries) = value.entries() else {
+            return self.value(value);
+        };
+        let marks = value.marks().without_sample();
+        let attribute = |(name, member): &Entry| {
+            let member = member.clone().with_marks(&marks);
+            (name.to_string(), self.value(&member))
+        };
+        PlannedValue::Map(inserted(entries.iter().map(attribute)))
     }
 }
 
-pub(crate) fn planned_value(value: &Value) -> PlannedValue {
+pub(crate) fn planned_value(value: &Value, screen: &Screen) -> PlannedValue {
+    // That a value is unset, or not known yet, gives nothing away.
+    if screen.is_hiding() && value.marks().is_secret() && !value.is_null() && !value.is_unknown() {
+        return PlannedValue::Sensitive;
+    }
     match value.view() {
         // The members of a sample are not the real ones, but its unknowns must still show.
         _ if value.marks().is_sample() && !value.has_unknown() => PlannedValue::Opaque,
@@ -55,12 +64,18 @@ pub(crate) fn planned_value(value: &Value) -> PlannedValue {
         View::Number(number) => PlannedValue::Number(number.to_string()),
         View::String(text) => PlannedValue::String(text.to_string()),
         View::Symbolic(_) => PlannedValue::Opaque,
-        View::List(items) | View::Set(items) | View::Tuple(items) => {
-            PlannedValue::List(items.iter().map(planned_value).collect())
-        }
+        View::List(items) | View::Set(items) | View::Tuple(items) => PlannedValue::List(
+            items
+                .iter()
+                .map(|item| planned_value(item, screen))
+                .collect(),
+        ),
         View::Map(entries) | View::Object(entries) => {
             PlannedValue::Map(inserted(entries.iter().map(|(key, member)| {
-                (symbol::display(key).into_owned(), planned_value(member))
+                (
+                    symbol::display(key).into_owned(),
+                    planned_value(member, screen),
+                )
             })))
         }
         View::Pending(pending) => match pending.doubt {

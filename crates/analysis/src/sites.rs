@@ -6,6 +6,8 @@ use foreknown_report::Location;
 use foreknown_syntax::{Expr, ExprKind, Span};
 use foreknown_value::Site;
 
+use crate::secrets::Screen;
+
 const MAX_SNIPPET: usize = 72;
 
 pub(crate) fn location(plan: &Plan, site: Site) -> Option<Location> {
@@ -13,9 +15,9 @@ pub(crate) fn location(plan: &Plan, site: Site) -> Option<Location> {
     Some(source.location(span(site)))
 }
 
-pub(crate) fn snippet(plan: &Plan, site: Site) -> String {
+pub(crate) fn snippet(plan: &Plan, screen: &Screen, site: Site) -> String {
     plan.source(site.file).map_or_else(String::new, |source| {
-        one_line(span(site).text(&source.text))
+        one_line(&screen.code(plan, &source, span(site)))
     })
 }
 

@@ -104,12 +104,14 @@ Example:
 
 #[derive(Args)]
 pub struct Check {
-    /// Folders, or a paste: a file, `-` for standard input, a zip or a share link
+    /// Folders, a .tf file (its folder is checked), or a paste: any other file, `-` for standard input, a zip or a share link
     #[arg(value_name = "INPUT", default_value = ".")]
     pub inputs: Vec<PathBuf>,
     /// How to write the report
     #[arg(long, default_value = "text")]
     pub format: Format,
+    #[command(flatten)]
+    pub included: Included,
     #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
@@ -193,6 +195,8 @@ pub struct Minimise {
     #[arg(long, value_name = "DIR", conflicts_with = "format")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
+    pub included: Included,
+    #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
     pub settings: Settings,
@@ -203,9 +207,11 @@ pub struct Zip {
     /// A folder or a paste, as for `check`
     #[arg(default_value = ".")]
     pub input: PathBuf,
-    /// The zip to write
+    /// The zip to write. Only an earlier zip of foreknown's is written over
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    #[command(flatten)]
+    pub included: Included,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -216,9 +222,18 @@ pub struct Link {
     #[arg(default_value = ".")]
     pub input: PathBuf,
     #[command(flatten)]
+    pub included: Included,
+    #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
     pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Included {
+    /// Share something that would be left out as a secret, such as var.region or .env
+    #[arg(long = "include", value_name = "NAME")]
+    pub names: Vec<String>,
 }
 
 #[derive(Args)]

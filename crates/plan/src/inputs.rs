@@ -49,7 +49,8 @@ impl Inputs {
             if let VariableSetting::Environment { name, value } = setting
                 && let Some((_, variable)) = root.variable(name)
             {
-                inputs.add_text(run, variable, value);
+                let value = inputs.read_text(run, variable, value);
+                inputs.add(variable, run.secrecy.of_environment(value));
             }
         }
         let listed = run.files.list(&root.folder, false);
@@ -71,7 +72,10 @@ impl Inputs {
             match setting {
                 VariableSetting::File(path) => inputs.add_file(run, root, path),
                 VariableSetting::Value { name, value } => match root.variable(name) {
-                    Some((_, variable)) => inputs.add_text(run, variable, value),
+                    Some((_, variable)) => {
+                        let value = inputs.read_text(run, variable, value);
+                        inputs.add(variable, value);
+                    }
                     None => inputs.problems.push(Problem::error(
                         "Value for undeclared variable",
                         undeclared(root, name, inputs.problems.len()),
@@ -81,11 +85,15 @@ impl Inputs {
                 VariableSetting::Environment { .. } => {}
             }
         }
+        for (name, given) in &inputs.given {
+            let file = given.written.as_ref().map(|(file, _)| file.path.clone());
+            run.secrecy.note_given(name, file);
+        }
         inputs
     }
 
     /// The text is the value itself, unless the variable's type needs an expression.
-    fn add_text(&mut self, run: &Run, variable: &Variable, text: &str) {
+    fn read_text(&mut self, run: &Run, variable: &Variable, text: &str) -> Value {
         let mut value = Value::string(text);
         if variable.declared.argument("type").is_some() && !variable.ty().is_primitive() {
             let file = run.parse(
@@ -99,6 +107,10 @@ impl Inputs {
                 .as_ref()
                 .map_or(value, |expr| self.constant(run, &file, expr));
         }
+        value
+    }
+
+    fn add(&mut self, variable: &Variable, value: Value) {
         self.given.insert(
             variable.name.clone(),
             Given {

@@ -35,6 +35,8 @@ pub struct Session {
 pub struct Plan {
     pub findings: Vec<Finding>,
     pub providers: Vec<ProviderUse>,
+    /// The providers in use for which there are no facts.
+    pub guessed_providers: Vec<String>,
     pub needs: Vec<Need>,
     pub(crate) walk: Walk,
 }
@@ -63,6 +65,7 @@ impl Session {
         Plan {
             findings: findings.finish(),
             providers: account.uses,
+            guessed_providers: account.guessed,
             needs,
             walk,
         }
@@ -75,9 +78,14 @@ impl Plan {
         Plan {
             findings,
             providers: self.providers.clone(),
+            guessed_providers: self.guessed_providers.clone(),
             needs: Vec::new(),
             walk,
         }
+    }
+
+    pub(crate) fn run(&self) -> &Run {
+        &self.walk.setup.run
     }
 
     pub fn engine(&self) -> Engine {

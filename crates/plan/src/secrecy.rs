@@ -5,7 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use foreknown_providers::Schema;
+use foreknown_syntax::{JsonKind, Options};
 use foreknown_value::{Key, Marks, Site, Value};
+
+use crate::SourceFile;
+use crate::source::{Grammar, SourceCache};
 
 /// A shorter secret turns up inside other text by chance.
 const MIN_CONTAINED: usize = 4;
@@ -16,6 +20,8 @@ pub struct Secrecy {
     pub(crate) is_lifted: bool,
     /// The strings of the environment's values.
     environment: RefCell<Vec<Key>>,
+    /// The file from which each root variable has its value; `None` for a flag or the environment.
+    given_in: RefCell<BTreeMap<Rc<str>, Option<Rc<str>>>>,
     instance_keys: RefCell<BTreeSet<Key>>,
     reads: RefCell<Vec<Read>>,
     seen_reads: RefCell<BTreeSet<(u32, u32, String)>>,
@@ -88,6 +94,18 @@ impl Secrecy {
         })
     }
 
+    pub(crate) fn note_given(&self, variable: &Rc<str>, file: Option<Rc<str>>) {
+        self.given_in.borrow_mut().insert(variable.clone(), file);
+    }
+
+    /// Whether the value that a root variable has is the one in this file, or with `None` in no file.
+    pub fn is_given_in(&self, variable: &str, file: Option<&str>) -> bool {
+        let given = self.given_in.borrow();
+        given
+            .get(variable)
+            .is_some_and(|path| path.as_deref() == file)
+    }
+
     pub(crate) fn note_instance_key(&self, key: &Value) {
         if key.marks().is_private() {
             let mut keys = self.instance_keys.borrow_mut();
@@ -126,6 +144,29 @@ impl Secrecy {
         let mut known = schemas.get(type_name).into_iter().flatten();
         known.any(|schema| is_sensitive(schema, path))
     }
+}
+
+/// Files that no plan reads may hold secrets too.
+impl SourceFile {
+    pub fn of_configuration(path: &str, text: &Rc<str>) -> Rc<SourceFile> {
+        parse_leniently(path, text, JsonKind::Configuration)
+    }
+
+    pub fn of_variables(path: &str, text: &Rc<str>) -> Rc<SourceFile> {
+        parse_leniently(path, text, JsonKind::Variables)
+    }
+}
+
+fn parse_leniently(path: &str, text: &Rc<str>, kind: JsonKind) -> Rc<SourceFile> {
+    let grammar = if path.ends_with(".json") {
+        Grammar::Json(kind)
+    } else {
+        Grammar::Native(Options {
+            legacy: true,
+            elisions: true,
+        })
+    };
+    SourceCache::default().parse(path, text, grammar)
 }
 
 fn is_sensitive(schema: &Schema, path: &[&str]) -> bool {

@@ -7,6 +7,7 @@ use foreknown_syntax::ordering::sort_by_key;
 use foreknown_value::{Cause, Operation, StepKind, Value};
 
 use super::{origin_name, spreading, story, through_name};
+use crate::secrets::Screen;
 use crate::sites;
 
 const MAX_CARRYING_STEPS: usize = 7;
@@ -14,13 +15,14 @@ const VALUE_WIDTH: usize = 100;
 
 pub(super) fn steps(
     plan: &Plan,
+    screen: &Screen,
     blame: &Blame,
     chain: &[&Cause],
     failure: Option<&Problem>,
 ) -> Vec<Step> {
     let mut steps: Vec<Step> = telling(chain)
         .into_iter()
-        .map(|index| step(plan, blame.kind, chain, index))
+        .map(|index| step(plan, screen, blame.kind, chain, index))
         .collect();
     if let Some((problem, site)) = failure.and_then(|problem| Some((problem, problem.site?))) {
         let argument = problem
@@ -30,9 +32,9 @@ pub(super) fn steps(
         steps.push(Step {
             role: StepRole::Fails,
             label: argument.map_or_else(String::new, |name| format!("{name} = "))
-                + &sites::snippet(plan, site),
+                + &sites::snippet(plan, screen, site),
             operation: None,
-            value: blame.value.brief(VALUE_WIDTH),
+            value: screen.brief(plan, &blame.value, VALUE_WIDTH),
             text: foreknown_value::symbol::display(&problem.detail).into_owned(),
             location: sites::location(plan, site),
         });
@@ -78,9 +80,9 @@ pub(super) fn local_name(name: &str) -> &str {
     start.map_or(name, |dot| &name[dot + 1..])
 }
 
-fn step(plan: &Plan, kind: CauseKind, chain: &[&Cause], index: usize) -> Step {
+fn step(plan: &Plan, screen: &Screen, kind: CauseKind, chain: &[&Cause], index: usize) -> Step {
     let cause = chain[index];
-    let code = || sites::snippet(plan, cause.site);
+    let code = || sites::snippet(plan, screen, cause.site);
     let (role, label, text) = match &cause.kind {
         StepKind::Origin(origin) => (
             StepRole::Origin,
@@ -113,7 +115,7 @@ fn step(plan: &Plan, kind: CauseKind, chain: &[&Cause], index: usize) -> Step {
         (Some(value), CauseKind::Unknown | CauseKind::Undetermined, _)
             if value.is_unknown() || role != StepRole::Origin =>
         {
-            shown(value, kind)
+            shown(plan, screen, value, kind)
         }
         (_, _, StepRole::Defers) => "(read during apply)".into(),
         (_, CauseKind::Unknown, _) => "(known after apply)".into(),
@@ -132,10 +134,10 @@ fn step(plan: &Plan, kind: CauseKind, chain: &[&Cause], index: usize) -> Step {
 }
 
 /// A step keeps its value from before the operands' doubt was given to it.
-fn shown(value: &Value, kind: CauseKind) -> String {
+fn shown(plan: &Plan, screen: &Screen, value: &Value, kind: CauseKind) -> String {
     match kind {
         CauseKind::Undetermined if value.is_unknown() => "(cannot tell)".into(),
-        _ => value.brief(VALUE_WIDTH),
+        _ => screen.brief(plan, value, VALUE_WIDTH),
     }
 }
 

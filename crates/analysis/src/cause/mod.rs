@@ -10,6 +10,8 @@ use foreknown_plan::{Blame, Plan, Problem};
 use foreknown_report as report;
 use foreknown_value::{Cause, Deferral, Operation, Origin, StepKind};
 
+use crate::secrets::Screen;
+
 /// More origins than this say nothing that the first few do not.
 const MAX_ORIGINS: usize = 4;
 const MAX_THROUGH: usize = 6;
@@ -18,6 +20,7 @@ const MAX_VISITED: usize = 2_000;
 /// `failure` is what the value makes fail, and ends the chain.
 pub(crate) fn explain(
     plan: &Plan,
+    screen: &Screen,
     blame: &Blame,
     failure: Option<&Problem>,
 ) -> Option<report::Cause> {
@@ -33,11 +36,11 @@ pub(crate) fn explain(
             }
         })
     };
-    let story = story::tell(plan, blame, &main);
+    let story = story::tell(plan, screen, blame, &main);
     let assumed = origins()
         .filter_map(origin_name)
         .filter(|name| plan.guesses().get(name).is_some());
-    Some(report::Cause {
+    let mut cause = report::Cause {
         kind: blame.kind,
         origins: distinct(
             story
@@ -52,10 +55,22 @@ pub(crate) fn explain(
         ),
         explanation: story.explanation,
         reason: story.reason,
-        steps: chain::steps(plan, blame, &main, failure),
+        steps: chain::steps(plan, screen, blame, &main, failure),
         entry: chain::entry(plan, &main),
         assumptions: distinct(assumed, MAX_ORIGINS),
-    })
+    };
+    for origin in &mut cause.origins {
+        *origin = screen.address(origin);
+    }
+    let steps = cause.steps.iter_mut();
+    let sentences = steps.flat_map(|step| [&mut step.label, &mut step.text]);
+    for text in sentences
+        .chain([&mut cause.explanation])
+        .chain(&mut cause.reason)
+    {
+        *text = screen.prose(plan, text);
+    }
+    Some(cause)
 }
 
 /// From its origin on.

@@ -6,6 +6,7 @@ use foreknown_value::{Cause, Deferral, Operation, Origin, StepKind};
 
 use super::chain::local_name;
 use super::{origin_name, spreading};
+use crate::secrets::Screen;
 use crate::sites;
 
 pub(super) struct Story {
@@ -15,7 +16,7 @@ pub(super) struct Story {
     pub reason: Option<String>,
 }
 
-pub(super) fn tell(plan: &Plan, blame: &Blame, chain: &[&Cause]) -> Story {
+pub(super) fn tell(plan: &Plan, screen: &Screen, blame: &Blame, chain: &[&Cause]) -> Story {
     // A deferred data source is the nearer origin, and so is the last thing to mark a value.
     let origin_at = chain
         .iter()
@@ -51,7 +52,7 @@ pub(super) fn tell(plan: &Plan, blame: &Blame, chain: &[&Cause]) -> Story {
             format!("`{shown}` would be read during the plan, but its data source has been put off until apply."),
             Some(deferral_sentence(deferral)),
         ),
-        (CauseKind::Unknown, None) => unknown_story(plan, origin, shown, &chain[origin_at..]),
+        (CauseKind::Unknown, None) => unknown_story(plan, screen, origin, shown, &chain[origin_at..]),
     };
     Story {
         origin: name,
@@ -62,6 +63,7 @@ pub(super) fn tell(plan: &Plan, blame: &Blame, chain: &[&Cause]) -> Story {
 
 fn unknown_story(
     plan: &Plan,
+    screen: &Screen,
     origin: &Origin,
     shown: &str,
     chain: &[&Cause],
@@ -82,7 +84,7 @@ fn unknown_story(
     let StepKind::Spreads(operation) = &chain[at].kind else {
         return (format!("{born}."), None);
     };
-    let code = sites::snippet(plan, chain[at].site);
+    let code = sites::snippet(plan, screen, chain[at].site);
     let holder = chain[..at].iter().rev().find_map(|step| match &step.kind {
         StepKind::Named { name, path } => Some(Some(local_name(name)).filter(|_| !path.is_empty())),
         _ => None,

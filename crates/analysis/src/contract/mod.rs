@@ -24,7 +24,7 @@ pub fn contract(
     workspace: &Workspace,
     call: &str,
 ) -> Result<Contract, String> {
-    let analysis = analyzer.analyze(workspace, Options::TRIAL);
+    let analysis = analyzer.analyze(workspace, Options::UNSCREENED);
     let report = analysis.summary();
     let mut contract = Contract {
         version: CONTRACT_VERSION,

@@ -221,7 +221,7 @@ impl<'a> Trials<'a> {
             .insert(format!("{CALLER}/main.tf"), text.into());
         let assumption = |&part| (format!("var.{}", unknown_name(part)), Assumed::Unknown);
         workspace.assumptions = inserted(unknown.iter().map(assumption));
-        let analysis = self.analyzer.analyze(workspace, Options::TRIAL);
+        let analysis = self.analyzer.analyze(workspace, Options::UNSCREENED);
         let report = analysis.summary();
         for need in &report.needs {
             if !self.needs.contains(need) {

@@ -38,7 +38,7 @@ pub fn minimise(
     workspace: &Workspace,
     finding: Option<usize>,
 ) -> Result<Minimised, String> {
-    let analysis = analyzer.analyze(workspace, Options::QUICK);
+    let analysis = analyzer.analyze(workspace, Options::QUICK.showing_sensitive());
     // The analysis may have taken an assumption to reproduce a pasted error.
     let (report, workspace) = (analysis.summary(), &analysis.workspace());
     let goal = report
@@ -247,7 +247,7 @@ impl Search<'_> {
             return false;
         }
         self.trials += 1;
-        let analysis = self.analyzer.analyze(&candidate, Options::TRIAL);
+        let analysis = self.analyzer.analyze(&candidate, Options::UNSCREENED);
         let report = analysis.summary();
         let is_goal = |finding: &Diagnostic| {
             (self.may_be_masked || !finding.masked)

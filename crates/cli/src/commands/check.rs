@@ -12,7 +12,12 @@ use crate::output::{Output, Status};
 use crate::session::Session;
 
 pub fn run(arguments: &Check, output: &Output) -> Result<Status> {
-    if let [input] = &arguments.inputs[..] {
+    ensure!(
+        arguments.included.names.is_empty() || arguments.format == Format::Markdown,
+        "--include is for --format markdown. To print secrets, use --show-sensitive"
+    );
+    let inputs = crate::input::distinct(&arguments.inputs);
+    if let [input] = &inputs[..] {
         return check(input, arguments, output);
     }
     ensure!(
@@ -20,7 +25,7 @@ pub fn run(arguments: &Check, output: &Output) -> Result<Status> {
         "only --format text takes several inputs"
     );
     let mut worst = Status::Fine;
-    for (index, input) in arguments.inputs.iter().enumerate() {
+    for (index, input) in inputs.iter().enumerate() {
         let heading = output
             .terminal(&Workspace::default())
             .paint(Paint::Strong, &format!("== {}", input.display()));
@@ -48,7 +53,7 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
     match arguments.format {
         Format::Json => output.json(&report)?,
         Format::Text => {
-            output.print(&output.terminal(&analysis.workspace()).report(&report))?;
+            output.print(&output.terminal(&analysis.shown_workspace()).report(&report))?;
             offer_folders(&session.workspace, output);
             if report.errors().any(|error| error.cause.is_some()) {
                 output.remark(
@@ -57,18 +62,25 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
             }
         }
         Format::Markdown => {
-            let workspace = share::to_share(&analysis);
-            share::markdown(
-                &workspace,
-                &report,
-                session.finding,
-                &arguments.site,
-                output,
-            )?;
+            let mut shareable = share::prepare(&mut session, &arguments.included, output)?;
+            let url = share::url_or_warning(&shareable, &arguments.site, output);
+            let text = if session.show_sensitive {
+                output.remark("The link leaves those out, but with --show-sensitive the report's text has them.");
+                render::markdown(&analysis.workspace(), &report, &url)
+            } else {
+                shareable
+                    .report
+                    .diagnostics
+                    .extend(session.notes(analysis.summary()));
+                render::markdown(&shareable.workspace, &shareable.report, &url)
+            };
+            output.print(&text)?;
         }
-        Format::Html => output.print(&render::html(&analysis.workspace(), &report, &|file| {
-            analysis.colours(file)
-        }))?,
+        Format::Html => output.print(&render::html(
+            &analysis.shown_workspace(),
+            &report,
+            &|file| analysis.colours(file),
+        ))?,
         Format::Sarif => {
             let base = session
                 .folder()

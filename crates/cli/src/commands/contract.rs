@@ -112,6 +112,9 @@ fn compare(contract: &Contract, path: &Path, recorded: &str, output: &Output) ->
             ),
         )?;
     }
+    if stricter.is_empty() && untold > 0 {
+        return Ok(Status::CannotTell);
+    }
     if stricter.is_empty() {
         say(
             Paint::Good,

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use foreknown_analysis::Options;
-use foreknown_report::{Diagnostic, Workspace};
+use foreknown_report::{Diagnostic, Sample, State, Workspace};
 
 use crate::arguments::{Eval, TextOrJson};
 use crate::disk;
@@ -45,7 +45,7 @@ pub fn run(arguments: &Eval, output: &Output) -> Result<Status> {
     match arguments.format {
         TextOrJson::Json => output.json(&evaluation)?,
         TextOrJson::Text => {
-            let workspace = analysis.workspace();
+            let workspace = analysis.shown_workspace();
             let terminal = output.terminal(&workspace);
             let diagnostics = evaluation
                 .diagnostics
@@ -58,10 +58,17 @@ pub fn run(arguments: &Eval, output: &Output) -> Result<Status> {
             output.print(&Vec::from_iter(diagnostics.chain(result)).join("\n"))?;
         }
     }
-    Ok(
-        match evaluation.diagnostics.iter().any(Diagnostic::is_error) {
-            true => Status::Fails,
-            false => Status::Fine,
-        },
-    )
+    if evaluation.diagnostics.iter().any(Diagnostic::is_error) {
+        return Ok(Status::Fails);
+    }
+    let is_undetermined = |sample: &Sample| sample.state == State::Undetermined;
+    if evaluation
+        .diagnostics
+        .iter()
+        .any(|found| found.inconclusive)
+        || evaluation.result.as_ref().is_some_and(is_undetermined)
+    {
+        return Ok(Status::CannotTell);
+    }
+    Ok(Status::Fine)
 }

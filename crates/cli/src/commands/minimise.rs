@@ -1,4 +1,5 @@
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Component, Path};
 use std::rc::Rc;
 
@@ -23,7 +24,9 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
         );
     }
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
-    let workspace = share::to_share(&session.analyze_remarking(Options::QUICK, output)?);
+    let workspace = session
+        .analyze_remarking(Options::QUICK, output)?
+        .workspace();
     let finding = arguments
         .finding
         .map(|number| number.get() - 1)
@@ -31,15 +34,17 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
     // The session's own analyzer would read a removed file from the disk again.
     let mut analyzer = Analyzer::default();
     let minimised = minimise(&mut analyzer, &workspace, finding).map_err(Error::msg)?;
-    let workspace = &minimised.workspace;
-    let analysis = analyzer.analyze(workspace, Options::QUICK);
+    let names = &arguments.included.names;
+    let shareable = foreknown_analysis::share(&mut analyzer, &minimised.workspace, None, names);
+    share::tell(&shareable, output);
+    let (workspace, report) = (&shareable.workspace, &shareable.report);
     match (&arguments.out, arguments.format) {
-        (Some(folder), _) => write(workspace, analysis.summary(), folder)?,
+        (Some(folder), _) => write(workspace, report, folder)?,
         (None, TextOrMarkdown::Markdown) => {
-            share::markdown(workspace, analysis.summary(), None, &arguments.site, output)?
+            let url = share::url_or_warning(&shareable, &arguments.site, output);
+            output.print(&render::markdown(workspace, report, &url))?;
         }
         (None, TextOrMarkdown::Text) => {
-            share::warn_of_secrets(workspace, output);
             output.print(&printable(&as_paste(workspace)))?;
             let flags = flags(workspace);
             if !flags.is_empty() {
@@ -106,7 +111,7 @@ fn write(workspace: &Workspace, report: &Report, folder: &Path) -> Result<()> {
         );
         let path = folder.join(path);
         let written = fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| fs::write(&path, bytes));
+            .and_then(|()| File::create_new(&path)?.write_all(&bytes));
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())

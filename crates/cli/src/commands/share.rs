@@ -1,87 +1,136 @@
-//! The ways in which a configuration leaves this machine. Each warns of secrets first.
+//! The ways in which a configuration leaves this machine. Each leaves its secrets behind.
 
-use anyhow::{Context, Result};
-use foreknown_analysis::{Analysis, Options};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use foreknown_analysis::{Options, Shareable, share};
+use foreknown_report::link;
 use foreknown_report::render::{self, printable};
-use foreknown_report::{Report, VariableSetting, Workspace, link};
 
-use crate::arguments::{Link, Site, Zip};
+use crate::arguments::{Included, Link, Site, Zip};
 use crate::atomic;
 use crate::output::{Output, Status};
 use crate::session::Session;
 
+const MAX_FILES_NAMED: usize = 20;
+
 pub fn link(arguments: &Link, output: &Output) -> Result<Status> {
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
-    let workspace = to_share(&session.analyze_remarking(Options::QUICK, output)?);
-    warn_of_secrets(&workspace, output);
-    let url = url(&workspace, session.finding, &arguments.site)?;
+    session.analyze_remarking(Options::QUICK, output)?;
+    let shareable = prepare(&mut session, &arguments.included, output)?;
+    let url = url(&shareable, &arguments.site)?;
     output.print(&format!("{}\n", printable(&url)))?;
     Ok(Status::Fine)
 }
 
 pub fn zip(arguments: &Zip, output: &Output) -> Result<Status> {
-    let analysis = Session::open(&arguments.input, &arguments.settings)?
-        .analyze_remarking(Options::QUICK, output)?;
-    let workspace = to_share(&analysis);
-    warn_of_secrets(&workspace, output);
-    let bytes = render::terraform_zip(&workspace, analysis.summary());
-    let written = atomic::write(&arguments.out, &bytes);
-    written.with_context(|| format!("cannot write {}", arguments.out.display()))?;
+    let out = &arguments.out;
+    ensure!(
+        may_replace(out),
+        "{} exists, and is not a zip that foreknown wrote. Choose another name",
+        out.display()
+    );
+    let mut session = Session::open(&arguments.input, &arguments.settings)?;
+    session.analyze_remarking(Options::QUICK, output)?;
+    let shareable = prepare(&mut session, &arguments.included, output)?;
+    let bytes = render::terraform_zip(&shareable.workspace, &shareable.report);
+    atomic::write(out, &bytes).with_context(|| format!("cannot write {}", out.display()))?;
     Ok(Status::Fine)
 }
 
-pub fn markdown(
-    workspace: &Workspace,
-    report: &Report,
-    finding: Option<usize>,
-    site: &Site,
-    output: &Output,
-) -> Result<()> {
-    warn_of_secrets(workspace, output);
-    let url = url(workspace, finding, site).unwrap_or_else(|error| {
+/// A slip of the hand must lose nothing: not a source file, and not a function's packaged code.
+fn may_replace(path: &Path) -> bool {
+    let Ok(found) = fs::metadata(path) else {
+        return true;
+    };
+    // `mktemp` makes an empty file, but an empty `outputs.tf` is a source.
+    let extension = path.extension().unwrap_or_default();
+    let is_source = ["tf", "tofu", "tfvars", "json"]
+        .iter()
+        .any(|source| extension == *source);
+    if !found.is_file() || (found.len() == 0 && !is_source) {
+        return true;
+    }
+    if found.len() > render::MAX_UNZIPPED as u64 {
+        return false;
+    }
+    let files = fs::read(path)
+        .ok()
+        .and_then(|bytes| render::unzip(&bytes).ok());
+    let mut names = files.iter().flatten().map(|(name, _)| Path::new(name));
+    names.any(|name| name.ends_with("FOREKNOWN.md"))
+}
+
+/// The session's workspace without its secrets. The session must have loaded what it needs.
+pub fn prepare(session: &mut Session, included: &Included, output: &Output) -> Result<Shareable> {
+    let names = &included.names;
+    let shareable = share(
+        &mut session.analyzer,
+        &session.workspace,
+        session.finding,
+        names,
+    );
+    for name in names {
+        let item = shareable.left_out.iter().find(|item| item.name == *name);
+        let item = item.with_context(|| format!("--include: nothing called {name} is left out"))?;
+        ensure!(
+            item.is_put_back,
+            "--include: a file at an absolute path, as {name} is, cannot be shared"
+        );
+    }
+    tell(&shareable, output);
+    Ok(shareable)
+}
+
+/// Says what goes, and what does not.
+pub fn tell(shareable: &Shareable, output: &Output) {
+    let (named, others) = shareable
+        .files
+        .split_at(shareable.files.len().min(MAX_FILES_NAMED));
+    let more = match others.len() {
+        0 => String::new(),
+        count => format!(", and {count} more files"),
+    };
+    output.remark(&format!("shared: {}{more}", named.join(", ")));
+    for item in &shareable.left_out {
+        let label = if item.is_put_back {
+            "included"
+        } else {
+            "left out"
+        };
+        output.remark(&format!("{label}: {item}"));
+    }
+    let workspace = &shareable.workspace;
+    for path in workspace
+        .unfetched
+        .iter()
+        .filter(|path| !workspace.is_published(path))
+    {
+        output.remark(&format!("left out: {path}: it is past the limit on size"));
+    }
+    if shareable.reproduces == Some(false) {
+        output.remark(
+            "warning: without what is left out, the findings are not those of the original.",
+        );
+    }
+    if shareable.left_out.iter().any(|item| !item.is_put_back) {
+        output.remark(
+            "hint: made-up values stand in for secrets; --include NAME shares the real one",
+        );
+    }
+}
+
+/// Empty if there can be no link.
+pub fn url_or_warning(shareable: &Shareable, site: &Site, output: &Output) -> String {
+    url(shareable, site).unwrap_or_else(|error| {
         output.remark(&format!("warning: the report has no link. {error}"));
         String::new()
-    });
-    output.print(&render::markdown(workspace, report, &url))
+    })
 }
 
-fn url(workspace: &Workspace, finding: Option<usize>, site: &Site) -> Result<String> {
+fn url(shareable: &Shareable, site: &Site) -> Result<String> {
     let page = site.url.split('#').next().unwrap_or_default();
-    Ok(format!("{page}#{}", link::encode(workspace, finding)?))
-}
-
-pub fn warn_of_secrets(workspace: &Workspace, output: &Output) {
-    let secrets = link::secrets(workspace);
-    for secret in &secrets {
-        output.remark(&format!("warning: {secret}"));
-    }
-    if !secrets.is_empty() {
-        output.remark("Whoever gets this can read all of it. Remove secrets before you share it.");
-    }
-}
-
-/// The analysed workspace as it may leave this machine: without the time, and without
-/// environment variables that are meant for other configurations.
-pub fn to_share(analysis: &Analysis) -> Workspace {
-    let mut workspace = analysis.workspace();
-    workspace.plan_time = None;
-    let in_root = workspace
-        .files
-        .iter()
-        .filter(|(path, _)| !path.contains('/'));
-    let texts: Vec<_> = in_root.map(|(_, text)| text.clone()).collect();
-    workspace.variables.retain(|setting| match setting {
-        VariableSetting::Environment { name, .. } => {
-            let mentions = [
-                format!("variable \"{name}\""),
-                format!("variable {name} "),
-                format!("\"{name}\":"),
-            ];
-            texts
-                .iter()
-                .any(|text| mentions.iter().any(|mention| text.contains(mention)))
-        }
-        _ => true,
-    });
-    workspace
+    let fragment = link::encode(&shareable.workspace, shareable.finding)?;
+    Ok(format!("{page}#{fragment}"))
 }

@@ -36,7 +36,11 @@ pub fn run(arguments: &Why, output: &Output) -> Result<Status> {
         inspection.with_context(|| format!("no expression is evaluated at {place}"))?;
     match arguments.format {
         TextOrJson::Json => output.json(&inspection)?,
-        TextOrJson::Text => output.print(&output.terminal(&workspace).inspection(&inspection))?,
+        TextOrJson::Text => output.print(
+            &output
+                .terminal(&analysis.shown_workspace())
+                .inspection(&inspection),
+        )?,
     }
     Ok(Status::Fine)
 }

@@ -282,7 +282,7 @@ fn key_hint(value: &Value, name: &str) -> String {
     // Each instance may make the same mistake, and a hint compares with every key.
     const MAX_KEYS: usize = 200;
     match (value.entries(), value.ty()) {
-        _ if value.marks().is_sensitive() || value.member_count() > Some(MAX_KEYS) => String::new(),
+        _ if value.marks().is_secret() || value.member_count() > Some(MAX_KEYS) => String::new(),
         (Some(entries), _) => hint(name, entries.iter().map(|(key, _)| &**key)),
         (_, Type::Object(object)) => hint(name, object.attributes().iter().map(|(key, _)| &**key)),
         _ => String::new(),

@@ -149,7 +149,7 @@ impl Evaluator<'_> {
             (value.has_undetermined() && !arm.failed)
                 || (value.has_opaque()
                     && !value.ty().is_primitive()
-                    && (value.has_marks() || !value.has_settled_type()))
+                    && (value.has_public_marks() || !value.has_settled_type()))
         };
         let is_lenient = || self.has(behaviour::LOOSE_LANGUAGE) || arms.iter().any(is_guessed);
         match unify([a.ty(), b.ty()]) {

@@ -151,7 +151,7 @@ impl Evaluator<'_> {
             }
             Some(_) if harvest.marks.is_sample() || harvest.filter.is_some() => {}
             Some((key, span)) => {
-                let is_secret = harvest.marks.is_sensitive();
+                let is_secret = harvest.marks.is_secret();
                 self.error("Duplicate object key", span, || {
                     let key = if is_secret { "one key".into() } else { format!("the key {}", quoted(&key)) };
                     format!("Two members give {key}. To collect them in a list, put `...` after the value.")

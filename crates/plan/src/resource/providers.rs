@@ -50,6 +50,8 @@ pub(crate) struct Account {
     pub uses: Vec<ProviderUse>,
     pub needs: Vec<Need>,
     pub problems: Vec<Problem>,
+    /// The providers in use for which there are no facts.
+    pub guessed: Vec<String>,
 }
 
 impl Providers {
@@ -255,7 +257,15 @@ impl Providers {
             .chosen
             .iter()
             .filter(|(_, release)| *release.provider != *"terraform");
+        let has_failed = !self.failures.borrow().is_empty();
+        let mut guessed = Vec::new();
+        for ((requirement, release), consulted) in self.chosen.iter().zip(&self.consulted) {
+            if consulted.get() && (has_failed || release.fidelity == Fidelity::None) {
+                guessed.push(requirement.name.to_string());
+            }
+        }
         Account {
+            guessed,
             uses: listed.map(provider_use).collect(),
             needs,
             problems,

@@ -90,9 +90,21 @@ impl Walk {
         if self.validating {
             return self.unknown_while_validating(Type::String);
         }
-        let reason = "A new configuration starts in the workspace `default`.";
-        // A paste that names its workspace is rarely run in the default one.
-        let usual = (!self.setup.run.workspace.paste).then(|| "default".into());
+        let workspace = &self.setup.run.workspace;
+        let (usual, reason) = match &workspace.selected_workspace {
+            Some(name) => (
+                Some(name.as_str().into()),
+                "This is the selected workspace.",
+            ),
+            // A paste that names its workspace is rarely run in the default one.
+            None if workspace.paste => {
+                (None, "The paste does not say which workspace is selected.")
+            }
+            None => (
+                Some("default".into()),
+                "No workspace is selected, so it is `default`.",
+            ),
+        };
         self.guess(Guessed {
             name: "terraform.workspace".into(),
             ty: Type::String,

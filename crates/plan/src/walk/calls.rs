@@ -117,7 +117,7 @@ impl Walk {
         let one_output = caller
             .calls
             .get(&call)
-            .filter(|(expansion, _)| !expansion.is_lost() && expansion.marks.is_empty())
+            .filter(|(expansion, _)| !expansion.is_lost() && !expansion.marks.is_sample())
             .and_then(|(expansion, first)| {
                 let (position, used) = position_of(expansion, rest)?;
                 let called = first + position as u32;

@@ -231,6 +231,9 @@ impl Place<'_> {
                         .into(),
                 )
             }
+            _ if self.walk.setup.run.secrecy.hides(&text) => Some(
+                "The condition is false. Its message is hidden, because it holds a secret.".into(),
+            ),
             Some(text) => Some(symbol::display(text.trim()).into_owned()),
             None if is_strict && self.walk.validating => None,
             None if is_strict && text.has_certain_unknown() => refuse(

@@ -75,7 +75,23 @@ impl Repetition<'_> {
         {
             (expansion.standing, expansion.marks) = (Standing::Sample, Marks::sample(name.clone()));
         }
+        if value.marks().is_private() && !expansion.is_lost() {
+            self.keep_private(&mut expansion);
+        }
         expansion
+    }
+
+    /// The engine allows a value from the environment here, and its keys become addresses.
+    fn keep_private(&self, expansion: &mut Expansion) {
+        let secrecy = &self.place.walk.setup.run.secrecy;
+        for member in &mut expansion.members {
+            member.key = member.key.take().map(|key| secrecy.private(key));
+            member.value = member.value.take().map(|value| secrecy.private(value));
+            if let Some(key) = &member.key {
+                secrecy.note_instance_key(key);
+            }
+        }
+        expansion.marks.add(&Marks::private());
     }
 
     fn is_untyped_too_early(&self) -> bool {

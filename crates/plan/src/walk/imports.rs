@@ -191,6 +191,7 @@ impl Place<'_> {
             true => "Import block 'to' address contains an invalid key",
             false => "Invalid expression",
         };
+        self.walk.setup.run.secrecy.note_instance_key(&value);
         match value.view() {
             View::Number(index) => return Some(index.to_string()),
             View::String(text) | View::Symbolic(text) => return Some(quoted(text)),

@@ -54,7 +54,11 @@ impl Walk {
         }
         let value = self.named(value, instance, name, site);
         if is_root && !self.validating {
-            self.outputs.insert(output.name.to_string(), value.clone());
+            let mut kept = value.clone();
+            if output.sensitive {
+                kept = self.setup.run.secrecy.private(kept);
+            }
+            self.outputs.insert(output.name.to_string(), kept);
         }
         let is_sensitive = output.sensitive
             && !self

@@ -91,7 +91,12 @@ impl<'a> Place<'a> {
         let problem = match key.as_str() {
             _ if key.as_key().is_some() && found.is_ok() => return found.ok(),
             Some(key) if configured.is_complete => {
-                let detail = format!("`{}` has no instance {}.", reference.name, quoted(key));
+                let key = if self.walk.setup.run.secrecy.hides(&given) {
+                    given.brief(40)
+                } else {
+                    quoted(key)
+                };
+                let detail = format!("`{}` has no instance {key}.", reference.name);
                 Problem::error("Provider instance not present", detail, site)
             }
             _ if key.is_null() => Problem::error(INVALID_KEY, "The key must be a string.", site),

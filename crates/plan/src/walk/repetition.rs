@@ -254,7 +254,12 @@ impl Repetition<'_> {
                 )
             }
             Doubt::UnknownIf(input) | Doubt::Opaque(input) => {
-                let shown = symbol::display(&input);
+                // The name of an opaque value spells out what it was computed from.
+                let shown = if self.place.walk.setup.run.secrecy.hides(&self.value) {
+                    "a sensitive value".into()
+                } else {
+                    symbol::display(&input)
+                };
                 let detail = format!(
                     "A plan must know {what}. This fails if `{shown}` picks the unknown value, and plans if it does not."
                 );

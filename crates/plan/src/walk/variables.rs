@@ -129,14 +129,18 @@ impl Walk {
                     true => "Invalid value for module argument",
                     false => "Invalid value for input variable",
                 };
-                Problem::error(
-                    summary,
-                    format!(
-                        "The value for `var.{}` does not fit its type: {fault}.",
-                        variable.name
-                    ),
-                    blamed,
-                )
+                // The fault may name the keys of a map.
+                let secrecy = &self.setup.run.secrecy;
+                let is_declared = (variable.sensitive || variable.ephemeral) && !secrecy.is_lifted;
+                let reason =
+                    if given.member_count().is_some() && (is_declared || secrecy.hides(given)) {
+                        ". The reason is hidden, because it may quote a sensitive value".into()
+                    } else {
+                        format!(": {fault}")
+                    };
+                let name = &variable.name;
+                let detail = format!("The value for `var.{name}` does not fit its type{reason}.");
+                Problem::error(summary, detail, blamed)
             }
         };
         self.at(instance).report(problem);

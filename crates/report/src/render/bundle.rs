@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use foreknown_syntax::stray_bytes;
 use serde_json::json;
 
 use super::escape::{fence, markdown_code, printable};
@@ -28,7 +29,7 @@ pub fn terraform_files(workspace: &Workspace, report: &Report) -> BTreeMap<Strin
     let StandIns { text, missing } = stand_ins::add(&mut own, report);
     let mut files: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     for (path, text) in &own.files {
-        files.insert(path.clone(), text.as_bytes().into());
+        files.insert(path.clone(), stray_bytes::to_bytes(text).into());
     }
     for (path, encoded) in &own.binary_files {
         files.insert(

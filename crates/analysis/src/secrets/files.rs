@@ -1,0 +1,95 @@
+//! Files that are secret as a whole, by their kind or by where they are.
+
+use foreknown_plan::{Plan, paths};
+use foreknown_report::{LeftOutReason, Workspace};
+use foreknown_syntax::Span;
+
+use super::sources::{Sources, is_configuration, is_variables_file, paths_of};
+use super::{Form, Place, Purpose, Secret};
+
+#[rustfmt::skip]
+const EXTENSIONS: [&str; 27] = [
+    "env", "envrc", "pem", "key", "crt", "cer", "cert", "der", "p7b", "p8", "p12", "pfx", "jks",
+    "keystore", "keytab", "ppk", "gpg", "kdbx", "tfstate", "tfplan", "tfbackend", "tfrc", "netrc",
+    "npmrc", "pgpass", "htpasswd", "terraformrc",
+];
+#[rustfmt::skip]
+const WORDS: [&str; 12] = [
+    "secret", "credential", "password", "token", "kubeconfig", "tfplan", "plan.out", "id_rsa",
+    "id_dsa", "id_ecdsa", "id_ed25519", "service-account-key",
+];
+
+pub(super) fn find(
+    sources: &Sources,
+    workspace: &Workspace,
+    plan: Option<&Plan>,
+    purpose: Purpose,
+    found: &mut Vec<Secret>,
+) {
+    for path in paths_of(workspace) {
+        if is_configuration(&path) || is_variables_file(workspace, &path) {
+            continue;
+        }
+        let text = workspace.files.get(&*path).map_or("", |text| text);
+        let reason = if is_of_secret_kind(&path) || holds_secrets(text) {
+            LeftOutReason::SecretFile
+        } else if purpose != Purpose::Sharing {
+            continue;
+        } else if is_outside(&path, sources) {
+            LeftOutReason::OutsideProject
+        } else if plan.is_none() && !path.split('/').any(|part| part.starts_with(".terraform")) {
+            LeftOutReason::Unchecked
+        } else {
+            continue;
+        };
+        found.push(whole(workspace, &path, reason));
+    }
+}
+
+pub(super) fn whole(workspace: &Workspace, path: &str, reason: LeftOutReason) -> Secret {
+    let place = Place::File(path.into());
+    Secret {
+        span: Span::new(0, place.text(workspace).len()),
+        place,
+        form: Form::File,
+        name: path.into(),
+        reason,
+    }
+}
+
+fn is_of_secret_kind(path: &str) -> bool {
+    let name = paths::name(path).to_ascii_lowercase();
+    if name.ends_with(".pub") {
+        return false;
+    }
+    if name
+        .split('.')
+        .skip(1)
+        .any(|part| EXTENSIONS.contains(&part))
+    {
+        return true;
+    }
+    // A template named for a secret is only filled with one.
+    let is_template = name.ends_with("tpl") || name.ends_with(".tmpl");
+    let is_in_folder = |folder| paths::folder(path).split('/').any(|part| part == folder);
+    let is_named = WORDS.iter().any(|word| name.contains(word));
+    !is_template && (is_named || ["secrets", ".ssh", ".aws"].into_iter().any(is_in_folder))
+}
+
+/// A key, a certificate, a state or a plan under another name.
+fn holds_secrets(text: &str) -> bool {
+    let is_state_or_plan = text.contains("\"terraform_version\"")
+        && (text.contains("\"lineage\"") || text.contains("\"format_version\""));
+    is_state_or_plan || text.starts_with("-----BEGIN ") || text.contains("\"private_key_id\"")
+}
+
+/// The project is the input's folder, and the folders of the modules that it calls.
+fn is_outside(path: &str, sources: &Sources) -> bool {
+    let holds = |folder: &str| {
+        let rest = path
+            .strip_prefix(folder)
+            .and_then(|rest| rest.strip_prefix('/'));
+        rest.is_some_and(|rest| !rest.starts_with("../"))
+    };
+    path.starts_with(['/', '~']) || (path.starts_with("../") && !sources.folders().any(holds))
+}

@@ -1,0 +1,152 @@
+//! The places at which a value becomes secret, from each of which its text is traced.
+
+use foreknown_plan::{Plan, SourceFile, paths};
+use foreknown_report::LeftOutReason::{self, Credential, Sensitive};
+use foreknown_syntax::{Block, Body, Expr, ExprKind};
+
+use super::lookalikes::{is_credential_setting, is_secret_name};
+use super::tracing::{Demand, Scope, Tracer};
+
+pub(super) fn trace_all<'a>(tracer: &mut Tracer<'a>, plan: Option<&Plan>) {
+    for file in tracer.sources.configuration() {
+        for block in &file.body.blocks {
+            let mut search = Search {
+                tracer,
+                plan,
+                top: block,
+                path: Vec::new(),
+            };
+            search.declaration(file);
+            search.body(&block.body, &Scope::of_block(file, block));
+        }
+    }
+}
+
+struct Search<'t, 'a> {
+    tracer: &'t mut Tracer<'a>,
+    plan: Option<&'t Plan>,
+    top: &'a Block,
+    /// The nested blocks around the body that is searched.
+    path: Vec<&'a str>,
+}
+
+impl<'a> Search<'_, 'a> {
+    fn declaration(&mut self, file: &'a SourceFile) {
+        let (block, name) = (self.top, self.top.label(0).unwrap_or_default());
+        let is_marked = is_set(&block.body, "sensitive") || is_set(&block.body, "ephemeral");
+        let folder = paths::folder(&file.path);
+        match &*block.kind.text {
+            "variable" if is_marked => self.tracer.variable(folder, name, Demand::declared()),
+            "variable" if is_secret_name(name) => {
+                self.tracer.variable(folder, name, Demand::new(Credential));
+            }
+            "output" if is_marked => {
+                if let Some(value) = block.body.attribute("value") {
+                    // An output is often sensitive for the sake of one part.
+                    let mut demand = Demand::new(Sensitive);
+                    demand.is_mixed = value.value.as_reference().is_none();
+                    let scope = Scope::of_block(file, block);
+                    self.tracer.follow(&value.value, &scope, &demand);
+                }
+            }
+            "data" if name == "local_sensitive_file" => {
+                self.tracer.files_read(file, block.header, Sensitive);
+            }
+            _ => {}
+        }
+    }
+
+    fn body(&mut self, body: &'a Body, scope: &Scope<'a>) {
+        for attribute in &body.attributes {
+            self.argument(&attribute.name.text, &attribute.value, scope);
+            self.inside(&attribute.value, scope);
+        }
+        for block in &body.blocks {
+            let (depth, inner) = (self.path.len(), scope.in_nested(block));
+            match (&*block.kind.text, block.label(0)) {
+                ("dynamic", Some(name)) => self.path.push(name),
+                ("content", _) => {}
+                (kind, _) => self.path.push(kind),
+            }
+            self.body(&block.body, &inner);
+            self.path.truncate(depth);
+        }
+    }
+
+    /// An object may stand for a nested block, as it does in JSON.
+    fn argument(&mut self, name: &'a str, value: &'a Expr, scope: &Scope<'a>) {
+        self.path.push(name);
+        if let Some(reason) = self.reason_of_argument() {
+            self.tracer.follow(value, scope, &Demand::new(reason));
+        } else {
+            self.members(value, scope);
+        }
+        self.path.pop();
+    }
+
+    fn members(&mut self, value: &'a Expr, scope: &Scope<'a>) {
+        match &value.kind {
+            ExprKind::Tuple(members) => members.iter().for_each(|one| self.members(one, scope)),
+            ExprKind::Object(items) => {
+                for item in items {
+                    if let Some(key) = item.key.as_string() {
+                        self.argument(key, &item.value, scope);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn reason_of_argument(&self) -> Option<LeftOutReason> {
+        let (kind, name) = (&*self.top.kind.text, *self.path.last()?);
+        if let (Some(plan), "resource" | "data" | "ephemeral") = (self.plan, kind)
+            && plan
+                .secrecy()
+                .is_sensitive_argument(self.top.label(0)?, &self.path)
+        {
+            return Some(Sensitive);
+        }
+        if kind == "variable" && self.path[0] == "type" {
+            return None;
+        }
+        let signs_in = kind == "provider"
+            || self.path.contains(&"connection")
+            || (kind == "terraform" && self.path[0] != "required_providers");
+        if is_secret_name(name) || (signs_in && is_credential_setting(name)) {
+            return Some(Credential);
+        }
+        None
+    }
+
+    /// Calls of `sensitive`, and keys such as `password`, however deep they lie.
+    fn inside(&mut self, expr: &'a Expr, scope: &Scope<'a>) {
+        match &expr.kind {
+            ExprKind::Call(call) if call.name.text.trim_start_matches("core::") == "sensitive" => {
+                for argument in &call.arguments {
+                    self.tracer.follow(argument, scope, &Demand::declared());
+                }
+            }
+            ExprKind::Object(items) => {
+                for item in items {
+                    if item.key.as_string().is_some_and(|key| is_secret_name(key)) {
+                        let demand = Demand::new(Credential);
+                        self.tracer.follow(&item.value, scope, &demand);
+                    }
+                }
+            }
+            ExprKind::For(each) => {
+                let inner = scope.in_loop(each);
+                return expr.for_each_child(&mut |child| self.inside(child, &inner));
+            }
+            _ => {}
+        }
+        expr.for_each_child(&mut |child| self.inside(child, scope));
+    }
+}
+
+/// Anything but a plain `false` counts, since a mistake here must not reveal.
+fn is_set(body: &Body, flag: &str) -> bool {
+    let value = body.attribute(flag).map(|flag| &flag.value.kind);
+    value.is_some_and(|value| *value != ExprKind::Bool(false))
+}
