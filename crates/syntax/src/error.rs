@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::SyntaxError;
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING};
+use crate::{SyntaxError, stray_bytes};
 
 /// Boxed, to keep the frames of the recursive readers small.
 pub(crate) type Parsed<T = ()> = Result<T, Box<SyntaxError>>;
@@ -47,9 +47,18 @@ pub(crate) fn not_text(at: usize) -> Box<SyntaxError> {
     mistake("Invalid character encoding", detail, at..at + 1)
 }
 
+pub(crate) fn stray_byte(at: usize) -> Box<SyntaxError> {
+    let detail = "This is not UTF-8, which all but comments must be. Save the file as UTF-8.";
+    let range = at..at + stray_bytes::STAND_IN_LENGTH;
+    mistake("Invalid character encoding", detail, range)
+}
+
 /// The error for a character that has no place outside strings and comments, if `rest` starts with one.
 pub(crate) fn stray_character(rest: &str, at: usize) -> Option<Box<SyntaxError>> {
     let character = rest.chars().next()?;
+    if stray_bytes::is_stand_in(character) {
+        return Some(stray_byte(at));
+    }
     let (summary, detail) = match character {
         '&' | '|' if rest[1..].starts_with(character) => return None,
         '&' | '|' => (

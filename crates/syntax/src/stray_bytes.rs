@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 /// What a byte is added to.
 const BASE: u32 = 0x10_fe00;
+pub(crate) const STAND_IN_LENGTH: usize = 4;
 
 /// The text of a configuration or variables file.
 pub fn to_text(bytes: &[u8]) -> String {

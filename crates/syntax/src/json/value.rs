@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::SyntaxError;
 use crate::error::{Parsed, mistake, too_deep};
 use crate::limits::MAX_NESTING;
+use crate::stray_bytes;
 
 pub(super) struct Json<'a> {
     pub range: Range<usize>,
@@ -184,7 +185,17 @@ impl<'a> Reader<'a> {
             let rest = &self.text[self.at..];
             let is_plain = |byte: &u8| !matches!(byte, b'"' | b'\\' | ..b' ');
             let plain = rest.bytes().take_while(is_plain).count();
-            decoded.push_str(&rest[..plain]);
+            let mut written = self.at;
+            for (index, piece) in rest[..plain].split(stray_bytes::is_stand_in).enumerate() {
+                // The engines' JSON reader replaces what is not UTF-8.
+                if index > 0 {
+                    decoded.push(char::REPLACEMENT_CHARACTER);
+                    written += stray_bytes::STAND_IN_LENGTH;
+                    escapes.push((decoded.len(), written));
+                }
+                decoded.push_str(piece);
+                written += piece.len();
+            }
             self.at += plain;
             if rest[plain..].starts_with('"') {
                 self.at += 1;

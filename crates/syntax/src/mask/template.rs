@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::Mask;
 use super::brackets::LoopVariables;
 use crate::cursor::{Breaks, Cursor};
-use crate::error::{Parsed, mistake};
+use crate::error::{Parsed, mistake, stray_byte};
 use crate::lower::{decode, escape};
+use crate::stray_bytes;
 use crate::tree::Name;
 
 pub(crate) struct Template {
@@ -227,6 +228,9 @@ impl Mask<'_> {
                 }
                 _ => at += 1,
             }
+        }
+        if let Some(offset) = stray_bytes::find(&self.cursor.text[start..at]) {
+            return Err(stray_byte(start + offset));
         }
         self.cursor.at = at;
         Ok(start..at)
