@@ -69,13 +69,11 @@ fn yamlencode(call: &Call) -> Outcome {
 }
 
 fn yamldecode(call: &Call) -> Outcome {
-    Ok(match yaml_reader::from_yaml(call.text(0), call.engine)? {
-        Some(value) if value.is_null() && call.has(behaviour::YAML_NULL_IS_UNKNOWN) => {
-            call.unknown()
-        }
-        Some(value) => value,
-        None => call.opaque(),
-    })
+    let value = yaml_reader::from_yaml(call.text(0), call.engine, &|steps| call.charge(steps))?;
+    if value.is_null() && call.has(behaviour::YAML_NULL_IS_UNKNOWN) {
+        return Ok(call.unknown());
+    }
+    Ok(value)
 }
 
 fn csvdecode(call: &Call) -> Outcome {

@@ -13,5 +13,6 @@ pub mod pattern;
 pub mod rsa;
 pub mod timestamp;
 pub mod verb;
+mod yaml_dialect;
 pub mod yaml_reader;
 pub mod yaml_writer;

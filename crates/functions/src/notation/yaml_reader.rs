@@ -8,25 +8,27 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
 use super::bytes::from_base64;
 use super::timestamp::{Syntax, Timestamp};
-use crate::Limit;
+use super::yaml_dialect;
 use crate::error::{Failure, Outcome};
+use crate::{ErrorKind, Limit};
 
-/// Words from the parser's complaints about what YAML 1.1 allowed.
-const NEWER_RULES: [&str; 5] = [
-    "tabs disallowed within",
-    "cannot start with '-'",
-    "invalid indentation",
-    "wrongly indented",
-    "comments must be separated",
-];
-
-/// `None` if it breaks a rule of YAML 1.2 that the engine's older parser may not have.
-pub fn from_yaml(text: &str, engine: Engine) -> Outcome<Option<Value>> {
+/// `charge` is told of work that the text's size does not show.
+pub fn from_yaml(text: &str, engine: Engine, charge: &dyn Fn(usize) -> Outcome<()>) -> Outcome {
     let is_allowed = |c: char| !c.is_control() || matches!(c, '\t' | '\n' | '\r' | '\u{85}');
     if !text.chars().all(is_allowed) {
         return Err(Failure::call("the YAML holds a control character"));
     }
     let text = text.trim_start_matches('\u{feff}');
+    if !text.contains('\t') {
+        match read(text, engine) {
+            Err(failure) if failure.kind == ErrorKind::Call => {}
+            outcome => return outcome,
+        }
+    }
+    read(&yaml_dialect::as_yaml_1_2(text, charge)?, engine)
+}
+
+fn read(text: &str, engine: Engine) -> Outcome {
     let is_cut_short = !text.trim_end_matches(' ').ends_with(['\n', '\r']);
     let mut reader = Reader {
         parser: Parser::new_from_str(text),
@@ -35,12 +37,8 @@ pub fn from_yaml(text: &str, engine: Engine) -> Outcome<Option<Value>> {
         anchors: BTreeMap::new(),
         line: 1,
         values: 0,
-        is_in_doubt: false,
     };
-    match reader.document() {
-        Err(_) if reader.is_in_doubt => Ok(None),
-        value => value.map(Some),
-    }
+    reader.document()
 }
 
 struct Reader<'a> {
@@ -53,7 +51,6 @@ struct Reader<'a> {
     line: usize,
     /// Each alias counts as all that it stands for.
     values: usize,
-    is_in_doubt: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -72,16 +69,7 @@ impl<'a> Reader<'a> {
                 }
                 Ok(event)
             }
-            Some(Err(error)) if error.info().contains("recursion limit") => {
-                Err(Limit::DocumentNesting.into())
-            }
-            Some(Err(error)) => {
-                let (line, why) = (error.marker().line(), error.info());
-                self.is_in_doubt = NEWER_RULES.iter().any(|rule| why.contains(rule));
-                Err(Failure::call(format!(
-                    "the YAML is malformed at line {line} ({why})"
-                )))
-            }
+            Some(Err(error)) => Err(yaml_dialect::malformed(&error)),
         }
     }
 
