@@ -1,23 +1,26 @@
 //! Reading the disk: lazily for the analysis, and with a limit on size everywhere.
 
+mod data_folder;
+
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use foreknown_analysis::{Content, Files};
+use foreknown_plan::files::{Content, Files, Listing};
 use foreknown_sources::is_configuration;
 
-pub const MAX_FILE: usize = 32 << 20;
+use data_folder::DataFolder;
+
+pub const MAX_FILE: usize = foreknown_plan::limits::MAX_FILE_BYTES;
 /// The schemas of a few large providers together.
-pub const MAX_SCHEMA: usize = 256 << 20;
-/// Files in one listing, so that `fileset("/", "**")` ends.
-const MAX_LISTED: usize = 200_000;
+pub const MAX_SCHEMA: usize = 1 << 30;
 
 /// The files in and around a root module's folder.
 pub struct Disk {
     root: PathBuf,
+    data: Option<DataFolder>,
     unreadable: RefCell<Option<String>>,
 }
 
@@ -25,6 +28,7 @@ impl Disk {
     pub fn new(root: &Path) -> Self {
         Disk {
             root: root.into(),
+            data: DataFolder::from_environment(),
             unreadable: RefCell::default(),
         }
     }
@@ -42,68 +46,122 @@ impl Disk {
     }
 
     fn locate(&self, path: &str) -> PathBuf {
+        if let Some(moved) = self.data.as_ref().and_then(|data| data.locate(path)) {
+            return self.root.join(moved);
+        }
         let in_home = path
             .strip_prefix("~/")
             .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         in_home.unwrap_or_else(|| self.root.join(path))
+    }
+
+    /// `above` holds the real paths of the folders on the way here: a link may lead in a circle.
+    fn list_deep(&self, folder: &str, above: &mut Vec<PathBuf>, paths: &mut Vec<String>) {
+        let Ok(real) = self.locate(folder).canonicalize() else {
+            return;
+        };
+        if above.contains(&real) {
+            return;
+        }
+        above.push(real);
+        let listing = self.listing(folder);
+        paths.extend(listing.files.iter().map(|name| path_in(folder, name)));
+        for name in listing.folders.iter().filter(|name| *name != ".git") {
+            self.list_deep(&path_in(folder, name), above, paths);
+        }
+        above.pop();
     }
 }
 
 impl Files for Disk {
     fn read(&self, path: &str) -> Content {
         let located = self.locate(path);
-        // Opening a pipe would wait for ever, so look first.
-        let bytes = fs::metadata(&located).and_then(|metadata| match metadata {
-            _ if metadata.is_file() => read(&located, MAX_FILE),
-            _ if metadata.is_dir() => Err(ErrorKind::NotFound.into()),
-            _ => Err(io::Error::other("it is not a regular file")),
-        });
-        match bytes.map(String::from_utf8) {
-            Ok(Ok(text)) => Content::Text(text.into()),
-            Ok(Err(error)) => Content::Binary(error.into_bytes().into()),
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Content::Missing
+        let error = match read_regular(&located).map(String::from_utf8) {
+            Ok(Ok(text)) => {
+                let moved = self
+                    .data
+                    .as_ref()
+                    .and_then(|data| data.rewrite(path, &text));
+                return Content::Text(moved.unwrap_or(text).into());
             }
-            Err(error) => {
-                if is_configuration(path) {
-                    self.unreadable
-                        .replace(Some(format!("cannot read {}: {error}", located.display())));
-                }
-                Content::Unavailable(error.to_string())
-            }
+            Ok(Err(error)) => return Content::Binary(error.into_bytes().into()),
+            Err(error) => error,
+        };
+        if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
+            return Content::Missing;
+        }
+        if is_configuration(path) {
+            let message = format!("cannot read {}: {error}", located.display());
+            self.unreadable.replace(Some(message));
+        }
+        match error.kind() {
+            ErrorKind::FileTooLarge => Content::TooLarge,
+            _ => Content::Unavailable(error.to_string()),
         }
     }
 
     fn list(&self, folder: &str, deep: bool) -> Vec<String> {
-        let mut paths = Vec::new();
-        let mut pending = vec![folder.to_owned()];
-        while let Some(folder) = pending.pop().filter(|_| paths.len() < MAX_LISTED) {
-            for entry in fs::read_dir(self.locate(&folder))
-                .into_iter()
-                .flatten()
-                .flatten()
-            {
-                let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type())
-                else {
-                    continue;
-                };
-                let path = if folder.is_empty() {
-                    name
-                } else {
-                    format!("{}/{name}", folder.trim_end_matches('/'))
-                };
-                // A link to a folder is not followed: it may lead in a circle.
-                if kind.is_file() || (kind.is_symlink() && entry.path().is_file()) {
-                    paths.push(path);
-                } else if kind.is_dir() && deep && entry.file_name() != ".git" {
-                    pending.push(path);
-                }
-            }
+        if !deep {
+            let names = self.listing(folder).files;
+            return names.iter().map(|name| path_in(folder, name)).collect();
         }
+        let mut paths = Vec::new();
+        self.list_deep(folder, &mut Vec::new(), &mut paths);
         paths
     }
+
+    fn listing(&self, folder: &str) -> Listing {
+        let mut listing = Listing::default();
+        let entries = fs::read_dir(self.locate(folder));
+        for entry in entries.into_iter().flatten().flatten() {
+            let kind = match entry.file_type() {
+                Ok(kind) if !kind.is_symlink() => Ok(kind),
+                _ => fs::metadata(entry.path()).map(|target| target.file_type()),
+            };
+            let names = match kind {
+                Ok(kind) if kind.is_dir() => &mut listing.folders,
+                Ok(kind) if kind.is_file() => &mut listing.files,
+                Ok(_) => continue,
+                Err(_) => &mut listing.broken_links,
+            };
+            names.push(entry.file_name().to_string_lossy().into_owned());
+        }
+        listing
+    }
+
+    fn link_target(&self, folder: &str) -> Option<String> {
+        let mut unlinked = self.root.canonicalize().ok()?;
+        for component in Path::new(folder).components() {
+            match component {
+                Component::ParentDir => _ = unlinked.pop(),
+                other => unlinked.push(other),
+            }
+        }
+        let real = unlinked.canonicalize().ok()?;
+        if real == unlinked {
+            return None;
+        }
+        relative(&real, &self.root).ok()
+    }
+}
+
+fn path_in(folder: &str, name: &str) -> String {
+    match folder {
+        "" => name.into(),
+        _ => format!("{}/{name}", folder.trim_end_matches('/')),
+    }
+}
+
+/// Opening a pipe would wait for ever, so this looks first.
+fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(ErrorKind::NotFound.into());
+    }
+    if !metadata.is_file() && path != Path::new("/dev/null") {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    read(path, MAX_FILE)
 }
 
 /// Whether a folder holds a module.
@@ -123,7 +181,10 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 
 /// `expected` is the length, if that is known.
 pub fn read_all(source: impl Read, expected: u64, limit: usize) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is over {} MB, the limit", limit >> 20));
+    let too_large = || {
+        let why = format!("it is over {} MB, the limit", limit >> 20);
+        io::Error::new(ErrorKind::FileTooLarge, why)
+    };
     if expected > limit as u64 {
         return Err(too_large());
     }

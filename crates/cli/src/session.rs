@@ -1,5 +1,6 @@
 //! A workspace, and the loading of whatever its analysis asks for.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -36,6 +37,7 @@ impl Session {
     }
 
     pub fn new(mut input: Input, settings: &Settings) -> Result<Self> {
+        let mount_folder = mount_folder(&input.workspace)?;
         settings.apply(&mut input.workspace, input.folder.as_deref())?;
         let disk = input.folder.map(|folder| Rc::new(Disk::new(&folder)));
         let mut session = Session {
@@ -57,7 +59,7 @@ impl Session {
             network: Network::new(settings.offline, settings.timeout),
         };
         for text in &settings.module {
-            session.supply(text)?;
+            session.supply(text, &mount_folder)?;
         }
         Ok(session)
     }
@@ -122,7 +124,7 @@ impl Session {
         self.notes.iter().cloned().chain(unused).collect()
     }
 
-    fn supply(&mut self, text: &str) -> Result<()> {
+    fn supply(&mut self, text: &str, mount_folder: &str) -> Result<()> {
         let (source, folder) = split(
             text,
             '=',
@@ -150,7 +152,7 @@ impl Session {
                     .unwrap_or_default()
                     .to_string_lossy()
                     .into_owned();
-                let dir = format!(".modules/{}/{name}", self.mounts.len() + 1);
+                let dir = format!("{mount_folder}-{}/{name}", self.mounts.len() + 1);
                 let paths = Disk::new(folder).list("", true).into_iter();
                 self.workspace
                     .unfetched
@@ -196,4 +198,12 @@ impl Session {
         }
         Ok(any)
     }
+}
+
+/// Where supplied modules go in someone else's workspace. It is named after all that the workspace
+/// holds, so nothing in that can name it, or put a file or a setting there.
+fn mount_folder(workspace: &Workspace) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&serde_json::to_vec(workspace)?);
+    Ok(format!(".modules/{:012x}", hasher.finish() >> 16))
 }

@@ -8,13 +8,14 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use foreknown_engines::Engine;
 use foreknown_report::{Assumed, VariableSetting, Workspace};
 use foreknown_sources::{Hosts, Version};
+use foreknown_syntax::stray_bytes;
 
 use crate::disk;
 
 /// What every analysis takes.
 #[derive(Args)]
 pub struct Settings {
-    /// The release to model, such as terraform@1.5.7 or opentofu@1.11 [default: the newest Terraform]
+    /// The release to model, such as terraform@1.5.7 or opentofu@1.11 [default: from version files and required_version]
     #[arg(long, value_name = "NAME@VERSION", help_heading = "Releases")]
     pub engine: Option<Engine>,
     /// A provider's release [default: from the lock file, then required_providers]
@@ -168,6 +169,7 @@ impl Settings {
         // Someone else's paste or link has no business with this machine's environment.
         if folder.is_some() {
             workspace.variables.extend(environment());
+            workspace.selected_workspace = selected_workspace()?;
         }
         for variable in &self.variables.0 {
             let setting = match variable {
@@ -225,13 +227,27 @@ fn environment() -> impl Iterator<Item = VariableSetting> {
     })
 }
 
+fn selected_workspace() -> Result<Option<String>> {
+    let Some(name) = std::env::var_os("TF_WORKSPACE").filter(|name| !name.is_empty()) else {
+        return Ok(None);
+    };
+    let name = name.to_string_lossy();
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.~$&+=:@".contains(c);
+    ensure!(
+        name.chars().all(is_allowed),
+        "TF_WORKSPACE is {name:?}, but a workspace's name must need no escaping in a URL"
+    );
+    Ok(Some(name.into()))
+}
+
 /// The file is looked for from here, then from the root module as with `terraform -chdir`.
 fn add_var_file(workspace: &mut Workspace, path: &Path, folder: Option<&Path>) -> Result<String> {
     let in_folder = folder
         .map(|folder| folder.join(path))
         .filter(|other| !path.exists() && other.exists());
     let path = in_folder.as_deref().unwrap_or(path);
-    let text = disk::read_text(path, disk::MAX_FILE)?;
+    let bytes = disk::read(path, disk::MAX_FILE);
+    let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?;
     let name = match folder {
         Some(folder) => disk::relative(path, folder)?,
         None => {
@@ -239,6 +255,8 @@ fn add_var_file(workspace: &mut Workspace, path: &Path, folder: Option<&Path>) -
             format!("var-files/{}/{name}", workspace.variables.len() + 1)
         }
     };
-    workspace.files.insert(name.clone(), text.into());
+    workspace
+        .files
+        .insert(name.clone(), stray_bytes::to_text(&bytes).into());
     Ok(name)
 }

@@ -13,8 +13,39 @@ pub enum File {
     Absent,
     /// Beyond the workspace, or left out of a paste: the engine may have it. What is read is opaque.
     Hidden,
-    /// In the workspace, but not loaded yet. What is read is undetermined, with this cause.
+    /// Over [`Limit::FileBytes`](crate::Limit::FileBytes), and so not read.
+    TooLarge,
+    /// There, but not loaded yet or not readable. What is read is undetermined, with this cause.
     Unloaded(Cause),
+}
+
+/// The names in one folder. A symbolic link counts as what it leads to.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Listing {
+    pub files: Vec<String>,
+    pub folders: Vec<String>,
+    /// Symbolic links that lead nowhere.
+    pub broken_links: Vec<String>,
+}
+
+impl Listing {
+    /// The top of these relative paths of files.
+    pub fn of_paths<'a>(paths: impl IntoIterator<Item = &'a str>) -> Listing {
+        let mut listing = Listing::default();
+        for path in paths {
+            match path.split_once('/') {
+                None => listing.files.push(path.into()),
+                Some((folder, _)) if listing.folders.last().is_some_and(|last| last == folder) => {}
+                Some((folder, _)) => listing.folders.push(folder.into()),
+            }
+        }
+        listing
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.folders.is_empty() && self.broken_links.is_empty()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -30,9 +61,8 @@ pub enum TemplateError {
 pub trait Host {
     fn file(&mut self, path: &str) -> File;
 
-    /// The files in a folder and all folders below it, relative to it; none if it is absent.
-    /// `None` where the folder is [hidden](File::Hidden).
-    fn files_under(&mut self, folder: &str) -> Option<Vec<String>>;
+    /// Empty if the folder is absent; `None` where it is [hidden](File::Hidden).
+    fn listing(&mut self, folder: &str) -> Option<Rc<Listing>>;
 
     /// Evaluates `text` as a template that sees only these variables. `path` is its file, if it has one.
     fn render_template(

@@ -19,7 +19,7 @@ use foreknown_ordering::sort;
 use foreknown_value::Value;
 
 pub use error::{CallError, ErrorKind};
-pub use host::{File, Host, TemplateError};
+pub use host::{File, Host, Listing, TemplateError};
 pub use limits::Limit;
 use signature::Definition;
 

@@ -6,6 +6,7 @@ pub enum Limit {
     /// Of the arguments together, or of a result, as `Value::size` counts.
     ValueSize,
     StringBytes,
+    FileBytes,
     /// Of work that the sizes do not bound, such as comparing every member with every other.
     Steps,
     NumberDigits,
@@ -22,6 +23,7 @@ impl Limit {
         match self {
             Limit::ValueSize => foreknown_value::Value::MAX_SIZE as usize,
             Limit::StringBytes => 16 << 20,
+            Limit::FileBytes => 32 << 20,
             Limit::Steps => 4_000_000,
             Limit::NumberDigits => 12_000,
             Limit::DocumentNesting => 100,
@@ -47,6 +49,7 @@ impl fmt::Display for Limit {
         let what = match self {
             Limit::ValueSize => "values in a function's arguments or result",
             Limit::StringBytes => "bytes in a string",
+            Limit::FileBytes => "bytes in a file",
             Limit::Steps => "steps in one call of a function",
             Limit::NumberDigits => "digits in a number written out",
             Limit::DocumentNesting => "levels of nesting in JSON or YAML",

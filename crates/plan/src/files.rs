@@ -1,14 +1,20 @@
 //! Reading files: the workspace's own, and behind them the host's, if it has any.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use foreknown_report::Workspace;
+pub use foreknown_functions::Listing;
+use foreknown_report::{PackageState, VariableSetting, Workspace};
+use foreknown_sources::is_configuration;
 use foreknown_syntax::ordering::inserted;
+use foreknown_syntax::stray_bytes;
+
+use crate::limits::MAX_KEPT_BYTES;
+use crate::{Plan, paths};
 
 /// Files that a workspace does not hold, read only when they are wanted. Paths are the workspace's,
 /// but may be absolute or start with `../`.
@@ -17,16 +23,17 @@ pub trait Files {
 
     /// The paths of the files in a folder, and with `deep` in its sub-folders too.
     fn list(&self, folder: &str, deep: bool) -> Vec<String>;
-}
 
-/// The names in one folder. A symbolic link counts as what it leads to.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Listing {
-    pub files: Vec<String>,
-    pub folders: Vec<String>,
-    /// Symbolic links that lead nowhere.
-    pub broken_links: Vec<String>,
+    /// The names in one folder. A host with many files should answer without a deep list.
+    fn listing(&self, folder: &str) -> Listing {
+        let listed = self.list(folder, true);
+        Listing::of_paths(listed.iter().filter_map(|path| paths::inside(folder, path)))
+    }
+
+    /// Where a folder really is, if the way to it leads through a symbolic link.
+    fn link_target(&self, _folder: &str) -> Option<String> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,28 +45,88 @@ pub enum Content {
     Missing,
     /// It may exist, but foreknown cannot have it, for this reason.
     Unavailable(String),
+    /// It is over [`MAX_FILE_BYTES`](crate::limits::MAX_FILE_BYTES).
+    TooLarge,
 }
 
 /// The files of one run, with a record of what was asked for.
 pub(crate) struct Reader {
     workspace: Rc<Workspace>,
     host: Option<Rc<dyn Files>>,
-    from_host: RefCell<BTreeMap<String, Content>>,
+    /// What the host gave, and the text of sources that are not UTF-8.
+    kept: RefCell<BTreeMap<String, Content>>,
+    kept_bytes: Cell<usize>,
+    /// The host has these, but they were too much to keep.
+    not_kept: RefCell<BTreeSet<String>>,
+    listings: RefCell<BTreeMap<String, Rc<Listing>>>,
+    linked_folders: RefCell<BTreeMap<String, String>>,
     unfetched: RefCell<BTreeSet<String>>,
+    has_guessed: Cell<bool>,
 }
 
 impl Reader {
     pub fn new(workspace: Rc<Workspace>, host: Option<Rc<dyn Files>>) -> Reader {
         Reader {
+            linked_folders: workspace.linked_folders.clone().into(),
             workspace,
             host,
-            from_host: RefCell::default(),
+            kept: RefCell::default(),
+            kept_bytes: Cell::default(),
+            not_kept: RefCell::default(),
+            listings: RefCell::default(),
             unfetched: RefCell::default(),
+            has_guessed: Cell::default(),
         }
     }
 
-    /// Takes a workspace path.
+    pub fn has_host(&self) -> bool {
+        self.host.is_some()
+    }
+
+    /// Reads a workspace path for the root module.
     pub fn read(&self, path: &str) -> Content {
+        if !self.is_open_to(&self.workspace.root, path) {
+            return Content::Unavailable("it belongs to a supplied module".into());
+        }
+        if self.is_source(path) {
+            return self.read_source(path);
+        }
+        self.read_as_is(path)
+    }
+
+    /// Reads a file that is to be parsed, whose comments need not be UTF-8.
+    pub fn read_source(&self, path: &str) -> Content {
+        match self.read_as_is(path) {
+            Content::Binary(bytes) => {
+                let text = Content::Text(stray_bytes::to_text(&bytes).into());
+                self.kept.borrow_mut().insert(path.into(), text.clone());
+                text
+            }
+            Content::TooLarge => Content::Unavailable("it is past the limit on size".into()),
+            content => content,
+        }
+    }
+
+    /// Reads a file for a function, which sees its bytes.
+    pub fn read_data(&self, path: &str) -> Content {
+        match self.read_as_is(path) {
+            Content::Text(text) if self.is_source(path) => {
+                Content::Binary(stray_bytes::to_bytes(&text).into())
+            }
+            content => content,
+        }
+    }
+
+    fn is_source(&self, path: &str) -> bool {
+        let names_it =
+            |setting| matches!(setting, &VariableSetting::File(ref file) if file == path);
+        let endings = [".tfvars", ".tfvars.json", ".terraform.lock.hcl"];
+        is_configuration(path)
+            || endings.iter().any(|ending| path.ends_with(ending))
+            || self.workspace.variables.iter().any(names_it)
+    }
+
+    fn read_as_is(&self, path: &str) -> Content {
         if let Some(text) = self.workspace.files.get(path) {
             return Content::Text(text.clone());
         }
@@ -69,81 +136,193 @@ impl Reader {
                 Err(_) => Content::Unavailable("its Base64 is damaged".into()),
             };
         }
+        let content = self.read_from_host(path);
+        if content != Content::Missing {
+            return content;
+        }
         if self.workspace.unfetched.contains(path) {
             self.unfetched.borrow_mut().insert(path.into());
             return Content::Unavailable("it has not been fetched".into());
         }
-        match &self.host {
-            Some(host) => {
-                let mut seen = self.from_host.borrow_mut();
-                seen.entry(path.into())
-                    .or_insert_with(|| host.read(path))
-                    .clone()
-            }
-            None if path.starts_with(['/', '~']) || path.starts_with("../") => {
-                Content::Unavailable("it is outside the workspace".into())
-            }
-            None if self.workspace.paste && !self.workspace.is_published(path) => {
-                Content::Unavailable("it is not in the paste".into())
-            }
-            None => Content::Missing,
+        if self.has_host() {
+            return Content::Missing;
         }
+        if paths::is_outside(path) {
+            return Content::Unavailable("it is outside the workspace".into());
+        }
+        if self.workspace.paste && !self.workspace.is_published(path) {
+            return Content::Unavailable("it is not in the paste".into());
+        }
+        Content::Missing
+    }
+
+    fn read_from_host(&self, path: &str) -> Content {
+        let Some(host) = &self.host else {
+            return Content::Missing;
+        };
+        if let Some(content) = self.kept.borrow().get(path) {
+            return content.clone();
+        }
+        let content = host.read(path);
+        if let Content::Binary(bytes) = &content {
+            let total = self.kept_bytes.get() + bytes.len();
+            if total > MAX_KEPT_BYTES {
+                self.not_kept.borrow_mut().insert(path.into());
+                return content;
+            }
+            self.kept_bytes.set(total);
+        }
+        self.kept.borrow_mut().insert(path.into(), content.clone());
+        content
+    }
+
+    /// Whether code in the folder `reader` may see a path.
+    ///
+    /// Without a host the configuration is someone else's, while a supplied module is the user's
+    /// own disk. So only that module reads its files, and not its private ones: its caller may
+    /// choose the name.
+    pub fn is_open_to(&self, reader: &str, path: &str) -> bool {
+        if self.has_host() {
+            return true;
+        }
+        let packages = self.workspace.packages.iter();
+        let mut supplied = packages.filter_map(|package| match &package.state {
+            PackageState::Loaded { dir, .. } if package.constraint.is_none() => Some(dir),
+            _ => None,
+        });
+        supplied.all(|dir| match paths::inside(dir, path) {
+            None => true,
+            Some(_) if paths::inside(dir, &self.workspace.root).is_some() => true,
+            Some(rest) => paths::inside(dir, reader).is_some() && !is_private(rest),
+        })
+    }
+
+    /// The names in a folder, in order.
+    pub fn listing(&self, folder: &str) -> Rc<Listing> {
+        if let Some(listing) = self.listings.borrow().get(folder) {
+            return listing.clone();
+        }
+        let prefix = paths::prefix(folder);
+        let from = (Bound::Included(prefix.as_str()), Bound::Unbounded);
+        let workspace = &*self.workspace;
+        let mut texts = workspace.files.range::<str, _>(from).map(|(path, _)| path);
+        let binaries = workspace.binary_files.range::<str, _>(from);
+        let mut binaries = binaries.map(|(path, _)| path);
+        let mut unfetched = workspace.unfetched.range::<str, _>(from);
+        let sources: [&mut dyn Iterator<Item = &String>; 3] =
+            [&mut texts, &mut binaries, &mut unfetched];
+        let own = sources
+            .into_iter()
+            .flat_map(|paths| paths.map_while(|path| path.strip_prefix(&prefix)));
+        let mut listing = Listing::of_paths(own);
+        // The top folder's prefix is also that of every path that leaves the workspace.
+        listing
+            .folders
+            .retain(|name| !matches!(&**name, "" | ".." | "~"));
+        if let Some(more) = self.host.as_ref().map(|host| host.listing(folder)) {
+            listing.files.extend(more.files);
+            listing.folders.extend(more.folders);
+            listing.broken_links = more.broken_links;
+        }
+        for names in [&mut listing.files, &mut listing.folders] {
+            names.sort();
+            names.dedup();
+        }
+        let listing = Rc::new(listing);
+        let mut listings = self.listings.borrow_mut();
+        listings.insert(folder.into(), listing.clone());
+        listing
     }
 
     /// The workspace paths of a folder's files, in order.
-    pub fn list(&self, folder: &str, deep: bool) -> BTreeSet<String> {
-        let prefix = if folder.is_empty() {
-            String::new()
-        } else {
-            format!("{folder}/")
-        };
-        let from = (Bound::Included(prefix.as_str()), Bound::Unbounded);
-        let inside = |path: &&String| path.starts_with(&prefix);
-        let Workspace {
-            files,
-            binary_files,
-            unfetched,
-            ..
-        } = &*self.workspace;
-        let own = (files
-            .range::<str, _>(from)
-            .map(|(path, _)| path)
-            .take_while(inside))
-        .chain(
-            binary_files
-                .range::<str, _>(from)
-                .map(|(path, _)| path)
-                .take_while(inside),
-        )
-        .chain(unfetched.range::<str, _>(from).take_while(inside))
-        .filter(|path| deep || !path[prefix.len()..].contains('/'));
-        let from_host = self.host.iter().flat_map(|host| host.list(folder, deep));
-        inserted(own.cloned().chain(from_host))
+    pub fn list(&self, folder: &str, _deep: bool) -> BTreeSet<String> {
+        self.files_in(folder)
     }
 
-    /// Whether [`Reader::list`] sees all that the engine would.
+    pub fn files_in(&self, folder: &str) -> BTreeSet<String> {
+        let (prefix, listing) = (paths::prefix(folder), self.listing(folder));
+        inserted(listing.files.iter().map(|name| format!("{prefix}{name}")))
+    }
+
+    /// Whether [`Reader::listing`] sees all that the engine would.
     pub fn sees_all_of(&self, folder: &str) -> bool {
-        let is_outside = folder.starts_with(['/', '~']) || folder.starts_with("..");
         let is_pasted = self.workspace.paste && !self.workspace.is_published(&format!("{folder}/"));
-        self.host.is_some() || !(is_outside || is_pasted)
+        self.has_host() || !(paths::is_outside(folder) || is_pasted)
+    }
+
+    /// A local module's folder as the engine records it: past any symbolic links.
+    pub fn real_folder(&self, folder: String) -> String {
+        if let Some(real) = self.linked_folders.borrow().get(&folder) {
+            return real.clone();
+        }
+        // What is installed stays so, wherever `.terraform` is kept.
+        if self.workspace.is_published(&format!("{folder}/")) {
+            return folder;
+        }
+        let Some(real) = self
+            .host
+            .as_ref()
+            .and_then(|host| host.link_target(&folder))
+        else {
+            return folder;
+        };
+        self.linked_folders
+            .borrow_mut()
+            .insert(folder, real.clone());
+        real
+    }
+
+    /// Records that a function was taken to succeed on files that are not at hand.
+    pub fn note_guess(&self) {
+        self.has_guessed.set(true);
     }
 
     pub fn wanted_but_unfetched(&self) -> Vec<String> {
         self.unfetched.borrow().iter().cloned().collect()
     }
 
-    /// The workspace, with every file that was read from the host.
+    /// The workspace, with the files that were read from the host. Those that are too much to hold
+    /// are in it as unfetched.
     pub fn completed_workspace(&self) -> Workspace {
         let mut workspace = Workspace::clone(&self.workspace);
-        for (path, content) in self.from_host.borrow().iter() {
+        workspace.linked_folders = self.linked_folders.borrow().clone();
+        let not_kept = self.not_kept.borrow();
+        workspace.unfetched.extend(not_kept.iter().cloned());
+        for (path, content) in self.kept.borrow().iter() {
             match content {
-                Content::Text(text) => workspace.files.insert(path.clone(), text.clone()),
-                Content::Binary(bytes) => workspace
-                    .binary_files
-                    .insert(path.clone(), STANDARD.encode(bytes).into()),
-                _ => None,
-            };
+                Content::Text(text) => {
+                    workspace.binary_files.remove(path);
+                    workspace.unfetched.remove(path);
+                    workspace.files.insert(path.clone(), text.clone());
+                }
+                Content::Binary(bytes) => {
+                    workspace.unfetched.remove(path);
+                    let encoded = STANDARD.encode(bytes).into();
+                    workspace.binary_files.insert(path.clone(), encoded);
+                }
+                Content::TooLarge => _ = workspace.unfetched.insert(path.clone()),
+                Content::Missing | Content::Unavailable(_) => {}
+            }
         }
         workspace
+    }
+}
+
+/// What lies in a module's repository without being part of the module.
+fn is_private(path: &str) -> bool {
+    let kinds = [".tfstate", ".tfvars"];
+    path.split('/').any(|part| part.starts_with('.'))
+        || kinds.iter().any(|kind| paths::name(path).contains(kind))
+}
+
+impl Plan {
+    /// Whether a function was taken to succeed on a file or folder that is not at hand.
+    pub fn guesses_files(&self) -> bool {
+        self.run().files.has_guessed.get()
+    }
+
+    /// The names in a folder of the workspace.
+    pub fn listing(&self, folder: &str) -> Rc<Listing> {
+        self.run().files.listing(folder)
     }
 }

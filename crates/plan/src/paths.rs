@@ -37,6 +37,26 @@ pub fn relative(from: &str, to: &str) -> String {
     }
 }
 
+/// What the paths in a folder start with.
+pub fn prefix(folder: &str) -> String {
+    match folder {
+        "" | "/" => folder.into(),
+        _ => format!("{folder}/"),
+    }
+}
+
+/// The rest of a path that is in a folder; empty for the folder itself.
+pub fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if path == folder {
+        return Some("");
+    }
+    path.strip_prefix(&prefix(folder))
+}
+
+pub fn is_outside(path: &str) -> bool {
+    path.starts_with(['/', '~']) || path == ".." || path.starts_with("../")
+}
+
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

@@ -25,6 +25,7 @@ pub(crate) struct Run {
     /// By id. The cache may know files that this run does not use.
     sources: RefCell<Vec<Option<Rc<SourceFile>>>>,
     steps_left: Cell<u64>,
+    is_in_argument: Cell<bool>,
 }
 
 impl Run {
@@ -35,7 +36,7 @@ impl Run {
         cache: Rc<RefCell<SourceCache>>,
     ) -> Run {
         let files = Reader::new(workspace.clone(), host);
-        Run {
+        let run = Run {
             engine,
             workspace,
             files,
@@ -43,8 +44,11 @@ impl Run {
             secrecy: Secrecy::default(),
             cache,
             sources: RefCell::default(),
-            steps_left: limits::MAX_STEPS.into(),
-        }
+            steps_left: Cell::default(),
+            is_in_argument: Cell::default(),
+        };
+        run.restore_steps();
+        run
     }
 
     /// The workspace path of what a function calls `path`: the engine works in the root module's folder.
@@ -76,7 +80,34 @@ impl Run {
     }
 
     pub fn max_steps(&self) -> u64 {
+        self.step_limits().in_run
+    }
+
+    pub fn step_limits(&self) -> limits::Steps {
+        if self.files.has_host() {
+            return limits::MAX_STEPS_ON_DISK;
+        }
         limits::MAX_STEPS
+    }
+
+    pub fn is_in_argument(&self) -> bool {
+        self.is_in_argument.get()
+    }
+
+    /// Evaluates an argument with its share of the steps, so that one which takes too long hides no
+    /// error elsewhere. `None` if it used up that share.
+    pub fn in_argument<T>(&self, evaluate: impl FnOnce() -> T) -> Option<T> {
+        let share = self.steps_left.get().min(self.step_limits().in_argument);
+        let reserve = self.steps_left.replace(share) - share;
+        self.is_in_argument.set(true);
+        let result = evaluate();
+        self.is_in_argument.set(false);
+        let left = self.steps_left.get();
+        self.steps_left.set(left + reserve);
+        if left == 0 && reserve > 0 {
+            return None;
+        }
+        Some(result)
     }
 
     /// False once the run is out of steps. The planner reports that; others just give up.
@@ -91,6 +122,6 @@ impl Run {
     }
 
     pub fn restore_steps(&self) {
-        self.steps_left.set(limits::MAX_STEPS);
+        self.steps_left.set(self.max_steps());
     }
 }

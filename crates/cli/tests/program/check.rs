@@ -80,8 +80,10 @@ fn only_a_folder_reads_the_disk_and_the_environment() {
         json!({"note": "from the disk", "x": "from the environment"})
     );
     assert!(
-        !sandbox.check(&["main.tf"])["outputs"]
-            .to_string()
+        !sandbox
+            .pipe(main, &["check", "-", "--format", "json"])
+            .expect(0, &[])
+            .out
             .contains("from the")
     );
 }
@@ -118,7 +120,7 @@ fn bad_input_and_flags_name_their_cause() {
         ("ok --module a/b/c//d=ok", "without its sub-folder"),
         ("ok --host npm=", "unknown field `npm`"),
         ("ok --snippet 1", "for a paste"),
-        ("ok ok --format json", "several inputs"),
+        ("ok big --format json", "several inputs"),
     ] {
         let arguments: Vec<&str> = ["check"].into_iter().chain(arguments.split(' ')).collect();
         assert_eq!(sandbox.run(&arguments).expect(2, &[text]).out, "");

@@ -1,10 +1,10 @@
 //! Files and paths.
 
+use super::fileset::fileset;
 use super::prelude::*;
-use super::regex::compiled;
+use crate::File;
 use crate::notation::bytes::to_base64;
-use crate::notation::path::{base_name, clean, folder_name, glob_to_pattern};
-use crate::{ErrorKind, File};
+use crate::notation::path::{base_name, clean, folder_name};
 
 pub const PATH: Parameter = string("path").marks(Marking::OuterEvenIfUnknown);
 
@@ -38,10 +38,11 @@ pub fn unread(call: &Call) -> Value {
 pub fn with_content(call: &Call, apply: impl FnOnce(&[u8]) -> Outcome) -> Outcome {
     match file_at_path(call) {
         File::Content(bytes) => {
-            call.host.borrow_mut().charge(bytes.len() / 32);
+            call.host.borrow_mut().charge(bytes.len() / 64);
             apply(&bytes)
         }
         File::Hidden => Ok(unread(call)),
+        File::TooLarge => Err(Limit::FileBytes.into()),
         File::Unloaded(cause) => Ok(Value::undetermined(call.ty.clone(), cause)),
         File::Folder => Err(Failure::argument(
             0,
@@ -69,53 +70,11 @@ pub fn with_text(call: &Call, apply: impl FnOnce(&str) -> Outcome) -> Outcome {
 
 fn fileexists(call: &Call) -> Outcome {
     match file_at_path(call) {
-        File::Content(_) | File::Unloaded(_) => Ok(true.into()),
+        File::Content(_) | File::TooLarge | File::Unloaded(_) => Ok(true.into()),
         File::Absent => Ok(false.into()),
         File::Hidden => Ok(call.opaque()),
         File::Folder => Err(Failure::call(format!("{} is a folder", call.shown(0)))),
     }
-}
-
-fn fileset(call: &Call) -> Outcome {
-    let base = clean(call.text(0));
-    // Only the folder before the first wildcard needs listing.
-    let pattern = clean(call.text(1).trim_start_matches('/'));
-    let literal = &pattern[..pattern
-        .find(['*', '?', '[', '{', '\\'])
-        .unwrap_or(pattern.len())];
-    let (inner, glob) = pattern.split_at(literal.rfind('/').map_or(0, |slash| slash + 1));
-    let malformed = || Failure::call("the pattern has an unclosed or empty bracket or brace");
-    let matcher = compiled(
-        call,
-        &glob_to_pattern(glob, call.has(behaviour::NEWER_GLOB_SYNTAX)).ok_or_else(malformed)?,
-    )
-    .map_err(|failure| {
-        if matches!(failure.kind, ErrorKind::Limit(_)) {
-            failure
-        } else {
-            malformed()
-        }
-    })?;
-    let folder = clean(&format!("{base}/{inner}"));
-    let Some(files) = call.host.borrow_mut().files_under(&folder) else {
-        return Ok(call.opaque());
-    };
-    let mut matches = Vec::new();
-    for file in files {
-        call.charge(matcher.cost(&file) / 64)?;
-        if matcher.first(&file)?.is_some() {
-            let path = clean(&format!("{folder}/{file}"));
-            let inside = path
-                .strip_prefix(&base)
-                .and_then(|rest| rest.strip_prefix('/'));
-            matches.push(
-                inside
-                    .map_or_else(|| format!("{inner}{file}"), str::to_owned)
-                    .into(),
-            );
-        }
-    }
-    Ok(Value::set(Type::String, matches))
 }
 
 /// The working folder depends on the machine.

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256, Sha512};
 use super::encoding::{decoded_base64, text_or_opaque};
 use super::file::with_content;
 use super::prelude::*;
+use crate::ErrorKind;
 use crate::notation::bytes::{from_hex, to_base64, to_hex};
 use crate::notation::rsa::PrivateKey;
 
@@ -32,10 +33,15 @@ const fn of_text(name: &'static str) -> Definition {
 
 const fn of_file(name: &'static str) -> Definition {
     const PATH: Parameter = string("path");
-    let body = |call: &Call| {
-        with_content(call, |bytes| Ok(hashed(call.name, bytes))).map_err(Failure::of_call)
-    };
-    function(name, &[PATH], Kind::String, body).only_in(behaviour::FUNCTIONS_OF_0_11_12)
+    function(name, &[PATH], Kind::String, hash_file).only_in(behaviour::FUNCTIONS_OF_0_11_12)
+}
+
+fn hash_file(call: &Call) -> Outcome {
+    match with_content(call, |bytes| Ok(hashed(call.name, bytes))) {
+        // Any file has a hash, which the engine knows.
+        Err(failure) if failure.kind == ErrorKind::Limit(Limit::FileBytes) => Ok(call.opaque()),
+        outcome => outcome.map_err(Failure::of_call),
+    }
 }
 
 /// The function's name says which hash, and how it is written.

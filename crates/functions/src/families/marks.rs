@@ -33,7 +33,7 @@ fn nonsensitive(call: &Call) -> Outcome {
         ));
     }
     Ok(value
-        .clone()
+        .without_private()
         .with_only_marks(&value.marks().without_sensitive()))
 }
 

@@ -5,6 +5,7 @@ mod conversion;
 mod document;
 mod encoding;
 mod file;
+mod fileset;
 mod format;
 mod hash;
 mod legacy;

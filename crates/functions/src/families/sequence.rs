@@ -127,7 +127,7 @@ impl Flat {
                 // The engine overlooks an untyped unknown that is marked.
                 View::Pending(pending)
                     if pending.ty.is_dynamic()
-                        && !member.has_marks()
+                        && !member.has_public_marks()
                         && !call.has(behaviour::UNTYPED_IS_NO_LIST) =>
                 {
                     self.has_unknown_length = true

@@ -76,7 +76,14 @@ fn rendered(call: &Call, text: &str, path: Option<&str>) -> Outcome {
         ));
     }
     let may_hold_more = is_sample(variables) || !entries.iter().all(|(name, _)| is_named(name));
-    let result = call.host.borrow_mut().render_template(text, path, entries);
+    let mut entries = entries.to_vec();
+    if call.is_secret {
+        // The engine has taken their marks off, but they are secret inside the template too.
+        for (_, value) in &mut entries {
+            *value = value.clone().with_marks(&foreknown_value::Marks::private());
+        }
+    }
+    let result = call.host.borrow_mut().render_template(text, path, &entries);
     match result {
         Ok(value) => Ok(value),
         Err(TemplateError::MissingVariable(_)) if may_hold_more => Ok(unrendered(call, variables)),

@@ -1,7 +1,9 @@
 //! What a table's calls can use: literals, `==` and `!=`, a few named values, and a few files.
 
+use std::rc::Rc;
+
 use foreknown_engines::Engine;
-use foreknown_functions::{ErrorKind, File, Function, Host, TemplateError};
+use foreknown_functions::{ErrorKind, File, Function, Host, Listing, TemplateError};
 use foreknown_syntax::{BinaryOperator, Expr, ExprKind, StepKind, parse_expression};
 use foreknown_value::{Cause, Entry, Marks, Number, Origin, Site, Type, Value};
 
@@ -116,7 +118,7 @@ impl Host for Fixtures {
         }
     }
 
-    fn files_under(&mut self, folder: &str) -> Option<Vec<String>> {
+    fn listing(&mut self, folder: &str) -> Option<Rc<Listing>> {
         let prefix = if folder == "." {
             String::new()
         } else {
@@ -125,7 +127,7 @@ impl Host for Fixtures {
         let inside = FILES
             .iter()
             .filter_map(|(name, _)| name.strip_prefix(&prefix));
-        (!folder.starts_with("/hidden")).then(|| inside.map(String::from).collect())
+        (!folder.starts_with("/hidden")).then(|| Listing::of_paths(inside).into())
     }
 
     /// Knows plain text and `${value}`.

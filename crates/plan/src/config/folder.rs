@@ -28,8 +28,9 @@ pub(crate) struct FolderCache(FxHashMap<String, (Engine, bool, Rc<Module>)>);
 
 impl FolderCache {
     pub fn load(&mut self, run: &Run, folder: &str) -> Result<Rc<Module>, Unloaded> {
-        let listed = run.files.list(folder, false);
-        if listed.is_empty() {
+        let listed = run.files.files_in(folder);
+        let listing = run.files.listing(folder);
+        if listed.is_empty() && listing.broken_links.is_empty() {
             return Err(match run.files.sees_all_of(folder) {
                 true => Unloaded::Empty,
                 false => Unloaded::Unavailable("its folder is not among the files given".into()),
@@ -49,17 +50,23 @@ impl FolderCache {
             if !is_used {
                 continue;
             }
-            match run.files.read(path) {
+            match run.files.read_source(path) {
                 Content::Text(text) => files.push(run.parse(
                     path,
                     &text,
                     grammar(run, path, JsonKind::Configuration, is_pasted),
                 )),
-                Content::Binary(_) => unreadable.push(not_text(path)),
-                Content::Missing => {}
                 Content::Unavailable(reason) => {
                     unavailable = Some(format!("`{}` cannot be read: {reason}", paths::name(path)))
                 }
+                _ => {}
+            }
+        }
+        for name in &listing.broken_links {
+            if split_extension(name).is_some_and(|(_, end)| has_tofu || end.starts_with(".tf")) {
+                let path = paths::join(folder, name);
+                let detail = format!("`{path}` is a symbolic link that leads nowhere.");
+                unreadable.push(Problem::error("Failed to read file", detail, None));
             }
         }
         if let Some(reason) = unavailable {

@@ -43,6 +43,11 @@ impl Module {
         }
     }
 
+    /// Its `required_version` constraints.
+    pub fn engine_constraints(&self) -> &[String] {
+        &self.settings.engine_constraints
+    }
+
     /// Whether what it does not declare may be declared in text that is not at hand.
     pub(crate) fn may_lack_something(&self) -> bool {
         self.is_pasted || self.is_incomplete

@@ -4,7 +4,7 @@
 
 use foreknown_value::{Type, Value, View};
 
-use crate::limits::MAX_STEPS;
+use crate::limits::MAX_STEPS_ON_DISK;
 
 pub(super) const DROPPED_ERROR: u64 = 4;
 pub(super) const WRITTEN_ERROR: u64 = 50;
@@ -62,7 +62,7 @@ pub(super) fn of_growth(given: &Value, converted: &Value) -> u64 {
     let gave_up =
         converted.is_undetermined() && !given.has_undetermined() && given.member_count().is_some();
     match gave_up {
-        true => MAX_STEPS,
+        true => MAX_STEPS_ON_DISK.in_run,
         false => size(converted).saturating_sub(size(given)),
     }
 }
@@ -77,6 +77,8 @@ pub(super) fn of_operand(function: &str, value: &Value) -> u64 {
     match function {
         "length" if value.as_key().is_some() => SLOW * size(value),
         "element" | "length" | "lookup" | "nonsensitive" | "sensitive" => 0,
+        // They compare with one value, which mostly differs at once.
+        "contains" | "index" if value.is_concrete() => size(value) / 4,
         "coalescelist" | "concat" | "keys" | "merge" | "reverse" | "slice" | "values" => {
             (value.member_count().unwrap_or(0) as u64 / 2).max(size(value) / 16)
         }

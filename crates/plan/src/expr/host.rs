@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use foreknown_engines::behaviour;
-use foreknown_functions::{File, Host, TemplateError};
+use foreknown_functions::{File, Host, Listing, TemplateError};
 use foreknown_syntax::{self as syntax, Call, Expr, Span, StepKind, SyntaxError};
 use foreknown_value::{Cause, Entry, Origin, Value};
 
@@ -12,6 +12,7 @@ use super::references::free_references;
 use super::{Binding, Evaluator};
 use crate::files::Content;
 use crate::source::Grammar;
+use crate::{Problem, paths};
 
 /// Where the running template comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,40 +27,63 @@ pub(super) struct CallHost<'e, 'a> {
     pub span: Span,
 }
 
+impl CallHost<'_, '_> {
+    fn may_see(&self, path: &str) -> bool {
+        let Evaluator { run, file, .. } = *self.evaluator;
+        // A template in a string may be anyone's.
+        let source = match self.evaluator.rendering {
+            Some(Rendering::String) => None,
+            _ => run.source(file),
+        };
+        let reader = source.as_ref().map(|source| paths::folder(&source.path));
+        run.files
+            .is_open_to(reader.unwrap_or(&run.workspace.root), path)
+    }
+}
+
 impl Host for CallHost<'_, '_> {
     fn file(&mut self, path: &str) -> File {
-        let run = self.evaluator.run;
+        let (run, site) = (self.evaluator.run, self.evaluator.site(self.span));
         let path = run.resolve(path);
-        match run.files.read(&path) {
+        run.secrecy.note_read(site, &path);
+        if !self.may_see(&path) {
+            run.files.note_guess();
+            return File::Hidden;
+        }
+        match run.files.read_data(&path) {
             Content::Text(text) => File::Content(text.into()),
             Content::Binary(bytes) => File::Content(bytes),
+            Content::TooLarge => File::TooLarge,
+            Content::Missing if run.files.listing(&path).is_empty() => File::Absent,
+            Content::Missing => File::Folder,
             Content::Unavailable(reason) if run.workspace.unfetched.contains(&path) => {
                 let origin =
                     Origin::Missing(format!("`{path}` cannot be read, as {reason}").into());
-                File::Unloaded(Cause::origin(origin, self.evaluator.site(self.span)))
+                File::Unloaded(Cause::origin(origin, site))
             }
-            Content::Unavailable(_) => File::Hidden,
-            Content::Missing if run.files.list(&path, true).is_empty() => File::Absent,
-            Content::Missing => File::Folder,
+            Content::Unavailable(reason) if run.files.has_host() => {
+                // The path is not named, since it may be sensitive.
+                let detail = format!("A file cannot be read, as {reason}.");
+                let problem = Problem::inconclusive("File not read", detail, site);
+                self.evaluator.problems.push(problem);
+                let origin = Origin::Missing("a file cannot be read".into());
+                File::Unloaded(Cause::origin(origin, site))
+            }
+            Content::Unavailable(_) => {
+                run.files.note_guess();
+                File::Hidden
+            }
         }
     }
 
-    fn files_under(&mut self, folder: &str) -> Option<Vec<String>> {
+    fn listing(&mut self, folder: &str) -> Option<Rc<Listing>> {
         let run = self.evaluator.run;
         let folder = run.resolve(folder);
-        let relative = |path: String| {
-            path.strip_prefix(&folder)
-                .unwrap_or(&path)
-                .trim_start_matches('/')
-                .to_owned()
-        };
-        (run.files.sees_all_of(&folder)).then(|| {
-            run.files
-                .list(&folder, true)
-                .into_iter()
-                .map(relative)
-                .collect()
-        })
+        if !run.files.sees_all_of(&folder) || !self.may_see(&folder) {
+            run.files.note_guess();
+            return None;
+        }
+        Some(run.files.listing(&folder))
     }
 
     fn render_template(

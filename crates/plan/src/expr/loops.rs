@@ -48,10 +48,11 @@ impl Evaluator<'_> {
         let outer = self.bind(each, &Value::NULL, &Value::NULL);
         for (index, member) in collection.members().enumerate() {
             if each.key_variable.is_some() {
-                self.bindings[outer].value = key_at(&collection, index, member, is_untyped);
+                let key = key_at(&collection, index, member, is_untyped);
+                self.bindings[outer].value = self.run.secrecy.part_of(&collection, key);
             }
             let last = self.bindings.len() - 1;
-            self.bindings[last].value = member.clone();
+            self.bindings[last].value = self.run.secrecy.part_of(&collection, member.clone());
             self.turn(each, &mut harvest);
             if self.run.is_out_of_steps() {
                 self.bindings.truncate(outer);

@@ -140,6 +140,20 @@ impl<'a> Evaluator<'a> {
 
     /// Never fails: an error goes to `problems`, and gives [`stand_in`].
     pub fn eval(&mut self, expr: &Expr) -> Value {
+        if self.run.is_in_argument() {
+            return self.eval_part(expr);
+        }
+        let run = self.run;
+        match run.in_argument(|| self.eval_part(expr)) {
+            Some(value) => value,
+            None => {
+                let limit = run.step_limits().in_argument as usize;
+                self.past_limit(limit, "steps in one argument", expr.span)
+            }
+        }
+    }
+
+    fn eval_part(&mut self, expr: &Expr) -> Value {
         if !self.run.spend(1) {
             return self.out_of_steps(expr.span);
         }

@@ -121,7 +121,10 @@ impl EarlyScope<'_> {
             Subject::Local(name) => {
                 return Some(next(self.node).evaluate(module.local(name)?.1.argument()));
             }
-            Subject::Workspace => return Some("default".into()),
+            Subject::Workspace => {
+                let selected = self.run.workspace.selected_workspace.as_deref();
+                return Some(selected.unwrap_or("default").into());
+            }
             Subject::Variable(name) => name,
             _ => return None,
         };

@@ -139,7 +139,8 @@ impl Loader<'_> {
                 version.unwrap_or(source),
             ),
             (Ok(Source::Local(path)), _) => {
-                Ok(paths::join(&self.tree.nodes[parent].module.folder, &path))
+                let folder = paths::join(&self.tree.nodes[parent].module.folder, &path);
+                Ok(self.run.files.real_folder(folder))
             }
             (Ok(Source::Remote(remote)), Ok(constraint)) => {
                 self.locate_remote(&remote, constraint.as_ref(), usage)
@@ -164,7 +165,7 @@ impl Loader<'_> {
         let is_chosen_by_hand = package.is_some_and(|package| package.constraint.is_none());
         if let Some(installed) = self.manifest.find(&usage.address, remote, constraint)
             && !is_chosen_by_hand
-            && !self.run.files.list(&installed.folder, false).is_empty()
+            && !self.run.files.listing(&installed.folder).files.is_empty()
         {
             usage.version.clone_from(&installed.version);
             return Ok(installed.folder.clone());

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Instance, Walk};
 use crate::Problem;
+use crate::run::Run;
 use crate::config::{Address, Item, Move};
 use crate::findings::Phase;
 
@@ -79,11 +80,15 @@ impl Walk {
                     "Ambiguous move statements",
                     "Another `moved` block has the same `from` or the same `to`.".into(),
                 )
-            } else if leads_back(&sources, &from) {
+            } else if leads_back(&sources, &from, &self.setup.run) {
                 (
                     "Cyclic dependency in move statements",
                     format!("The `moved` blocks lead from `{from}` back to it."),
                 )
+            } else if self.setup.run.is_out_of_steps() {
+                let detail = "foreknown ran out of steps before it had checked the `moved` blocks.";
+                problems.push(Problem::limit(detail, statement.site));
+                break;
             } else {
                 continue;
             };
@@ -137,9 +142,9 @@ impl Walk {
     }
 }
 
-fn leads_back(moves: &FxHashMap<String, String>, start: &String) -> bool {
-    const MAX_FOLLOWED: usize = 100;
-    let mut chain =
-        std::iter::successors(moves.get(start), |from| moves.get(*from)).take(MAX_FOLLOWED);
+fn leads_back(moves: &FxHashMap<String, String>, start: &String, run: &Run) -> bool {
+    let chain = std::iter::successors(moves.get(start), |from| moves.get(*from));
+    // A longer chain is in a cycle that does not pass the start.
+    let mut chain = chain.take(moves.len()).take_while(|_| run.spend(1));
     chain.any(|reached| reached == start)
 }
