@@ -1,12 +1,83 @@
-//! The answer in one sentence.
+//! The answer in one sentence, and what it rests on.
 
-use foreknown_report::{CauseKind, ConditionStatus, Diagnostic, Report};
+use foreknown_engines::Engine;
+use foreknown_plan::Plan;
+use foreknown_report::{
+    Assumption, AssumptionState, CauseKind, ConditionStatus, Diagnostic, Report,
+};
 
-pub(crate) fn of(report: &Report, plan: &foreknown_plan::Plan) -> String {
-    sentence(report, plan.instance_addresses().count())
+use crate::prose::listed;
+
+const WORKSPACE: &str = "terraform.workspace";
+
+pub(crate) fn of(report: &Report, plan: &Plan) -> String {
+    let mut verdict = sentence(report, plan.instance_addresses().count());
+    if let Some(setting) = setting(report, plan.engine()) {
+        verdict += &format!(" That is {setting}.");
+    }
+    let guesses = guesses(report, plan);
+    if !guesses.is_empty() {
+        verdict += &format!(" It assumes {}.", guesses.join("; "));
+    }
+    verdict
 }
 
-pub(crate) fn sentence(report: &Report, instances: usize) -> String {
+/// The engine if it is not the default, and the workspace if the configuration reads its name.
+fn setting(report: &Report, engine: Engine) -> Option<String> {
+    let mut phrases = Vec::new();
+    if engine != Engine::default() {
+        let product = engine.product.title();
+        phrases.push(format!("with {product} {}", engine.version()));
+    }
+    let workspace = report.assumptions.iter().find(|it| it.name == WORKSPACE);
+    if let Some(name) = workspace.and_then(|workspace| workspace.value.as_ref()) {
+        phrases.push(format!("in the workspace `{}`", name.trim_matches('"')));
+    }
+    if phrases.is_empty() {
+        return None;
+    }
+    Some(phrases.join(", "))
+}
+
+/// What foreknown took for granted. The user's own answers are no guesses.
+fn guesses(report: &Report, plan: &Plan) -> Vec<String> {
+    let named = |state: AssumptionState| {
+        let is_guess = |it: &&Assumption| {
+            let is_setting = it.name == WORKSPACE && it.value.is_some();
+            it.assumed == state && !it.chosen && !is_setting
+        };
+        let guessed = report.assumptions.iter().filter(is_guess);
+        listed(guessed.map(|it| format!("`{}`", it.name)).collect())
+    };
+    let mut guesses = Vec::new();
+    // These are the kindest guesses, so no failure rests on them.
+    if report.plans == Some(true) {
+        if let Some(names) = named(AssumptionState::Known) {
+            guesses.push(format!("a valid value, known at plan time, for {names}"));
+        }
+        if plan.guesses_files() {
+            guesses.push("that the files which are not at hand exist and are valid".into());
+        }
+    }
+    if report.plans.is_none() {
+        return guesses;
+    }
+    if let Some(names) = named(AssumptionState::Value) {
+        guesses.push(format!("the usual value for {names}"));
+    }
+    if let Some(names) = named(AssumptionState::Unknown) {
+        guesses.push(format!("a value known only after apply for {names}"));
+    }
+    let providers = plan.guessed_providers.iter();
+    if let Some(names) = listed(providers.map(|name| format!("`{name}`")).collect()) {
+        guesses.push(format!(
+            "what is computed by {names}, for which there are no facts"
+        ));
+    }
+    guesses
+}
+
+fn sentence(report: &Report, instances: usize) -> String {
     let mut errors = report.errors();
     if let Some(first) = errors.next() {
         let more = match errors.count() {

@@ -69,6 +69,13 @@ impl Engine {
             })
     }
 
+    pub fn newest(product: Product) -> Engine {
+        Engine {
+            product,
+            release: product.newest(),
+        }
+    }
+
     pub fn has(self, behaviour: Behaviour) -> bool {
         behaviour.holds_for(self)
     }
@@ -98,10 +105,7 @@ impl Engine {
 
 impl Default for Engine {
     fn default() -> Self {
-        Engine {
-            product: Product::Terraform,
-            release: Product::Terraform.newest(),
-        }
+        Engine::newest(Product::Terraform)
     }
 }
 

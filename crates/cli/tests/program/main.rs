@@ -2,9 +2,14 @@
 
 mod check;
 mod contract;
+mod disk;
+mod engine;
 mod explain;
 mod fix;
 #[cfg(feature = "network")]
 mod modules;
+#[cfg(unix)]
+mod rewrite;
 mod sandbox;
 mod share;
+mod verdicts;
