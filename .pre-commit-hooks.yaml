@@ -3,5 +3,6 @@
   description: Fails if a root module would not plan in a fresh workspace. Name the folders in `args`.
   entry: foreknown check
   language: system
-  files: \.(tf|tofu|tfvars)(\.json)?$
+  # A deleted file, or a YAML file that the plan reads, can break it too.
+  always_run: true
   pass_filenames: false
