@@ -129,6 +129,10 @@ impl Files for Disk {
         listing
     }
 
+    fn real_path(&self, path: &str) -> Option<String> {
+        relative(&self.locate(path).canonicalize().ok()?, &self.root).ok()
+    }
+
     fn link_target(&self, folder: &str) -> Option<String> {
         let mut unlinked = self.root.canonicalize().ok()?;
         for component in Path::new(folder).components() {

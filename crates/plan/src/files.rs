@@ -30,6 +30,11 @@ pub trait Files {
         Listing::of_paths(listed.iter().filter_map(|path| paths::inside(folder, path)))
     }
 
+    /// One spelling of a file or folder, whatever links or `..` lead to it; `None` if it does not exist.
+    fn real_path(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// Where a folder really is, if the way to it leads through a symbolic link.
     fn link_target(&self, _folder: &str) -> Option<String> {
         None

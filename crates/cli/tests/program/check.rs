@@ -45,7 +45,9 @@ fn variables_follow_the_engines_precedence() {
         .run(&["check", "root", "--strict"])
         .expect(1, &["No value for required variable"]);
     sandbox.environment.push(("TF_VAR_x", "environment".into()));
-    let x = |flags: &[&str]| sandbox.check(&[&["root"], flags].concat())["outputs"]["x"].clone();
+    let x = |flags: &[&str]| {
+        sandbox.check(&[&["root", "--show-sensitive"], flags].concat())["outputs"]["x"].clone()
+    };
     assert_eq!(x(&[]), "environment");
     sandbox.write("root/terraform.tfvars", "x = \"automatic\"\n");
     assert_eq!(x(&[]), "automatic");
@@ -76,12 +78,15 @@ fn only_a_folder_reads_the_disk_and_the_environment() {
         .environment
         .push(("TF_VAR_x", "from the environment".into()));
     assert_eq!(
-        sandbox.check(&[])["outputs"],
+        sandbox.check(&["--show-sensitive"])["outputs"],
         json!({"note": "from the disk", "x": "from the environment"})
     );
     assert!(
         !sandbox
-            .pipe(main, &["check", "-", "--format", "json"])
+            .pipe(
+                main,
+                &["check", "-", "--format", "json", "--show-sensitive"]
+            )
             .expect(0, &[])
             .out
             .contains("from the")
