@@ -129,17 +129,6 @@ test("an expression can be tried in the scope of a module instance", async () =>
   await app.see(".trial .step.spreads", "toset");
 });
 
-test("a repair shows its diff, and can be applied and undone", async () => {
-  const app = await rig.open();
-  const before = await app.text();
-  await app.see(".repair[open] .diff .added");
-  await app.button("Apply").first().click();
-  await app.verdict("plans");
-  await app.button("Undo").click();
-  await app.verdict("fails");
-  assert.equal(await app.text(), before);
-});
-
 test("a module's contract says what must be known", async () => {
   const app = await rig.open();
   await app.panel("Modules");

@@ -116,6 +116,39 @@ test("a downloaded zip opens again as the same workspace", async () => {
   await other.verdict("fails");
 });
 
+test("a folder chooses its engine and its workspace, whatever was picked before", async (context) => {
+  const app = await rig.open();
+  const picker = app.page.getByLabel("Engine", { exact: true });
+  await picker.selectOption({ label: "OpenTofu 1.9" });
+  const files = {
+    "main.tf": 'output "selected" { value = terraform.workspace }\n',
+    ".terraform-version": "1.5.7\n",
+    ".terraform/environment": "prod",
+  };
+  await app.choose(/^A folder/, await folderOf(context, files));
+  await app.verdict("plans");
+  const shown = () => picker.locator("option:checked").textContent();
+  assert.match(await shown(), /^Terraform 1\.5.* \(auto\)$/);
+  await app.see(".finding.note", ".terraform-version");
+  await app.panel("Plan");
+  await app.see(".instance .value", '"prod"');
+
+  await picker.selectOption({ label: "OpenTofu 1.9" });
+  await app.verdict("plans");
+  await picker.selectOption({ label: "Engine (auto)" });
+  await app.verdict("plans");
+  assert.match(await shown(), /^Terraform 1\.5/);
+});
+
+test("a file with a Latin-1 comment opens, and comes back as it was", async () => {
+  const app = await rig.open();
+  const buffer = Buffer.from('# caf\xe9\noutput "o" { value = 1 }\n', "latin1");
+  await app.choose(/^Files/, { name: "main.tf", mimeType: "text/plain", buffer });
+  await app.verdict("plans");
+  await app.button("Share").click();
+  assert.deepEqual((await app.zip())["main.tf"], buffer);
+});
+
 test("a binary file and a cut zip are refused, and the workspace stays", async () => {
   const app = await rig.open();
   const before = await app.text();

@@ -57,8 +57,7 @@ test("the search by release finds the upgrade", async () => {
   const app = await openCall();
   await app.see(".repair", "patch to send upstream");
   const upgrade = await app.see(".repair", /2\.0\.0.*another release/);
-  await upgrade.evaluate((details) => (details.open = true));
-  await upgrade.getByRole("button", { name: "Apply" }).click();
+  await app.apply(upgrade);
   await app.verdict("plans");
 });
 
@@ -92,6 +91,18 @@ test("a failed load says what was tried, and takes the folder instead", async ()
   await app.button("Choose its folder…").click();
   await (await chooser).setFiles(join(root, "tests/modules/example+terraform-null-pools/v1.0.0"));
   await app.verdict("fails");
+});
+
+test("a sign-in page in place of a file is neither believed nor kept", async () => {
+  await mock.control("fault/jsdelivr_data/404");
+  await mock.control("fault/github_raw/garbage");
+  const app = await openCall();
+  await app.see(".finding:has(.load-failure)", "does not match its listed hash");
+  await app.verdict("cannot-tell");
+  await app.saved("example/pools/null");
+  await mock.control("fault/github_raw/none");
+  await app.page.reload();
+  await app.see(".finding .step.spreads", "toset");
 });
 
 test("a stalled host shows progress, and does not hold up another workspace", async () => {

@@ -1,5 +1,6 @@
 // The service worker: offline after one visit, and updates that never mix two builds.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -31,7 +32,10 @@ function deploy(folder) {
   for (const path of ["index.html", "guide.html", "embed.html", "build.json", "service-worker.js"]) {
     rewrite(path, (text) => text.replaceAll(assets, NEXT));
   }
+  const hash = () => createHash("sha256").update(readFileSync(join(folder, NEXT, EXAMPLE))).digest("base64");
+  const oldHash = hash();
   rewrite(NEXT + EXAMPLE, (text) => `# The next build\n${text}`);
+  rewrite("service-worker.js", (text) => text.replace(oldHash, hash()));
 }
 
 /** Has the browser look for a new worker, and gives the state that it settles in. */
@@ -84,12 +88,14 @@ test("after an update an open tab keeps its build, a new tab has the next, and t
   assert.deepEqual(await buildOf(await rig.open({ url: site.url, profile })), [NEXT, NEXT]);
 });
 
-test("a deployment that is only half there does not replace the build that is kept", async (context) => {
+test("a deployment that is only half there, or has a wrong file, does not replace the build that is kept", async (context) => {
   const { folder, site, app } = await visit(context);
   deploy(folder);
   cpSync(join(dist, "guide.html"), join(folder, "guide.html"));
   assert.equal(await update(app.page), "redundant");
   cpSync(join(folder, "index.html"), join(folder, "guide.html"));
+  writeFileSync(join(folder, NEXT, "worker.js"), "<html>Sign in to this network</html>");
+  assert.equal(await update(app.page), "redundant");
   rmSync(join(folder, NEXT, "worker.js"));
   assert.equal(await update(app.page), "redundant");
   site.close();

@@ -16,6 +16,12 @@ const packages = join(target, "packages");
 const archive = (ending) => join(packages, readdirSync(packages).find((name) => name.endsWith(ending)));
 const twoPools = workspaceIn(join(root, "web/examples/two-node-pools"));
 
+const SECRET = `resource "random_pet" "a" { prefix = sensitive("made-up-\${terraform.workspace}") }
+output "o" {
+  value     = random_pet.a.prefix
+  sensitive = true
+}`;
+
 function emptyProjectWithTarball(context, files) {
   const cwd = scratch(context, { "package.json": '{ "private": true, "type": "module" }', ...files });
   execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", archive(".tgz")], { cwd });
@@ -33,9 +39,13 @@ test("in Node the installed package finds the two-pool failure, and its types fi
   const script = `
     import { analyze } from "foreknown";
     const workspace = ${JSON.stringify(twoPools)};
+    const secret = { files: { "main.tf": ${JSON.stringify(SECRET)} }, selected_workspace: "prod" };
+    const [revealed, hidden] = await Promise.all([analyze(secret, { showSensitive: true }), analyze(secret)]);
     const refusal = (input) => analyze(input).then(() => "no error", (error) => error.message);
     console.log(JSON.stringify({
       refusals: await Promise.all([{}, { files: { "./a.tf": "" } }, { files: {}, strict: 1 }].map(refusal)),
+      revealed,
+      hidden,
       failing: await analyze(workspace),
       planning: await analyze({ ...workspace, providers: { google: "6.13.0" } }),
       pasted: await analyze('Any idea?\\n\\n\`\`\`hcl\\noutput "o" { value = { __proto__ = 1 } }\\nmodule "m" { source = "a/b/c" }\\n\`\`\`'),
@@ -43,6 +53,8 @@ test("in Node the installed package finds the two-pool failure, and its types fi
   const cwd = emptyProjectWithTarball(context, { "use.js": script });
   const { refusals, ...reports } = JSON.parse(execFileSync(process.execPath, ["use.js"], { cwd }));
   assertTwoPoolFailure(reports.failing);
+  assert.deepEqual([reports.revealed.outputs, reports.hidden.outputs], [{ o: "made-up-prod" }, { o: { $sensitive: true } }]);
+  assert.doesNotMatch(JSON.stringify(reports.hidden), /made-up/);
   assert.equal(reports.planning.plans, true);
   assert.equal(reports.pasted.needs[0].module.address.endsWith("a/b/c"), true);
   assert.deepEqual(Object.keys(reports.pasted.outputs.o), ["__proto__"]);

@@ -116,7 +116,7 @@ test("a draft in a later format is left as it is", async () => {
   assert.equal(await app.page.evaluate(() => localStorage.getItem("foreknown.draft")), draft);
 });
 
-test("a full store is reported", async () => {
+test("a full store is reported, and the zip that stands in for the draft keeps its secrets", async () => {
   const app = await rig.open();
   await app.page.evaluate(() => {
     for (let size = 1 << 22; size > 0; size >>= 1) {
@@ -127,8 +127,9 @@ test("a full store is reported", async () => {
       }
     }
   });
-  await app.replace('"batch"', '"unsaved"');
+  await app.replace(/$/, 'locals { db_password = sensitive("made-up-9f3k") }\n');
   await app.see(".notice.problem", "storage is full");
+  assert.match((await app.zip())["main.tf"].toString(), /made-up-9f3k/);
 });
 
 test("with storage switched off the page works, and says that it cannot save", async () => {

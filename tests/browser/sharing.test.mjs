@@ -74,13 +74,6 @@ test("what Copy as issue writes restores the workspace when pasted", async () =>
   assert.equal(await reader.text(), await app.text());
 });
 
-test("sharing warns of what looks like a secret", async () => {
-  const app = await rig.open();
-  await app.start('locals {\n  db_password = "hunter2-made-up-9f3k"\n}\n');
-  await app.button("Share").click();
-  await app.see(".secrets", "main.tf:2");
-});
-
 test("Minimise keeps the error and drops the rest", async () => {
   const app = await rig.open();
   await app.start(`${TWO_ERRORS}output "unrelated" { value = 1 }\n`);

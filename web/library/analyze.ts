@@ -27,6 +27,8 @@ export function analyzeWith(read: Read): typeof Api.analyze {
 
   return async (input, options = {}) => {
     const text = typeof input === "string" ? input : workspaceJson(input);
+    const { showSensitive = false } = options;
+    if (typeof showSensitive !== "boolean") throw new TypeError('The option "showSensitive" is true or false');
     const site = options.site
       ? new URL(String(options.site).replace(/\/?$/, "/"), globalThis.location?.href ?? import.meta.url)
       : new URL(BESIDE_THIS_SCRIPT, import.meta.url);
@@ -43,9 +45,11 @@ export function analyzeWith(read: Read): typeof Api.analyze {
     }
     await engine;
     for (;;) {
-      const json = call("the input", (library) =>
-        typeof input === "string" ? library.analyzeText(text) : library.analyzeWorkspace(text),
-      );
+      const json = call("the input", (library) => {
+        // Each time, since calls that overlap share the library.
+        library.showSensitive = showSensitive;
+        return typeof input === "string" ? library.analyzeText(text) : library.analyzeWorkspace(text);
+      });
       const report = JSON.parse(json) as Api.Report;
       const files = report.needs.flatMap((need) => ("facts" in need ? [need.facts.file] : []));
       if (files.length === 0) return report;

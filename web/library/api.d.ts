@@ -9,6 +9,8 @@ export function analyze(input: Workspace | string, options?: Options): Promise<R
 export interface Options {
   /** The address of the package's `site/` folder, if a bundler has moved the script away from it. */
   site?: string | URL;
+  /** Puts secrets in the report as they are. By default each is `{ $sensitive: true }`, or hidden in prose. */
+  showSensitive?: boolean;
 }
 
 export interface Workspace {
@@ -16,10 +18,14 @@ export interface Workspace {
   files: Record<string, string>;
   /** Files that are not text, in Base64. */
   binary_files?: Record<string, string>;
+  /** Module folders that are symbolic links, each with the folder that it leads to. */
+  linked_folders?: Record<string, string>;
   /** The root module's folder; the top if absent. */
   root?: string;
-  /** Such as `terraform@1.5.7` or `opentofu@1.11`; the newest Terraform if absent. */
+  /** Such as `terraform@1.5.7` or `opentofu@1.11`; if absent, version files, `.tofu` files and `required_version` choose. */
   engine?: string;
+  /** What `terraform.workspace` gives; if absent, what `.terraform/environment` names, or `default`. */
+  selected_workspace?: string;
   /** Releases by name, such as `{ google: "6.12.0" }`. */
   providers?: Record<string, string>;
   /** Output of `terraform providers schema -json`, for providers without built-in facts. */
@@ -53,7 +59,6 @@ export interface Report {
   reproduces?: boolean;
   /** Every managed resource instance, and the data sources that are deferred to apply. */
   instances: Record<string, PlannedValue>;
-  /** Sensitive values are not hidden. */
   outputs: Record<string, PlannedValue>;
   needs: Need[];
 }
@@ -160,6 +165,7 @@ export type PlannedValue =
   | string
   | PlannedValue[]
   | { $unknown: true }
+  | { $sensitive: true }
   | { $opaque: true }
   | { $undetermined: true }
   | { $number: string }

@@ -24,6 +24,8 @@ pub struct Inputs {
     pub workspace: Rc<Workspace>,
     /// Files of provider facts, or `None` for one that could not be loaded.
     pub facts: Rc<BTreeMap<String, Option<Rc<ByteBuf>>>>,
+    /// No part of the workspace, so that it is in no draft and no link.
+    pub show_sensitive: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -166,6 +168,7 @@ fn request(had: &Inputs, inputs: &Inputs, question: Question) -> Request {
     Request {
         change,
         facts,
+        show_sensitive: inputs.show_sensitive,
         question,
     }
 }

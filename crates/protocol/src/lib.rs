@@ -6,7 +6,7 @@ mod change;
 
 use std::rc::Rc;
 
-use foreknown_report::{Need, Repair, Report, State, Workspace};
+use foreknown_report::{LeftOut, Need, Repair, Report, State, Workspace};
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
@@ -18,6 +18,7 @@ pub struct Request {
     pub change: Change,
     /// Files of provider facts that this worker has not had, or `None` where loading one failed.
     pub facts: Vec<(String, Option<Rc<ByteBuf>>)>,
+    pub show_sensitive: bool,
     pub question: Question,
 }
 
@@ -49,16 +50,24 @@ pub enum Question {
     /// [`Pasted`], from a link's fragment.
     OpenLink(String),
     /// [`Sharing`], for the page at this address.
-    Share {
-        page: String,
-        finding: Option<usize>,
-        /// Without it there is no Markdown, but a workspace that stops the engine can be shared.
-        with_report: bool,
-    },
+    Share { page: String, selection: Selection },
     /// [`ByteBuf`].
-    Zip { with_report: bool },
+    Zip(Selection),
+    /// [`ByteBuf`]: a zip for the user to keep, with nothing left out.
+    Backup { with_report: bool },
     /// `Vec<(String, ByteBuf)>`.
     Unzip(ByteBuf),
+}
+
+/// What is to be shared.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Selection {
+    pub finding: Option<usize>,
+    /// The names of what would be left out, and goes all the same.
+    pub put_back: Vec<String>,
+    /// Without it there is no Markdown and more is left out, but a workspace that stops the
+    /// engine can be shared.
+    pub with_report: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -140,6 +149,12 @@ pub struct Sharing {
     /// The link, or why there is none.
     pub link: Result<String, String>,
     pub markdown: Option<String>,
-    /// Where something looks like a secret, a sentence each.
-    pub secrets: Vec<String>,
+    /// What the link holds.
+    pub workspace: Workspace,
+    pub files: Vec<String>,
+    /// With what was put back.
+    pub left_out: Vec<LeftOut>,
+    /// Whether the finding is still there; `None` without a report.
+    pub reproduces: Option<bool>,
+    pub selection: Selection,
 }

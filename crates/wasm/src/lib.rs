@@ -3,6 +3,7 @@
 mod jobs;
 mod library;
 mod session;
+mod sharing;
 mod texts;
 
 use wasm_bindgen::prelude::*;

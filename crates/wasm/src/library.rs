@@ -11,6 +11,8 @@ use wasm_bindgen::prelude::*;
 #[derive(Default)]
 pub struct Library {
     analyzer: Analyzer,
+    #[wasm_bindgen(js_name = showSensitive)]
+    pub show_sensitive: bool,
 }
 
 #[wasm_bindgen]
@@ -43,7 +45,9 @@ impl Library {
 
 impl Library {
     fn report(&mut self, workspace: &Workspace) -> Report {
-        self.analyzer.analyze(workspace, Options::QUICK).report()
+        let mut options = Options::QUICK;
+        options.show_sensitive = self.show_sensitive;
+        self.analyzer.analyze(workspace, options).report()
     }
 }
 

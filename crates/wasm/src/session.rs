@@ -6,7 +6,7 @@ use foreknown_report::{Workspace, render};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{jobs, texts};
+use crate::{jobs, sharing, texts};
 
 /// The page shows no more of a value, so no more is sent.
 const LONGEST_VALUE: usize = 24_000;
@@ -19,6 +19,7 @@ const MOST_SCOPES: usize = 500;
 pub struct Session {
     analyzer: Analyzer,
     workspace: Workspace,
+    show_sensitive: bool,
     analysis: Option<Analysis>,
 }
 
@@ -34,11 +35,13 @@ impl Session {
         let Request {
             change,
             facts,
+            show_sensitive,
             question,
         } = serde_wasm_bindgen::from_value(request)?;
-        if !change.is_empty() || !facts.is_empty() {
+        if !change.is_empty() || !facts.is_empty() || show_sensitive != self.show_sensitive {
             self.analysis = None;
         }
+        self.show_sensitive = show_sensitive;
         change.apply(&mut self.workspace);
         for (file, bytes) in facts {
             // A damaged file counts as one that cannot be had, which the report then says.
@@ -56,7 +59,9 @@ impl Session {
 
 impl Session {
     fn analysis(&mut self) -> &Analysis {
-        let analyse = || self.analyzer.analyze(&self.workspace, Options::TRACED);
+        let mut options = Options::TRACED;
+        options.show_sensitive = self.show_sensitive;
+        let analyse = || self.analyzer.analyze(&self.workspace, options);
         self.analysis.get_or_insert_with(analyse)
     }
 
@@ -80,7 +85,13 @@ impl Session {
             Question::Instances { filter, limit } => {
                 reply(Ok(instances(self.analysis(), &filter, limit)))
             }
-            Question::Repairs => reply(Ok(jobs::repairs(&mut self.analyzer, &self.workspace))),
+            Question::Repairs => {
+                let mut found = jobs::repairs(&mut self.analyzer, &self.workspace);
+                for repair in &mut found.repairs {
+                    self.analysis().hide_in_repair(repair);
+                }
+                reply(Ok(found))
+            }
             Question::Contract(call) => {
                 reply(jobs::contract(&mut self.analyzer, &self.workspace, &call))
             }
@@ -93,25 +104,21 @@ impl Session {
                 call,
             } => reply(texts::paste(&text, snippet, call)),
             Question::OpenLink(link) => reply(texts::open_link(&link)),
-            Question::Share {
-                page,
-                finding,
-                with_report,
-            } => {
+            Question::Share { page, selection } => reply(Ok(sharing::texts(
+                &mut self.analyzer,
+                &self.workspace,
+                &page,
+                selection,
+            ))),
+            Question::Zip(selection) => reply(Ok(sharing::zip(
+                &mut self.analyzer,
+                &self.workspace,
+                &selection,
+            ))),
+            Question::Backup { with_report } => {
                 let report = with_report.then(|| self.analysis().summary().clone());
-                reply(Ok(texts::sharing(
-                    &self.workspace,
-                    report.as_ref(),
-                    &page,
-                    finding,
-                )))
-            }
-            Question::Zip { with_report } => {
-                let report = with_report.then(|| self.analysis().summary().clone());
-                reply(Ok(ByteBuf::from(render::terraform_zip(
-                    &self.workspace,
-                    &report.unwrap_or_default(),
-                ))))
+                let zip = render::terraform_zip(&self.workspace, &report.unwrap_or_default());
+                reply(Ok(ByteBuf::from(zip)))
             }
             Question::Unzip(zip) => reply(render::unzip(&zip).map(|files| {
                 let files = files

@@ -1,8 +1,8 @@
-//! Workspaces to and from text: pastes, links and Markdown.
+//! Workspaces from text: pastes, links and Markdown.
 
 use foreknown_analysis::paste;
-use foreknown_protocol::{Pasted, Sharing};
-use foreknown_report::{Report, Workspace, link, render};
+use foreknown_protocol::Pasted;
+use foreknown_report::{link, render};
 
 pub fn open_link(text: &str) -> Result<Pasted, String> {
     let shared = link::decode(text).map_err(|error| error.to_string())?;
@@ -30,23 +30,4 @@ pub fn paste(text: &str, snippet: Option<usize>, call: Option<String>) -> Result
         mends: paste.mends,
         bare: paste.is_bare,
     })
-}
-
-pub fn sharing(
-    workspace: &Workspace,
-    report: Option<&Report>,
-    page: &str,
-    finding: Option<usize>,
-) -> Sharing {
-    let link = link::encode(workspace, finding).map(|fragment| format!("{page}#{fragment}"));
-    let link = link.map_err(|error| error.to_string());
-    Sharing {
-        markdown: report
-            .map(|report| render::markdown(workspace, report, link.as_deref().unwrap_or_default())),
-        secrets: link::secrets(workspace)
-            .iter()
-            .map(ToString::to_string)
-            .collect(),
-        link,
-    }
 }

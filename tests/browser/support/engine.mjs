@@ -40,7 +40,7 @@ async function defineStartEngine(assets) {
       async analyse({ files, ...settings }) {
         let change = { files: Object.entries(files), settings: Object.keys(settings).length > 0 ? settings : undefined };
         for (let facts = []; ; change = { files: [] }) {
-          const { reply, memory } = await send({ change, facts, question: { Analyse: "main.tf" } });
+          const { reply, memory } = await send({ change, facts, show_sensitive: false, question: { Analyse: "main.tf" } });
           if ("Err" in reply) throw new Error(reply.Err);
           const { report, instance_count: instances } = reply.Ok;
           const files = report.needs.flatMap((need) => need.facts?.file ?? []);

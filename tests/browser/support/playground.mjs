@@ -1,10 +1,12 @@
 // Drives the page as a user does. Every wait is for a condition, never for a time.
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
 
 import { HOST_NAMES, root, serve } from "./site.mjs";
+import { unzip } from "./zip.mjs";
 
 export const require = createRequire(join(root, "web/package.json"));
 const { chromium } = require("playwright-core");
@@ -74,6 +76,13 @@ export class Playground {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
+  /** Presses Download zip, and gives each file's bytes by its path. */
+  async zip() {
+    const download = this.page.waitForEvent("download");
+    await this.button("Download zip").click();
+    return unzip(await readFile(await (await download).path()));
+  }
+
   /** Starts an empty workspace with this `main.tf`. */
   async start(text) {
     await this.button("Open").click();
@@ -88,6 +97,14 @@ export class Playground {
     const chooser = this.page.waitForEvent("filechooser");
     await this.button(entry).click();
     await (await chooser).setFiles(files);
+  }
+
+  /** Applies a repair, whatever its class. */
+  async apply(card) {
+    await card.evaluate((details) => (details.open = true));
+    const isSafe = (await card.locator(".safety").textContent()) === "safe";
+    await card.getByRole("button", { name: "Apply" }).click();
+    if (!isSafe) await this.button("Apply anyway").click();
   }
 
   panel(name) {

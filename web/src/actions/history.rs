@@ -32,12 +32,20 @@ impl Model {
         (self.inspected, self.chosen) = (None, None);
         (self.repairs, self.trial, self.plan) = Default::default();
         (self.finding, self.panel) = (0, Panel::Findings);
+        self.inputs.show_sensitive = false;
         self.folders.clear();
         self.seeks_failure = true;
     }
 }
 
 impl App {
+    /// Opens what was read as a workspace of its own.
+    pub fn open_new(&self, _name: &str, workspace: Workspace) {
+        // It says for itself which releases it runs with.
+        self.change(|model| (model.picked_engine, model.picked_providers) = Default::default());
+        self.open(workspace, Origin::Draft);
+    }
+
     /// Shows another workspace altogether.
     pub fn open(&self, workspace: Workspace, origin: Origin) {
         self.save_now();

@@ -2,6 +2,7 @@
 
 use foreknown_protocol::{ByteBuf, Question};
 use foreknown_report::{Package, PackageState, Workspace};
+use foreknown_syntax::stray_bytes;
 use futures::stream::{self, StreamExt};
 use js_sys::{Array, Promise};
 use wasm_bindgen::JsCast;
@@ -9,7 +10,7 @@ use wasm_bindgen::JsCast;
 use crate::app::App;
 use crate::glue::{self, Entry};
 use crate::model::import::{self, Content};
-use crate::model::{Origin, paths};
+use crate::model::paths;
 
 const MB: usize = 1 << 20;
 /// For a zip or a provider schema.
@@ -72,7 +73,7 @@ impl App {
         }
         match destination {
             Destination::Module(address) => self.supply_module(address, files),
-            Destination::Workspace if is_loose && self.model().origin != Origin::Example => {
+            Destination::Workspace if is_loose && !self.model().is_untouched_example() => {
                 self.add_loose(files)
             }
             Destination::Workspace => self.open_files(files)?,
@@ -98,13 +99,13 @@ impl App {
                 .await;
             let files: Vec<(String, ByteBuf)> = unzipped.map_err(|failure| failure.to_string())?;
             let decode = |(path, bytes): (String, ByteBuf)| match bytes.len() <= size_limit(&path) {
-                true => (path, content(&bytes)),
+                true => (path.clone(), content(&path, &bytes)),
                 false => (path, Content::Unread),
             };
             return Ok(Some(files.into_iter().map(decode).collect()));
         }
-        let text = glue::decode_text(&bytes)
-            .ok_or_else(|| format!("`{name}` is neither text nor a zip."))?;
+        let text =
+            text(&name, &bytes).ok_or_else(|| format!("`{name}` is neither text nor a zip."))?;
         if import::is_schema(&text) {
             let mut workspace = self.model().workspace().clone();
             workspace.schemas.push(text.into());
@@ -133,8 +134,6 @@ impl App {
         let mut workspace = Workspace::default();
         import::add_files(&mut workspace, "", files);
         workspace.root = import::guess_root(&workspace).ok_or("There is no `.tf` file in that.")?;
-        workspace.engine = self.model().picked_engine.clone();
-        workspace.providers = self.model().picked_providers.clone();
         let mut told = format!("Opened {}.", counted(count));
         if !workspace.root.is_empty() {
             told += &format!(" The root module is taken to be `{}`.", workspace.root);
@@ -146,7 +145,7 @@ impl App {
                 counted(unread)
             );
         }
-        self.open(workspace, Origin::Draft);
+        self.open_new("Folder", workspace);
         self.change(|model| model.tell(told));
         Ok(())
     }
@@ -197,11 +196,20 @@ fn size_limit(path: &str) -> usize {
     }
 }
 
-fn content(bytes: &[u8]) -> Content {
-    glue::decode_text(bytes).map_or_else(
-        || Content::Base64(glue::encode_base64(bytes)),
-        Content::Text,
-    )
+fn text(path: &str, bytes: &[u8]) -> Option<String> {
+    if let Some(text) = glue::decode_text(bytes) {
+        return Some(text);
+    }
+    // The engines accept any encoding in a comment.
+    let is_source = paths::is_configuration(path) || paths::is_variables(path);
+    (is_source && !bytes.contains(&0)).then(|| stray_bytes::to_text(bytes))
+}
+
+fn content(path: &str, bytes: &[u8]) -> Content {
+    match text(path, bytes) {
+        Some(text) => Content::Text(text),
+        None => Content::Base64(glue::encode_base64(bytes)),
+    }
 }
 
 async fn read_all(entries: &[Entry]) -> Result<Files, String> {
@@ -219,7 +227,7 @@ async fn read_all(entries: &[Entry]) -> Result<Files, String> {
     }
     let read = async |entry: &Entry| match is_read(entry) {
         true => match glue::settle_bytes(entry.read()).await {
-            Ok(bytes) => Ok((entry.path(), content(&bytes))),
+            Ok(bytes) => Ok((entry.path(), content(&entry.path(), &bytes))),
             Err(reason) => Err(format!("`{}` could not be read: {reason}", entry.path())),
         },
         false => Ok((entry.path(), Content::Unread)),

@@ -1,8 +1,6 @@
-//! What the user asks for and waits on, mostly behind a dialog: sharing, a contract, minimising.
+//! What the user asks for and waits on, mostly behind a dialog: a contract, minimising.
 
-use foreknown_protocol::{ByteBuf, Contract, Minimised, Question, Sharing};
-use gloo::utils::window;
-use serde::de::DeserializeOwned;
+use foreknown_protocol::{Contract, Minimised, Question};
 
 use crate::app::App;
 use crate::glue;
@@ -22,51 +20,6 @@ impl App {
         self.labourer.interrupt();
     }
 
-    async fn ask_engine<T: DeserializeOwned>(&self, question: Question) -> Result<T, String> {
-        let inputs = self.model().inputs.clone();
-        let reply = self.engine.ask(inputs, question).await;
-        reply.map_err(|failure| failure.to_string())
-    }
-
-    async fn sharing(&self) -> Result<Sharing, String> {
-        let finding = self
-            .model()
-            .selected_finding()
-            .map(|_| self.model().finding);
-        let (page, with_report) = (self.page_address(), self.model().failure.is_none());
-        self.ask_engine(Question::Share {
-            page,
-            finding,
-            with_report,
-        })
-        .await
-    }
-
-    /// Opens [`Dialog::Share`] or [`Dialog::Embed`], and fills it in.
-    pub fn share(&self, dialog: Dialog) {
-        self.open_dialog(dialog);
-        self.spawn(|app| async move {
-            let sharing = app.sharing().await;
-            app.change(|model| {
-                if let Some(Dialog::Share(slot) | Dialog::Embed(slot)) = &mut model.dialog {
-                    *slot = Some(sharing);
-                }
-            });
-        });
-    }
-
-    /// From an embedded playground to the whole one, in a new tab.
-    pub fn open_in_playground(&self) {
-        self.spawn(|app| async move {
-            match app.sharing().await.and_then(|sharing| sharing.link) {
-                Ok(link) => {
-                    _ = window().open_with_url_and_target_and_features(&link, "_blank", "noopener")
-                }
-                Err(problem) => app.change(|model| model.warn(problem)),
-            }
-        });
-    }
-
     /// Copies text. [`crate::model::Model::copied`] then holds `what`, for its button to show.
     pub fn copy(&self, what: &'static str, text: &str) {
         let copying = glue::copy_text(text);
@@ -78,22 +31,6 @@ impl App {
             });
             gloo::timers::future::TimeoutFuture::new(3000).await;
             app.change(|model| model.copied.take_if(|(copied, _)| *copied == what));
-        });
-    }
-
-    pub fn download_zip(&self) {
-        self.spawn(|app| async move {
-            let with_report = app.model().failure.is_none();
-            match app
-                .ask_engine::<ByteBuf>(Question::Zip { with_report })
-                .await
-            {
-                Ok(zip) => glue::save_file("foreknown.zip", &zip),
-                Err(problem) => app.change(|model| {
-                    model.dialog = None;
-                    model.warn(problem);
-                }),
-            }
         });
     }
 

@@ -13,6 +13,7 @@ mod paste;
 mod repair;
 mod saving;
 mod settings;
+mod share;
 
 pub use import::Destination;
 pub use inspect::INSTANCES_PER_PAGE;

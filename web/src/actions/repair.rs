@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use foreknown_protocol::{Found, Question};
-use foreknown_report::Severity;
+use foreknown_report::{Repair, Safety, Severity};
 use gloo::timers::future::TimeoutFuture;
 use web_sys::HtmlElement;
 
 use crate::app::App;
-use crate::model::{Answer, Panel, Repairs};
+use crate::model::{Answer, Dialog, Panel, Repairs};
 
 const TYPING_PAUSE_MS: u32 = 350;
 
@@ -80,17 +80,24 @@ impl App {
         });
     }
 
-    pub fn apply_repair(&self, index: usize) {
-        let model = self.model();
-        let Some(repair) = model
-            .current_repairs()
-            .and_then(|repairs| repairs.found.get(index))
-            .cloned()
-        else {
-            return;
-        };
-        let repaired = repair.apply(model.workspace());
-        drop(model);
+    /// Applies a safe repair, and asks first about any other.
+    pub fn choose_repair(&self, repair: &Repair) {
+        match repair.safety {
+            Safety::Safe => self.apply_repair(repair),
+            Safety::Moves | Safety::Unsafe => {
+                self.open_dialog(Dialog::Apply(repair.clone().into()))
+            }
+        }
+    }
+
+    pub fn apply_repair(&self, repair: &Repair) {
+        let repaired = self.change(|model| {
+            model.dialog = None;
+            match model.current_repairs() {
+                Some(repairs) if repairs.found.contains(repair) => repair.apply(model.workspace()),
+                _ => Err("The workspace has changed since, so the repair was not applied.".into()),
+            }
+        });
         let workspace = match repaired {
             Ok(workspace) => workspace,
             Err(reason) => return self.change(|model| model.warn(reason)),

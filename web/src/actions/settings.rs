@@ -1,5 +1,8 @@
 //! The workspace's releases and assumptions, and the page's own settings.
 
+use std::rc::Rc;
+
+use foreknown_protocol::Instances;
 use foreknown_report::{Assumed, Workspace};
 use foreknown_sources::Hosts;
 
@@ -19,9 +22,11 @@ impl App {
         }
     }
 
+    /// An empty name leaves the choice to the configuration.
     pub fn pick_engine(&self, engine: String) {
-        self.change(|model| model.picked_engine = Some(engine.clone()));
-        self.configure(|workspace| workspace.engine = Some(engine));
+        let engine = Some(engine).filter(|engine| !engine.is_empty());
+        self.change(|model| model.picked_engine = engine.clone());
+        self.configure(|workspace| workspace.engine = engine);
     }
 
     /// An empty release leaves the choice to the configuration.
@@ -42,6 +47,17 @@ impl App {
                 None => workspace.assumptions.remove(name),
             };
         });
+    }
+
+    pub fn toggle_sensitive(&self) {
+        self.change(|model| {
+            model.inputs.show_sensitive = !model.inputs.show_sensitive;
+            // As a new workspace, so that every answer that is on its way counts as late.
+            model.inputs.workspace = Rc::new(model.workspace().clone());
+            (model.hovered, model.trial.result) = (None, None);
+            model.plan.instances = Instances::default();
+        });
+        self.refresh();
     }
 
     pub fn set_theme(&self, theme: Option<&str>) {

@@ -34,7 +34,7 @@ pub struct Model {
     pub stopped: bool,
     /// Counts the workspaces that have been opened, so that late answers can be told apart.
     pub generation: u32,
-    /// What the user took from the pickers, which a paste does not override.
+    /// What the user took from the pickers, which a paste does not override, though a folder does.
     pub picked_engine: Option<String>,
     pub picked_providers: BTreeMap<String, String>,
 
@@ -60,6 +60,8 @@ pub struct Model {
     pub plan: PlanView,
     pub panel: Panel,
     pub dialog: Option<Dialog>,
+    /// The secrets that the open dialog is to share all the same, by name.
+    pub put_back: Vec<String>,
     pub notice: Option<Notice>,
     /// Said by screen readers, and not shown.
     pub announcement: String,
@@ -164,6 +166,8 @@ pub enum Dialog {
         renaming: Option<String>,
         problem: Option<String>,
     },
+    /// Asks before a repair that is not safe.
+    Apply(Box<Repair>),
     Share(Pending<Sharing>),
     Embed(Pending<Sharing>),
     Contract(String, Pending<Contract>),
@@ -192,6 +196,11 @@ impl Model {
 
     pub fn is_embedded(&self) -> bool {
         self.origin == Origin::Embedded
+    }
+
+    /// Whether nothing on the page is the user's own.
+    pub fn is_untouched_example(&self) -> bool {
+        self.origin == Origin::Example
     }
 
     pub fn can_edit(&self, path: &str) -> bool {

@@ -46,6 +46,10 @@ pub fn is_configuration(path: &str) -> bool {
     path.ends_with(".tf") || path.ends_with(".tofu")
 }
 
+pub fn is_variables(path: &str) -> bool {
+    path.ends_with(".tfvars") || path.ends_with(".tfvars.json")
+}
+
 pub fn own_files(workspace: &Workspace) -> impl Iterator<Item = (&String, &Rc<str>)> {
     (workspace.files.iter()).filter(|(path, _)| !workspace.is_published(path))
 }

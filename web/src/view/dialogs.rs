@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::parts::{self, button, choice, copy_button, paragraph, prose};
 use super::widgets::{self, Modal};
-use super::{embed, share};
+use super::{embed, repairs, share};
 use crate::app::App;
 use crate::model::{Dialog, Model, Pending};
 
@@ -24,6 +24,10 @@ pub fn view(app: &App, model: &Model) -> Html {
             };
             (title.into(), file_name(app, renaming, problem))
         }
+        Dialog::Apply(repair) => (
+            "Apply this repair?".into(),
+            repairs::confirmation(app, repair),
+        ),
         Dialog::Share(sharing) => (
             "Share".into(),
             pending(sharing, "Making the link…", |sharing| {

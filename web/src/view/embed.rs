@@ -16,10 +16,12 @@ const LONGEST_INLINE: usize = 30_000;
 pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
     let fragment = match &sharing.link {
         Ok(link) => link.rsplit('#').next().unwrap_or_default(),
-        Err(problem) => return paragraph("problem-text", problem),
+        Err(problem) => {
+            return share::with_contents(app, model, sharing, paragraph("problem-text", problem));
+        }
     };
     let site = glue::page_url("./");
-    let mut workspace = model.workspace().clone();
+    let mut workspace = sharing.workspace.clone();
     // An example in documentation should not change its verdict with the newest engine.
     workspace.engine = (workspace.engine).or(model.report().map(|report| report.engine.clone()));
     let element = element(&site, &workspace, fragment);
@@ -27,9 +29,8 @@ pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
         r#"<iframe src="{}embed.html#{fragment}" title="foreknown playground" width="100%" height="680" style="border: 0" loading="lazy"></iframe>"#,
         escaped(&site)
     );
-    html! {
+    let ways = html! {
         <>
-            { share::secrets(sharing) }
             { parts::title("As an element") }
             { paragraph("muted", "It sizes itself, and shows the code to readers without scripts. Add `readonly` to lock the text. A page needs the script only once.") }
             { block("value", element.as_str().into()) }
@@ -38,7 +39,8 @@ pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
             { block("value", frame.as_str().into()) }
             <p>{ copy_button(app, model, "button", "Copy iframe", &frame) }</p>
         </>
-    }
+    };
+    share::with_contents(app, model, sharing, ways)
 }
 
 /// The files go inline. The link joins them if the workspace has more than attributes can say.

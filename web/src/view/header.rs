@@ -99,35 +99,32 @@ fn examples_menu(app: &App, model: &Model) -> Html {
 }
 
 pub fn engine_picker(app: &App, model: &Model) -> Html {
-    let chosen = model
-        .workspace()
-        .engine
-        .as_ref()
-        .or(model.report().map(|report| &report.engine));
-    let chosen: Engine = chosen
-        .and_then(|engine| engine.parse().ok())
-        .unwrap_or_default();
+    let parse = |name: &String| name.parse::<Engine>().ok();
+    let exact = |engine: Engine| format!("{} {}", engine.product.title(), engine.version());
+    let picked = model.workspace().engine.as_ref().and_then(parse);
+    let automatic = match model.report().and_then(|report| parse(&report.engine)) {
+        Some(engine) if picked.is_none() => format!("{} (auto)", engine.title()),
+        _ => "Engine (auto)".into(),
+    };
     let mut engines: Vec<_> = Engine::all()
         .map(|engine| (engine, engine.title()))
         .collect();
-    if !engines.iter().any(|(engine, _)| *engine == chosen) {
-        engines.push((
-            chosen,
-            format!("{} {}", chosen.product.title(), chosen.version()),
-        ));
+    if let Some(picked) = picked
+        && !engines.iter().any(|(engine, _)| *engine == picked)
+    {
+        engines.push((picked, exact(picked)));
     }
     sort_by_key(&mut engines, |(engine, _)| {
         (engine.product, std::cmp::Reverse(engine.release))
     });
-    let options = engines
-        .into_iter()
-        .map(|(engine, title)| (engine.to_string(), title));
-    select(
-        "Engine",
-        &chosen.to_string(),
-        options.collect(),
-        app.on(App::pick_engine),
-    )
+    let mut options = vec![(String::new(), automatic)];
+    options.extend(
+        engines
+            .into_iter()
+            .map(|(engine, title)| (engine.to_string(), title)),
+    );
+    let value = picked.map(|engine| engine.to_string()).unwrap_or_default();
+    select("Engine", &value, options, app.on(App::pick_engine))
 }
 
 pub fn provider_picker(app: &App, model: &Model, provider: &ProviderUse) -> Html {

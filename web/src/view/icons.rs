@@ -15,6 +15,8 @@ pub const BIN: &str = "M3 4.5h10M6.5 4.5v-2h3v2M4.3 4.5l.6 9h6.2l.6-9";
 pub const FILE: &str = "M4 2h5l3 3v9H4zM9 2v3h3";
 pub const SIDEBAR: &str = "M2 3h12v10H2zM6 3v10";
 pub const LOCK: &str = "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 0 1 5 0v2.5";
+pub const EYE: &str = "M1.5 8Q8 -.5 14.5 8Q8 16.5 1.5 8M8 6.5a1.5 1.5 0 1 0 0 3a1.5 1.5 0 0 0 0-3";
+pub const EYE_STRUCK: &str = "M1.5 8Q8 -.5 14.5 8Q8 16.5 1.5 8M3 13.5l10-11";
 pub const SLIDERS: &str = "M2 5h7M12 5h2M2 11h2M7 11h7M10.5 3v4M5.5 9v4";
 
 pub fn icon(path: &'static str) -> Html {

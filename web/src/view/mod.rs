@@ -114,7 +114,10 @@ fn details(app: &App, model: &Model) -> Html {
     };
     html! {
         <div class="details">
-            <div class="panel-tabs" role="group" aria-label="Details">{ for tabs.map(tab) }</div>
+            <div class="panel-bar">
+                <div class="panel-tabs" role="group" aria-label="Details">{ for tabs.map(tab) }</div>
+                { sensitive_switch(app, model) }
+            </div>
             // Keyed, so that each panel starts at its top.
             { html! {
                 <div
@@ -128,6 +131,24 @@ fn details(app: &App, model: &Model) -> Html {
                 </div>
             } }
         </div>
+    }
+}
+
+fn sensitive_switch(app: &App, model: &Model) -> Html {
+    const LABEL: &str = "Show sensitive";
+    let is_on = model.inputs.show_sensitive;
+    html! {
+        <button
+            class="reveal"
+            role="switch"
+            aria-checked={parts::flag(is_on)}
+            aria-label={LABEL}
+            title="Show sensitive values on this screen. What you share still leaves them out."
+            onclick={app.click(App::toggle_sensitive)}
+        >
+            { icons::icon(if is_on { icons::EYE } else { icons::EYE_STRUCK }) }
+            <span>{ LABEL }</span>
+        </button>
     }
 }
 

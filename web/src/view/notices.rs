@@ -69,7 +69,7 @@ fn keeping(app: &App, model: &Model) -> Option<Html> {
             &[button(
                 "button",
                 "Download zip",
-                app.click(App::download_zip),
+                app.click(App::download_backup),
             )],
         ),
         (_, None) => return None,

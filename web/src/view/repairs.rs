@@ -1,6 +1,6 @@
 //! The repairs of the selected finding, best first.
 
-use foreknown_report::{Diagnostic, Repair, RepairPlace, Severity};
+use foreknown_report::{Diagnostic, Repair, RepairPlace, Safety, Severity};
 use yew::prelude::*;
 
 use super::parts::{self, block, button, copy_button, paragraph, prose, span};
@@ -9,11 +9,9 @@ use crate::model::Model;
 
 pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
     let repairs = model.current_repairs();
-    let found = repairs
-        .into_iter()
-        .flat_map(|repairs| repairs.found.iter().enumerate());
+    let found = repairs.into_iter().flat_map(|repairs| &repairs.found);
     let found: Vec<_> = found
-        .filter(|(_, repair)| repair.diagnostic == model.finding)
+        .filter(|repair| repair.diagnostic == model.finding)
         .collect();
     let is_searching = repairs.is_none_or(|repairs| repairs.searching);
     // Most plain errors, such as a typing slip, have no repair, and should not seem to lack one.
@@ -35,7 +33,7 @@ pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
     let cards = found
         .iter()
         .enumerate()
-        .map(|(rank, &(index, repair))| card(app, model, index, repair, rank == 0));
+        .map(|(rank, repair)| card(app, model, repair, rank == 0));
     html! {
         <div class="stack repairs" tabindex="-1" ref={app.repairs_section.clone()}>
             { parts::title("Repairs") }
@@ -45,7 +43,7 @@ pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
     }
 }
 
-fn card(app: &App, model: &Model, index: usize, repair: &Repair, is_best: bool) -> Html {
+fn card(app: &App, model: &Model, repair: &Repair, is_best: bool) -> Html {
     let place = match repair.place {
         RepairPlace::OwnFiles => "in your files",
         RepairPlace::Release => "another release",
@@ -63,17 +61,23 @@ fn card(app: &App, model: &Model, index: usize, repair: &Repair, is_best: bool) 
         RepairPlace::Upstream => copy_button(app, model, "button", "Copy patch", &repair.diff),
         RepairPlace::LastResort => copy_button(app, model, "button", "Copy commands", &commands),
         _ if model.read_only => Html::default(),
-        _ => button(
-            "button primary",
-            "Apply",
-            app.click(move |app| app.apply_repair(index)),
-        ),
+        _ => {
+            let repair = repair.clone();
+            button(
+                "button primary",
+                "Apply",
+                app.click(move |app| app.choose_repair(&repair)),
+            )
+        }
     };
     html! {
         <details class="card repair" open={is_best}>
-            <summary>{ prose(&repair.title) }{ " " }{ span("tag", place) }</summary>
+            <summary>
+                { prose(&repair.title) }{ " " }{ span("tag", place) }{ " " }{ class(repair.safety) }
+            </summary>
             <div class="stack">
                 { paragraph("", &repair.explanation) }
+                { risks(repair) }
                 <div class="row">{ action }{ outcome }</div>
                 if !repair.diff.is_empty() { { block("value diff", diff(&repair.diff)) } }
                 if !commands.is_empty() { { block("value", commands.as_str().into()) } }
@@ -81,6 +85,56 @@ fn card(app: &App, model: &Model, index: usize, repair: &Repair, is_best: bool) 
                 { for repair.moved.iter().map(|moved| block("value", moved.as_str().into())) }
             </div>
         </details>
+    }
+}
+
+fn class(safety: Safety) -> Html {
+    match safety {
+        Safety::Safe => span("tag safety good", "safe"),
+        Safety::Moves => span("tag safety warn", "moves"),
+        Safety::Unsafe => span("tag safety bad", "unsafe"),
+    }
+}
+
+/// What it does to infrastructure that is running.
+fn risks(repair: &Repair) -> Html {
+    let meaning = match repair.safety {
+        Safety::Safe => {
+            return paragraph(
+                "muted",
+                "After apply, every instance has the address and the arguments that it had.",
+            );
+        }
+        Safety::Moves => {
+            "Instances get new addresses. Any that are running are destroyed and made again, \
+             unless `moved` blocks follow them."
+        }
+        Safety::Unsafe => "This may do more than remove the error.",
+    };
+    html! {
+        <div class="problem-text risks">
+            { paragraph("", meaning) }
+            { parts::bullets(&repair.risks) }
+        </div>
+    }
+}
+
+/// The question before a repair that is not safe.
+pub fn confirmation(app: &App, repair: &Repair) -> Html {
+    let chosen = repair.clone();
+    let apply = app.click(move |app| app.apply_repair(&chosen));
+    html! {
+        <>
+            <p>{ prose(&repair.title) }{ " " }{ class(repair.safety) }</p>
+            { risks(repair) }
+            { parts::bullets(&repair.consequences) }
+            <div class="row">
+                { button("button", "Cancel", app.click(App::close_dialog)) }
+                { button("button primary", "Apply anyway", apply) }
+            </div>
+            if !repair.diff.is_empty() { { block("value diff", diff(&repair.diff)) } }
+            { for repair.moved.iter().map(|moved| block("value", moved.as_str().into())) }
+        </>
     }
 }
 
