@@ -75,8 +75,20 @@ impl Output {
     /// Takes text that a renderer has made printable. A reader that has left, as `head` does,
     /// changes neither the work nor the exit status.
     pub fn print(&self, text: &str) -> Result<()> {
+        self.write(text.as_bytes())
+    }
+
+    /// A program must get a patch byte for byte, and a terminal must not.
+    pub fn patch(&self, patch: &[u8]) -> Result<()> {
+        if io::stdout().is_terminal() {
+            return self.print(&printable(&String::from_utf8_lossy(patch)));
+        }
+        self.write(patch)
+    }
+
+    fn write(&self, bytes: &[u8]) -> Result<()> {
         let mut out = io::stdout().lock();
-        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        match out.write_all(bytes).and_then(|()| out.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             written => written.context("cannot write the output"),
         }

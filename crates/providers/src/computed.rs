@@ -12,21 +12,31 @@ pub enum Form {
     /// Never null or empty, and no other resource has it. It may be one of the resource's arguments.
     Identifier,
     /// Drawn at random, so that nothing else can give it.
-    Random(Alphabet),
+    Random(Spelling),
+    /// A whole number from the `min` argument to `max`.
+    Between,
+    /// A time in the form of RFC 3339.
+    Time,
     /// Members of the `input` argument, as many as `result_count` says.
     Shuffled,
     /// The `input` argument.
     Input,
 }
 
+/// How a random string is spelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Alphabet {
-    /// Letters and `-`, never all digits: a UUID, or a pet's name.
-    Word,
-    /// Letters and digits, and perhaps digits alone.
-    Alphanumeric,
-    /// Punctuation too.
-    Printable,
+pub enum Spelling {
+    Uuid,
+    /// As many words as `length` says, with `separator` between them.
+    Pet,
+    Decimal,
+    /// Two digits for each of `byte_length` bytes.
+    Hex,
+    Base64,
+    /// As many as `length` says, of the kinds that `special` and `override_special` allow.
+    Characters,
+    /// Any text, with several lines perhaps.
+    Key,
 }
 
 /// `attribute` is one at the top of the resource or data source.
@@ -45,21 +55,25 @@ pub fn form(kind: Kind, type_name: &str, attribute: &str) -> Form {
     match (type_name, attribute) {
         ("terraform_data", "output") => Form::Input,
         ("random_shuffle", "result") => Form::Shuffled,
-        // These ids are constants, small numbers or times.
-        ("random_shuffle" | "random_integer" | "random_password", "id") => Form::Present,
-        ("time_static" | "time_offset" | "time_rotating" | "time_sleep", _) => Form::Present,
-        ("random_integer", "result") => Form::Present,
-        ("terraform_data" | "random_pet", "id") | ("random_uuid", "id" | "result") => {
-            Form::Random(Alphabet::Word)
+        // These ids are constants.
+        ("random_shuffle" | "random_password", "id") => Form::Present,
+        ("random_integer", "id" | "result") => Form::Between,
+        (
+            "time_static" | "time_offset" | "time_rotating" | "time_sleep",
+            "id" | "rfc3339" | "base_rfc3339" | "rotation_rfc3339",
+        ) => Form::Time,
+        ("time_static" | "time_offset" | "time_rotating", _) => Form::Present,
+        ("terraform_data", "id") | ("random_uuid", "id" | "result") => Form::Random(Spelling::Uuid),
+        ("random_pet", "id") => Form::Random(Spelling::Pet),
+        ("null_resource", "id") | ("random_id", "dec") => Form::Random(Spelling::Decimal),
+        ("random_id" | "random_bytes", "hex") => Form::Random(Spelling::Hex),
+        ("random_id", "id" | "b64_url" | "b64_std") | ("random_bytes", "base64") => {
+            Form::Random(Spelling::Base64)
         }
-        ("null_resource", "id") | ("random_id" | "random_bytes", "hex" | "dec") => {
-            Form::Random(Alphabet::Alphanumeric)
+        ("random_string", "id" | "result") | ("random_password", "result") => {
+            Form::Random(Spelling::Characters)
         }
-        ("random_id", "id" | "b64_url" | "b64_std")
-        | ("random_bytes", "base64")
-        | ("random_string", "id" | "result")
-        | ("random_password", "result" | "bcrypt_hash")
-        | ("tls_private_key", _) => Form::Random(Alphabet::Printable),
+        ("random_password", "bcrypt_hash") | ("tls_private_key", _) => Form::Random(Spelling::Key),
         _ if is_identifier => Form::Identifier,
         _ => Form::Any,
     }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Workspace;
 
-/// A change that has been applied and analysed again: its error is gone, and no new one appears.
+/// A change that has been made and analysed again: its error is gone, no new one appears, and it can be applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Repair {
     /// A stable name for the kind of repair, such as `build-from-known-parts`.
@@ -22,7 +22,7 @@ pub struct Repair {
     /// The edits as a unified diff.
     pub diff: String,
     pub releases: Vec<ReleaseChange>,
-    /// What else changes or is assumed: values, addresses, dependencies. A sentence each.
+    /// What else to know, whatever its safety. A sentence each.
     pub consequences: Vec<String>,
     /// `moved` blocks for existing state, or a template where the old keys are only in state.
     pub moved: Option<String>,
@@ -35,6 +35,15 @@ pub struct Repair {
 }
 
 impl Repair {
+    /// Whether editing the user's own files is all that it takes. A module's release is written
+    /// there; a provider's and the engine's are installed.
+    pub fn can_be_written(&self) -> bool {
+        let mut releases = self.releases.iter();
+        matches!(self.place, RepairPlace::OwnFiles | RepairPlace::Release)
+            && self.checked
+            && releases.all(|change| change.of == ReleaseOf::Module)
+    }
+
     /// The workspace with the edits made, and with the provider or engine release chosen.
     /// It must hold the edited files, with the text in which the repair was found.
     pub fn apply(&self, workspace: &Workspace) -> Result<Workspace, String> {
@@ -85,6 +94,17 @@ pub enum Safety {
     /// It rests on an assumption, changes a value or an order, lifts `sensitive`, or edits a
     /// module outside the root module's folder.
     Unsafe,
+}
+
+impl Safety {
+    /// As in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Safety::Safe => "safe",
+            Safety::Moves => "moves",
+            Safety::Unsafe => "unsafe",
+        }
+    }
 }
 
 /// Who can make a repair, best first.

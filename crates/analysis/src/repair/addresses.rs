@@ -69,7 +69,7 @@ pub(super) fn moves<'a>(
         "run the `state mv` commands"
     };
     let mut sentences = vec![format!(
-        "The instances of {blocks} get new addresses. Where they exist already, {means} first, or they will be replaced."
+        "To keep the instances of {blocks} that exist already, {means} first."
     )];
     sentences.extend(has_gaps.then(|| {
         "Some old keys are only in the state: fill in each `<…>` from `state list`.".into()

@@ -1,7 +1,7 @@
 //! Planning in two steps, when no change makes one plan enough.
 
 use foreknown_engines::Product;
-use foreknown_report::{CauseKind, Repair, RepairPlace};
+use foreknown_report::{CauseKind, Repair, RepairPlace, Safety};
 use foreknown_value::{Deferral, Origin, StepKind};
 
 use super::effects::{shell_word, without_keys, without_last_key};
@@ -60,6 +60,7 @@ pub(super) fn two_steps(goal: Goal) -> Option<Repair> {
     let explanation =
         format!("Once {names} has been created, the values that the plan needs are in the state.");
     Some(Repair {
+        safety: Safety::Safe,
         commands: vec![format!("{program} apply {}", targets.join(" ")), format!("{program} apply")],
         consequences: vec![
             "The configuration stays as it is, so each new environment needs both steps, as does replacing those resources.".into(),

@@ -1,6 +1,7 @@
-//! Changes that make a configuration plan, each applied and analysed again before it is offered.
+//! Changes that make a configuration plan. Each is analysed again, and compared through apply, before it is offered.
 
 mod addresses;
+mod attempt;
 mod code;
 mod diff;
 mod effects;
@@ -14,16 +15,16 @@ mod memory;
 mod patch;
 mod place;
 mod releases;
+mod safety;
 mod search;
 
-use foreknown_report::{Need, ReleaseOf, Repair, RepairPlace, Workspace};
-use foreknown_syntax::ordering::sort_by_key;
+use foreknown_report::{Need, Repair, Safety, Workspace};
 
 pub use diff::hunks;
 use fault::Identity;
 use goal::Goal;
 pub(crate) use memory::Memory;
-use search::Search;
+use search::{Search, Wanted};
 
 use crate::{Analysis, Analyzer, Options};
 
@@ -48,7 +49,8 @@ pub struct Fixed {
     pub after: Workspace,
     /// In order: each one's edits are to the text that the one before it left.
     pub applied: Vec<Repair>,
-    /// For the errors that remain in `after`: what cannot be done in the user's own files.
+    /// For the errors that remain in `after`: the repairs that were not allowed, and what cannot be
+    /// done in the user's own files. Each error's best is first.
     pub advice: Vec<Repair>,
     /// As in [`Found`]. Ask again with the first workspace, not with `after`.
     pub needs: Vec<Need>,
@@ -69,8 +71,13 @@ pub fn find(analyzer: &mut Analyzer, workspace: &Workspace) -> Found {
     }
 }
 
-/// Applies the best repair for each error to the user's own files, until none has one.
+/// Applies the best safe repair for each error to the user's own files, until none has one.
 pub fn fix(analyzer: &mut Analyzer, workspace: &Workspace) -> Fixed {
+    fix_allowing(analyzer, workspace, &[Safety::Safe])
+}
+
+/// As [`fix`], with repairs of these classes.
+pub fn fix_allowing(analyzer: &mut Analyzer, workspace: &Workspace, allowed: &[Safety]) -> Fixed {
     let mut search = Search::new(analyzer);
     let mut analysis = search.analyze(workspace, Options::TRACED);
     let before = analysis.workspace();
@@ -82,9 +89,13 @@ pub fn fix(analyzer: &mut Analyzer, workspace: &Workspace) -> Fixed {
             .filter(|goal| !goal.problem.inconclusive)
             .find_map(|goal| {
                 let identity = Identity::of(&analysis.plan, goal.problem);
-                let best =
-                    (!hopeless.contains(&identity)).then(|| best_own_repair(&mut search, goal))?;
-                hopeless.extend(best.is_none().then_some(identity));
+                if hopeless.contains(&identity) {
+                    return None;
+                }
+                let best = best_own_repair(&mut search, goal, allowed);
+                if best.is_none() {
+                    hopeless.push(identity);
+                }
                 best
             });
         let Some((repaired, repair)) =
@@ -126,31 +137,21 @@ fn goals<'a>(before: &'a Analysis, workspace: &'a Workspace) -> impl Iterator<It
 }
 
 fn every_repair(search: &mut Search, goal: Goal) -> Vec<Repair> {
-    let mut repairs = search.by_editing(goal, true);
+    let mut repairs = search.by_editing(goal, Wanted::All);
     repairs.extend(releases::repairs(search, goal, false));
-    if !repairs
-        .iter()
-        .any(|repair| repair.place == RepairPlace::OwnFiles)
-    {
+    if repairs.iter().all(|repair| repair.safety != Safety::Safe) {
         repairs.extend(last_resort::two_steps(goal));
     }
-    sort_by_key(&mut repairs, |repair| (repair.place, !repair.checked));
+    repairs.sort_by_key(|repair| (repair.place, !repair.checked));
     repairs
 }
 
-/// A module's release is written in the user's files; a provider's and the engine's are installed.
-fn best_own_repair(search: &mut Search, goal: Goal) -> Option<Repair> {
-    let is_enough = |repair: &Repair| {
-        repair.checked
-            && repair
-                .releases
-                .iter()
-                .all(|change| change.of == ReleaseOf::Module)
-    };
-    let edit = search.by_editing(goal, false).into_iter().next();
-    edit.or_else(|| {
-        releases::repairs(search, goal, true)
-            .into_iter()
-            .find(is_enough)
-    })
+fn best_own_repair(search: &mut Search, goal: Goal, allowed: &[Safety]) -> Option<Repair> {
+    let mut edits = search.by_editing(goal, Wanted::Own).into_iter();
+    let edit = edits.find(|repair| allowed.contains(&repair.safety));
+    if edit.is_some() || !allowed.contains(&Safety::Unsafe) {
+        return edit;
+    }
+    let mut upgrades = releases::repairs(search, goal, true).into_iter();
+    upgrades.find(Repair::can_be_written)
 }

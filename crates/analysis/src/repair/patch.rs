@@ -11,6 +11,8 @@ use super::place::{Place, Section};
 pub(super) struct Patch {
     pub edits: Vec<Edit>,
     pub touches_published: bool,
+    /// It edits a module that the root module calls.
+    pub touches_module: bool,
     /// Edits are written in the native syntax, so such a patch is of no use.
     pub touches_json: bool,
 }
@@ -37,6 +39,7 @@ impl Patch {
         if !self.edits.contains(&edit) && at.text(span) != edit.text {
             self.edits.push(edit);
             self.touches_published |= at.is_published();
+            self.touches_module |= at.node != 0;
             self.touches_json |= at.file.body.is_json;
         }
     }

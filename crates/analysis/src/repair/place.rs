@@ -43,6 +43,11 @@ impl<'a> Place<'a> {
         files.map(move |file| Place { plan, node, file })
     }
 
+    /// One file of each module call, from which [`Place::everything`] reaches the others.
+    pub fn in_every_module(plan: &'a Plan) -> impl Iterator<Item = Place<'a>> {
+        (0..plan.nodes().len()).filter_map(|node| Place::all(plan, node).next())
+    }
+
     pub fn module(self) -> &'a Module {
         &self.plan.nodes()[self.node].module
     }

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use foreknown_report::{Need, PackageState, Repair, RepairPlace, Workspace};
-use foreknown_syntax::ordering::sort_by_key;
+use foreknown_report::{Need, Repair, RepairPlace, Safety, Workspace};
 
-use super::families::{self, Candidate, Rank};
+use super::attempt::{Attempt, Finished};
+use super::families::{self, Candidate};
 use super::fault::{Fault, Identity};
 use super::goal::Goal;
 use super::memory::{Answer, Memory, Question};
 use super::releases::Outcome;
-use super::{addresses, diff, effects};
+use super::safety::{Judge, MAX_ENVIRONMENTS, Neighbours, Risks};
+use super::{addresses, diff, effects, format};
 use crate::{Analysis, Analyzer, Options};
 
 /// Analyses for one finding, and for one call of `find` or `fix`.
@@ -20,7 +21,7 @@ const TRIALS_IN_ALL: usize = 3_000;
 const TRIALS_FOR_A_START: usize = 24;
 pub(super) const TRACED_TRIAL: Options = Options {
     trace: true,
-    ..Options::TRIAL
+    ..Options::UNSCREENED
 };
 const MAX_STEPS: usize = 8;
 const MAX_OFFERED: usize = 4;
@@ -33,13 +34,27 @@ pub(super) struct Search<'a> {
     lacking: usize,
     last_round: Memory,
     this_round: Memory,
+    /// For the goal in hand.
+    judge: Judge,
+    /// Looked for when the first repair is judged.
+    neighbours: Option<Rc<Neighbours>>,
 }
 
-/// Candidates made one after another, and where they lead.
-struct Attempt {
-    steps: Vec<Rc<Candidate>>,
-    workspace: Workspace,
-    after: Analysis,
+/// Which edits are looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    /// In published modules too.
+    All,
+    /// In the user's own files, and no more once one is safe.
+    Own,
+}
+
+/// What came of making a candidate.
+enum Trial {
+    Finished(Finished),
+    /// Nothing is broken, but an error of the same family is left.
+    Begun(Attempt),
+    Failed,
 }
 
 impl<'a> Search<'a> {
@@ -51,6 +66,8 @@ impl<'a> Search<'a> {
             needs: Vec::new(),
             trials: 0,
             lacking: 0,
+            judge: Judge::default(),
+            neighbours: None,
         }
     }
 
@@ -84,11 +101,14 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The repairs by editing text, best first. With `upstream`, also in published modules.
-    pub fn by_editing(&mut self, goal: Goal, upstream: bool) -> Vec<Repair> {
-        let topic = if upstream { "all edits" } else { "own edits" };
+    /// The repairs by editing text, best first.
+    pub fn by_editing(&mut self, goal: Goal, wanted: Wanted) -> Vec<Repair> {
+        let topic = match wanted {
+            Wanted::All => "all edits",
+            Wanted::Own => "own edits",
+        };
         match self.once(goal, topic.into(), &mut |search| {
-            Answer::Edits(search.try_edits(goal, upstream))
+            Answer::Edits(search.try_edits(goal, wanted))
         }) {
             Answer::Edits(repairs) => repairs,
             Answer::Release(_) => Vec::new(),
@@ -126,85 +146,122 @@ impl<'a> Search<'a> {
         answer
     }
 
-    fn try_edits(&mut self, goal: Goal, upstream: bool) -> Vec<Repair> {
+    fn try_edits(&mut self, goal: Goal, wanted: Wanted) -> Vec<Repair> {
+        self.judge = Judge::default();
         let limit = (self.trials + TRIALS_FOR_ONE).min(TRIALS_IN_ALL);
-        let (mut done, mut begun) = (Vec::<Attempt>::new(), Vec::new());
+        let (mut done, mut begun) = (Vec::<Finished>::new(), Vec::new());
+        let is_needed = |candidate: &Candidate, done: &[Finished]| {
+            let mut safe = done.iter().filter(|other| other.safety() == Safety::Safe);
+            match wanted {
+                Wanted::All => !safe.any(|other| other.attempt.class() == candidate.class()),
+                Wanted::Own => !candidate.patch.touches_published && safe.next().is_none(),
+            }
+        };
         for candidate in families::candidates(&Fault::new(&goal.before.plan, goal.problem)) {
-            let is_wanted = upstream || !candidate.patch.touches_published;
-            if is_wanted
-                && self.trials < limit
-                && !done.iter().any(|other| other.stands_for(&candidate))
-            {
-                match self.attempt(goal, goal.workspace, &[], candidate) {
-                    Some((attempt, true)) => done.push(attempt),
-                    Some((attempt, false)) => begun.push(attempt.steps[0].clone()),
-                    None => {}
-                }
+            if self.trials >= limit || !is_needed(&candidate, &done) {
+                continue;
+            }
+            match self.attempt(goal, goal.workspace, &[], candidate) {
+                Trial::Finished(finished) => done.push(finished),
+                Trial::Begun(attempt) => begun.push(attempt.steps[0].clone()),
+                Trial::Failed => {}
             }
         }
         // A first step that is followed by what would have done alone was not needed.
-        let enough: Vec<_> = done
-            .iter()
-            .map(|attempt| attempt.steps[0].class())
-            .collect();
+        let enough: Vec<_> = done.iter().map(|other| other.attempt.class()).collect();
         for first in begun {
-            if self.trials < limit
-                && !done.iter().any(|other| other.stands_for(&first))
-                && let Some((attempt, _)) = self.attempt(goal, goal.workspace, &[], first)
-            {
+            let has_twin = done
+                .iter()
+                .any(|other| other.attempt.class() == first.class());
+            if self.trials >= limit || has_twin || !is_needed(&first, &done) {
+                continue;
+            }
+            if let Trial::Begun(attempt) = self.attempt(goal, goal.workspace, &[], first) {
                 let limit = limit.min(self.trials + TRIALS_FOR_A_START);
                 done.extend(self.complete(goal, &attempt, &enough, limit));
             }
         }
-        sort_by_key(&mut done, |attempt| {
-            (attempt.is_upstream(), attempt.rank(), attempt.steps.len())
-        });
-        let mut repairs: Vec<Repair> = Vec::new();
-        for repair in done.iter().map(|attempt| attempt.repair(goal)) {
+        done.sort_by_key(Finished::preference);
+        // Candidates of one kind are ways of writing one repair, and the best stands for all.
+        let (mut repairs, mut classes) = (Vec::<Repair>::new(), Vec::new());
+        for finished in &done {
+            let repair = finished.repair(goal);
             let rivals = || repairs.iter().filter(|other| other.place == repair.place);
-            if rivals().count() < MAX_OFFERED && rivals().all(|other| other.edits != repair.edits) {
+            let is_new = !classes.contains(&finished.attempt.class())
+                && rivals().all(|other| other.edits != repair.edits);
+            if is_new && rivals().count() < MAX_OFFERED {
+                classes.push(finished.attempt.class());
                 repairs.push(repair);
             }
         }
         repairs
     }
 
-    /// `None` if it breaks something; otherwise with whether nothing is left to do.
     fn attempt(
         &mut self,
         goal: Goal,
         from: &Workspace,
         earlier: &[Rc<Candidate>],
         candidate: Rc<Candidate>,
-    ) -> Option<(Attempt, bool)> {
-        let mut edit = goal.repair("", RepairPlace::OwnFiles, String::new(), String::new());
-        edit.edits.clone_from(&candidate.patch.edits);
-        let workspace = edit.apply(from).ok()?;
+    ) -> Trial {
+        let Some(workspace) = edited(goal, from, &candidate) else {
+            return Trial::Failed;
+        };
         let after = self.analyze(&workspace, TRACED_TRIAL);
         let wrong = goal.still_wrong(&after.plan);
         let is_done = wrong.is_empty();
         let can_go_on = wrong.iter().all(|problem| families::may_apply(problem));
-        let lacks_more = after
-            .summary
-            .needs
-            .iter()
-            .any(|need| !goal.before.summary.needs.contains(need));
-        let steps: Vec<_> = earlier.iter().cloned().chain([candidate]).collect();
-        let keeps_instances = || {
-            let (before, after) = (&goal.before.plan, &after.plan);
-            let mut rekeyed = steps.iter().flat_map(|step| &step.rekeyed);
-            effects::keeps_instances(before, after)
-                && !rekeyed.any(|block| addresses::keys_collide(before, after, block))
+        let mut needs = after.summary.needs.iter();
+        if !can_go_on || needs.any(|need| !goal.before.summary.needs.contains(need)) {
+            return Trial::Failed;
+        }
+        let attempt = Attempt {
+            steps: earlier.iter().cloned().chain([candidate]).collect(),
+            workspace,
+            after,
         };
-        let is_sound = can_go_on && !lacks_more && (!is_done || keeps_instances());
-        is_sound.then_some((
-            Attempt {
-                steps,
-                workspace,
-                after,
-            },
-            is_done,
-        ))
+        if !is_done {
+            return Trial::Begun(attempt);
+        }
+        match self.risks_of(goal, &attempt) {
+            Some(risks) => Trial::Finished(Finished { attempt, risks }),
+            None => Trial::Failed,
+        }
+    }
+
+    /// `None` for a repair that plans and is wrong all the same.
+    fn risks_of(&mut self, goal: Goal, attempt: &Attempt) -> Option<Risks> {
+        let (before, after) = (&goal.before.plan, &attempt.after.plan);
+        let mut rekeyed = attempt.steps.iter().flat_map(|step| &step.rekeyed);
+        if !effects::keeps_instances(before, after)
+            || rekeyed.any(|block| addresses::keys_collide(before, after, block))
+        {
+            return None;
+        }
+        let edits = diff::edits(goal.workspace, &attempt.workspace);
+        let fault = Fault::new(before, goal.problem);
+        let mut risks = self.judge.judge(&fault, after, &edits).ok()?;
+
+        let host = &self.analyzer.session.files;
+        let find = || Rc::new(Neighbours::of(before, goal.workspace, host.clone()));
+        let neighbours = self.neighbours.get_or_insert_with(find).clone();
+        risks.add(neighbours.risks(before, &edits));
+        if neighbours.environments.len() > MAX_ENVIRONMENTS {
+            risks.add([format!(
+                "There are over {MAX_ENVIRONMENTS} other variable files and workspaces, and it was not compared in those."
+            )]);
+        }
+        for environment in &neighbours.environments {
+            if risks.safety() == Safety::Unsafe {
+                break;
+            }
+            let [old, new] = [goal.workspace, &attempt.workspace].map(|side| {
+                let workspace = environment.select(side);
+                self.analyzer.analyze(&workspace, Options::UNSCREENED)
+            });
+            risks.add_elsewhere(&old.plan, &new.plan, &environment.condition());
+        }
+        Some(risks)
     }
 
     fn complete(
@@ -213,7 +270,7 @@ impl<'a> Search<'a> {
         begun: &Attempt,
         enough: &[(&str, bool)],
         limit: usize,
-    ) -> Option<Attempt> {
+    ) -> Option<Finished> {
         let next = *goal.still_wrong(&begun.after.plan).first()?;
         let is_same =
             Identity::of(&begun.after.plan, next) == Identity::of(&goal.before.plan, goal.problem);
@@ -221,16 +278,17 @@ impl<'a> Search<'a> {
         for candidate in families::candidates(&Fault::new(&begun.after.plan, next)) {
             let is_needless = is_same && enough.contains(&candidate.class());
             let leaves_own_files = candidate.patch.touches_published && !begun.is_upstream();
-            if self.trials < limit && !is_needless && !leaves_own_files {
-                match self.attempt(goal, &begun.workspace, &begun.steps, candidate) {
-                    Some((attempt, true)) => return Some(attempt),
-                    Some((attempt, false))
-                        if unfinished.len() < 3 && attempt.steps.len() < MAX_STEPS =>
-                    {
-                        unfinished.push(attempt)
-                    }
-                    _ => {}
+            if self.trials >= limit || is_needless || leaves_own_files {
+                continue;
+            }
+            match self.attempt(goal, &begun.workspace, &begun.steps, candidate) {
+                Trial::Finished(finished) => return Some(finished),
+                Trial::Begun(attempt)
+                    if unfinished.len() < 3 && attempt.steps.len() < MAX_STEPS =>
+                {
+                    unfinished.push(attempt)
                 }
+                _ => {}
             }
         }
         unfinished
@@ -239,80 +297,15 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Attempt {
-    /// Candidates of one kind are ways of writing one repair.
-    fn stands_for(&self, candidate: &Candidate) -> bool {
-        self.steps[0].class() == candidate.class()
-    }
-
-    fn is_upstream(&self) -> bool {
-        self.steps[0].patch.touches_published
-    }
-
-    fn rank(&self) -> Option<Rank> {
-        self.steps.iter().map(|step| step.rank).max()
-    }
-
-    fn repair(&self, goal: Goal) -> Repair {
-        let mut telling: Vec<&Candidate> = Vec::new();
-        for step in &self.steps {
-            if telling.iter().all(|other| other.kind != step.kind) {
-                telling.push(step);
-            }
-        }
-        let mut title = telling[0].title.clone();
-        for later in &telling[1..] {
-            let (initial, rest) = later.title.split_at(1);
-            title += &format!(", then {}{rest}", initial.to_lowercase());
-        }
-        let explanations: Vec<&str> = telling.iter().map(|step| &*step.explanation).collect();
-        let mut consequences = Vec::new();
-        let (moved, about_addresses) = addresses::moves(
-            &goal.before.plan,
-            &self.after.plan,
-            self.steps.iter().flat_map(|step| &step.rekeyed),
-        );
-        let stated = self
-            .steps
-            .iter()
-            .flat_map(|step| step.consequences.iter().cloned());
-        for sentence in stated
-            .chain(about_addresses)
-            .chain(effects::changed_values(goal.before, &self.after))
-        {
-            if !consequences.contains(&sentence) {
-                consequences.push(sentence);
-            }
-        }
-        let place = match self.is_upstream() {
-            true => RepairPlace::Upstream,
-            false => RepairPlace::OwnFiles,
-        };
-        Repair {
-            edits: diff::edits(goal.workspace, &self.workspace),
-            diff: diff::diff_naming(goal.workspace, &self.workspace, |file| {
-                name_in_package(goal.workspace, file)
-            }),
-            consequences,
-            moved,
-            plans: self.after.summary.plans,
-            checked: true,
-            ..goal.repair(telling[0].kind, place, title, explanations.join(" "))
+/// The workspace with a candidate's edits, laid out as its files were.
+fn edited(goal: Goal, from: &Workspace, candidate: &Candidate) -> Option<Workspace> {
+    let mut edit = goal.repair("", RepairPlace::OwnFiles, String::new(), String::new());
+    edit.edits.clone_from(&candidate.patch.edits);
+    let mut workspace = edit.apply(from).ok()?;
+    for (file, text) in &mut workspace.files {
+        if let Some(old) = from.files.get(file).filter(|old| !Rc::ptr_eq(old, text)) {
+            *text = format::keep_format(old, text).into();
         }
     }
-}
-
-/// A patch for a published module names its files as its own repository does.
-fn name_in_package<'a>(workspace: &Workspace, file: &'a str) -> &'a str {
-    let installed = file
-        .split_once(".terraform/modules/")
-        .and_then(|(_, rest)| Some(rest.split_once('/')?.1));
-    let loaded = workspace
-        .packages
-        .iter()
-        .find_map(|package| match &package.state {
-            PackageState::Loaded { dir, .. } => file.strip_prefix(dir.as_str())?.strip_prefix('/'),
-            PackageState::Failed { .. } => None,
-        });
-    loaded.or(installed).unwrap_or(file)
+    Some(workspace)
 }

@@ -7,7 +7,13 @@ use std::fs;
 use std::path::Path;
 
 use foreknown_analysis::{Analyzer, Options, repair};
-use foreknown_report::Workspace;
+use foreknown_report::{Repair, Safety, Workspace};
+
+const EVERY_CLASS: [Safety; 3] = [Safety::Safe, Safety::Moves, Safety::Unsafe];
+
+fn kind_and_class(repair: &Repair) -> String {
+    format!("{}/{}", repair.kind, repair.safety.name())
+}
 
 /// One side of a case in `tests/repairs`: its files without the lines that start with `other_side`.
 fn side(settings: &str, body: &str, other_side: char) -> Workspace {
@@ -23,6 +29,9 @@ fn side(settings: &str, body: &str, other_side: char) -> Workspace {
     let mut workspace = Workspace::from_files(files);
     let mut words = settings.split_whitespace();
     workspace.engine = words.next().map(String::from);
+    if let Some(root) = words.clone().find_map(|word| word.strip_prefix("root=")) {
+        workspace.root = root.into();
+    }
     workspace.providers = words
         .filter_map(|word| word.split_once('@'))
         .map(|(name, release)| (name.into(), release.into()))
@@ -54,8 +63,8 @@ fn fix_makes_the_recorded_edits() {
                 (before.clone(), after.clone()),
                 (with_bom_and_crlf(before), with_bom_and_crlf(after)),
             ] {
-                let fixed = repair::fix(&mut analyzer, &before);
-                let applied: Vec<&str> = fixed.applied.iter().map(|repair| &*repair.kind).collect();
+                let fixed = repair::fix_allowing(&mut analyzer, &before, &EVERY_CLASS);
+                let applied: Vec<String> = fixed.applied.iter().map(kind_and_class).collect();
                 assert_eq!(applied.join(" "), kinds.replace("none", ""), "{name}");
                 assert_eq!(fixed.after.files, after.files, "{name}");
                 let plans = analyzer
@@ -63,7 +72,8 @@ fn fix_makes_the_recorded_edits() {
                     .summary()
                     .plans;
                 assert_eq!(plans, Some(kinds != "none"), "{name}");
-                assert_eq!(repair::fix(&mut analyzer, &after).applied, [], "{name}");
+                let again = repair::fix_allowing(&mut analyzer, &after, &EVERY_CLASS);
+                assert_eq!(again.applied, [], "{name}");
             }
             count += 1;
         }

@@ -1,7 +1,7 @@
 //! What a repair says beside its edits.
 
 use foreknown_analysis::{Analyzer, repair};
-use foreknown_report::{Repair, RepairPlace, Workspace};
+use foreknown_report::{Repair, RepairPlace, Safety, Workspace};
 
 fn find(workspace: &Workspace) -> Vec<Repair> {
     repair::find(&mut Analyzer::default(), workspace).repairs
@@ -30,11 +30,10 @@ moved {
 "#;
     assert_eq!(repairs[0].moved.as_deref(), Some(moved));
     assert_eq!((repairs[0].checked, repairs[0].plans), (true, Some(true)));
-    assert!(
-        repairs
-            .iter()
-            .all(|repair| repair.place == RepairPlace::OwnFiles)
-    );
+    assert_eq!(repairs[0].safety, Safety::Moves);
+    // Two applies are the only way out that is safe for what is running.
+    let last = repairs.last().unwrap();
+    assert_eq!((&*last.kind, last.safety), ("two-steps", Safety::Safe));
 }
 
 #[test]
@@ -182,4 +181,51 @@ resource "terraform_data" "record" { for_each = var.names }"#;
         targets,
         [r#"  to   = module.new.terraform_data.record["www"]"#]
     );
+}
+
+#[test]
+fn an_identifier_that_is_put_together_is_an_assumption() {
+    let text = r#"
+resource "google_service_account" "worker" {
+  account_id = "worker"
+  project    = "shop-prod"
+}
+resource "terraform_data" "grant" {
+  for_each = toset([google_service_account.worker.email])
+  input    = each.key
+}"#;
+    let mut workspace = Workspace::from_files([("main.tf", text)]);
+    workspace.providers = [("google".into(), "4.33.0".into())].into();
+    let repairs = find(&workspace);
+    let mut built = repairs.iter();
+    let built = built
+        .find(|repair| repair.kind == "build-from-known-parts")
+        .unwrap();
+    assert!(
+        built.diff.contains(".project}.iam.gserviceaccount.com"),
+        "{}",
+        built.diff
+    );
+    assert_eq!(built.safety, Safety::Unsafe);
+    assert!(
+        built.risks[0].contains("no apply has confirmed"),
+        "{:?}",
+        built.risks
+    );
+}
+
+#[test]
+fn no_repair_takes_away_a_flatten_that_is_needed() {
+    let text = r#"
+resource "random_shuffle" "zones" {
+  count        = 2
+  input        = ["a", "b", "c"]
+  result_count = 2
+}
+resource "terraform_data" "node" {
+  count = length(flatten([for shuffle in random_shuffle.zones : shuffle.result]))
+}"#;
+    let repairs = find(&Workspace::from_files([("main.tf", text)]));
+    let kinds: Vec<&str> = repairs.iter().map(|repair| &*repair.kind).collect();
+    assert_eq!(kinds, ["known-size"]);
 }

@@ -121,7 +121,7 @@ fn own_files_come_first_then_releases_then_a_patch() {
     );
     assert!(
         repairs[0]
-            .consequences
+            .risks
             .iter()
             .any(|sentence| sentence.contains("the project `shop`"))
     );

@@ -1,104 +1,172 @@
-use std::fs;
-use std::path::{Path, PathBuf};
+//! `foreknown fix`: writes the repairs that the flags allow, and tells of those that it held back.
 
-use anyhow::{Context, Result, ensure};
-use foreknown_analysis::Options;
+use anyhow::Result;
 use foreknown_analysis::repair::{self, Fixed};
-use foreknown_report::render::Paint;
-use foreknown_report::{Repair, RepairPlace, Report};
+use foreknown_analysis::{Analysis, Options};
+use foreknown_report::render::{Paint, Terminal};
+use foreknown_report::{Repair, RepairPlace, Report, Safety};
 use serde::Serialize;
 
 use crate::arguments::{Fix, TextOrJson};
-use crate::atomic::{self, Staged};
 use crate::output::{Output, Status};
+use crate::rewrite;
 use crate::session::Session;
 
 #[derive(Serialize)]
 struct Outcome<'a> {
     version: u32,
     written: bool,
-    applied: &'a [Repair],
-    advice: &'a [Repair],
+    applied: Vec<Repair>,
+    advice: Vec<Advice>,
     /// With the repairs applied.
     report: &'a Report,
+}
+
+/// A way out of an error that remains.
+#[derive(Serialize)]
+struct Advice {
+    #[serde(flatten)]
+    repair: Repair,
+    /// The flag with which `fix` would write it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flag: Option<&'static str>,
 }
 
 pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
     let before = session.analyze_remarking(Options::QUICK, output)?;
-    let (fixed, after) = loop {
-        let fixed = repair::fix(&mut session.analyzer, &session.workspace);
+    let allowed = allowed(arguments);
+    let (fixed, after) = search(&mut session, &allowed)?;
+    let folder = session.folder().filter(|_| !arguments.diff);
+    if let Some(folder) = folder {
+        rewrite::write(folder, &fixed.before, &fixed.after)?;
+    }
+    let shown = |repair: &Repair| {
+        let mut repair = repair.clone();
+        before.hide_in_repair(&mut repair);
+        for edit in &mut repair.edits {
+            edit.text = hidden(&edit.text, &before);
+        }
+        repair
+    };
+    let advice = fixed.advice.iter().map(|repair| Advice {
+        repair: shown(repair),
+        flag: flag_for(repair, &allowed),
+    });
+    let mut outcome = Outcome {
+        version: 1,
+        written: folder.is_some() && !fixed.applied.is_empty(),
+        applied: fixed.applied.iter().map(shown).collect(),
+        advice: advice.collect(),
+        report: after.summary(),
+    };
+    let workspace = after.shown_workspace();
+    match arguments.format {
+        TextOrJson::Json => output.json(&outcome)?,
+        TextOrJson::Text if arguments.diff => {
+            // The patch has all of their edits.
+            outcome
+                .applied
+                .iter_mut()
+                .for_each(|each| each.diff.clear());
+            let plain = Terminal {
+                workspace: &workspace,
+                colour: false,
+            };
+            output.remark(describe(&outcome, &plain).trim_end());
+            print_patch(&session, &fixed, &before, output)?;
+        }
+        TextOrJson::Text => output.print(&describe(&outcome, &output.terminal(&workspace)))?,
+    }
+    if outcome.written {
+        return Ok(Status::of(after.summary()));
+    }
+    Ok(Status::of(before.summary()))
+}
+
+fn allowed(arguments: &Fix) -> Vec<Safety> {
+    let mut allowed = vec![Safety::Safe];
+    if arguments.fresh {
+        allowed.push(Safety::Moves);
+    }
+    if arguments.unsafe_fixes {
+        allowed.push(Safety::Unsafe);
+    }
+    allowed
+}
+
+fn flag_for(repair: &Repair, allowed: &[Safety]) -> Option<&'static str> {
+    if !repair.can_be_written() || allowed.contains(&repair.safety) {
+        return None;
+    }
+    match repair.safety {
+        Safety::Safe => None,
+        Safety::Moves => Some("--fresh"),
+        Safety::Unsafe => Some("--unsafe-fixes"),
+    }
+}
+
+/// The repairs, and the analysis with them made.
+fn search(session: &mut Session, allowed: &[Safety]) -> Result<(Fixed, Analysis)> {
+    let mut options = Options::QUICK;
+    options.show_sensitive = session.show_sensitive;
+    loop {
+        let fixed = repair::fix_allowing(&mut session.analyzer, &session.workspace, allowed);
         if session.load(&fixed.needs)? {
             continue;
         }
-        let after = session.analyzer.analyze(&fixed.after, Options::QUICK);
+        let after = session.analyzer.analyze(&fixed.after, options);
         // No need brings the tags of a git source, and only an error that remains calls for them.
         if after.summary().plans != Some(false) || !session.list_releases() {
-            break (fixed, after);
+            return Ok((fixed, after));
         }
-    };
-    let folder = session
-        .folder()
-        .filter(|_| !arguments.diff)
-        .map(Path::to_owned);
-    if let Some(folder) = &folder {
-        write(&changes(&fixed, folder))?;
     }
-    let outcome = Outcome {
-        version: 1,
-        written: folder.is_some() && !fixed.applied.is_empty(),
-        applied: &fixed.applied,
-        advice: &fixed.advice,
-        report: after.summary(),
-    };
-    match arguments.format {
-        TextOrJson::Json => output.json(&outcome)?,
-        TextOrJson::Text => describe(&outcome, &fixed, output)?,
-    }
-    Ok(Status::of(if outcome.written {
-        after.summary()
-    } else {
-        before.summary()
-    }))
 }
 
-fn describe(outcome: &Outcome, fixed: &Fixed, output: &Output) -> Result<()> {
-    let terminal = output.terminal(&fixed.after);
-    let mut sections = Vec::new();
+/// New lines of code, with `*` for the secrets in them.
+fn hidden(text: &str, analysis: &Analysis) -> String {
+    let added: String = text
+        .split_inclusive('\n')
+        .flat_map(|line| ["+", line])
+        .collect();
+    let diff = analysis.hide_in_diff(&added);
+    diff.split_inclusive('\n').map(|line| &line[1..]).collect()
+}
+
+/// Standard output holds the patch alone, so that it can go to `git apply`.
+fn print_patch(session: &Session, fixed: &Fixed, before: &Analysis, output: &Output) -> Result<()> {
+    let patch = rewrite::patch(session.folder(), &fixed.before, &fixed.after)?;
+    let text = String::from_utf8_lossy(&patch);
+    let hidden = before.hide_in_diff(&text);
+    if hidden == text {
+        return output.patch(&patch);
+    }
+    output.remark(
+        "This patch has a secret hidden in it. For one that applies, add --show-sensitive.",
+    );
+    output.patch(hidden.as_bytes())
+}
+
+fn describe(outcome: &Outcome, terminal: &Terminal) -> String {
     let verb = if outcome.written {
         "fixed"
     } else {
         "would fix"
     };
-    sections.extend(
-        outcome
-            .applied
-            .iter()
-            .map(|repair| terminal.repair(verb, repair)),
-    );
-    for (index, error) in outcome
-        .report
-        .diagnostics
-        .iter()
-        .enumerate()
-        .filter(|(_, found)| found.is_error())
-    {
-        sections.push(terminal.diagnostic(error));
-        for repair in outcome
-            .advice
-            .iter()
-            .filter(|repair| repair.diagnostic == index)
-        {
-            let label = match repair.place {
-                RepairPlace::OwnFiles | RepairPlace::Release => "you could",
-                RepairPlace::Upstream => "to send upstream",
-                RepairPlace::LastResort => "last resort",
-            };
-            sections.push(terminal.repair(label, repair));
+    let applied = outcome.applied.iter();
+    let mut sections: Vec<String> = applied.map(|each| terminal.repair(verb, each)).collect();
+    for (index, error) in outcome.report.diagnostics.iter().enumerate() {
+        if error.is_error() {
+            sections.push(terminal.diagnostic(error));
+            sections.extend(ways_out(outcome, index, terminal));
         }
     }
+    let has_held_back = outcome.advice.iter().any(|advice| advice.flag.is_some());
     let state = match (outcome.applied.is_empty(), outcome.written) {
         (true, _) if outcome.report.errors().next().is_none() => "There is no error to repair.",
+        (true, _) if has_held_back => {
+            "No repair is safe for what may be running, and nothing was changed."
+        }
         (true, _) => "No checked repair was found in your own files, and nothing was changed.",
         (false, true) => "With these changes:",
         (false, false) => "Nothing was written. With these changes:",
@@ -108,71 +176,35 @@ fn describe(outcome: &Outcome, fixed: &Fixed, output: &Output) -> Result<()> {
         terminal.paint(Paint::Strong, state),
         terminal.verdict(outcome.report)
     ));
-    output.print(&sections.join("\n"))
+    sections.join("\n")
 }
 
-struct Change<'a> {
-    path: PathBuf,
-    /// `None` for a new file.
-    old: Option<&'a str>,
-    new: &'a str,
-}
-
-fn changes<'a>(fixed: &'a Fixed, folder: &Path) -> Vec<Change<'a>> {
-    let own = fixed
-        .after
-        .files
-        .iter()
-        .filter(|(path, _)| !fixed.after.is_published(path));
-    let all = own.map(|(path, new)| Change {
-        path: folder.join(path),
-        old: fixed.before.files.get(path).map(|old| &**old),
-        new,
-    });
-    all.filter(|change| change.old != Some(change.new))
-        .collect()
-}
-
-/// All of the changes, or none.
-fn write(changes: &[Change]) -> Result<()> {
-    let failure = |change: &Change| {
-        format!(
-            "cannot write {}, so nothing was changed",
-            change.path.display()
-        )
+/// The best repair that was held back, and all that `fix` cannot write.
+fn ways_out(outcome: &Outcome, diagnostic: usize, terminal: &Terminal) -> Vec<String> {
+    let all = || {
+        let advice = outcome.advice.iter();
+        advice.filter(|advice| advice.repair.diagnostic == diagnostic)
     };
-    let mut staged = Vec::new();
-    for change in changes {
-        let is_read_only =
-            fs::metadata(&change.path).is_ok_and(|metadata| metadata.permissions().readonly());
-        ensure!(!is_read_only, "{}: it is read-only", failure(change));
-        ensure!(
-            fs::read(&change.path).ok().as_deref() == change.old.map(str::as_bytes),
-            "{}: it was edited meanwhile",
-            failure(change)
-        );
-        staged.push(
-            Staged::new(&change.path, change.new.as_bytes()).with_context(|| failure(change))?,
-        );
+    let mut sections = Vec::new();
+    if let Some((repair, flag)) = all().find_map(|advice| Some((&advice.repair, advice.flag?))) {
+        let condition = match repair.safety {
+            Safety::Moves => "If nothing is running yet",
+            Safety::Safe | Safety::Unsafe => "If you accept that",
+        };
+        let how = format!("{condition}, `foreknown fix {flag}` writes it.");
+        let how = terminal.paint(Paint::Strong, &how);
+        sections.push(format!(
+            "{}\n  {how}\n",
+            terminal.repair("held back", repair)
+        ));
     }
-    for (index, staged) in staged.into_iter().enumerate() {
-        if let Err(error) = staged.commit() {
-            changes[..index].iter().try_for_each(undo)?;
-            return Err(error).with_context(|| failure(&changes[index]));
-        }
+    for Advice { repair, .. } in all().filter(|advice| advice.flag.is_none()) {
+        let label = match repair.place {
+            RepairPlace::OwnFiles | RepairPlace::Release => "you could",
+            RepairPlace::Upstream => "to send upstream",
+            RepairPlace::LastResort => "last resort",
+        };
+        sections.push(terminal.repair(label, repair));
     }
-    Ok(())
-}
-
-fn undo(change: &Change) -> Result<()> {
-    let undone = match change.old {
-        Some(old) => atomic::write(&change.path, old.as_bytes()),
-        None => fs::remove_file(&change.path),
-    };
-    undone.with_context(|| {
-        format!(
-            "only a part of the repair was written, and {} cannot be put back",
-            change.path.display()
-        )
-    })
+    sections
 }

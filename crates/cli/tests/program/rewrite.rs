@@ -35,7 +35,11 @@ fn git(dir: &Path, arguments: &[&str], input: &[u8]) {
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
     let said = [&output.stderr[..], input].concat();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&said)
+    );
 }
 
 fn patch(sandbox: &Sandbox, from: &str, folder: &str) -> Vec<u8> {
@@ -94,7 +98,9 @@ fn git_applies_the_patch_and_gets_what_fix_writes() {
 
         let patch = patch(&sandbox, from, folder);
         git(&sandbox.dir.join(from), &["apply"], &patch);
-        sandbox.run(&[&FIX[..], &["written"]].concat()).expect(0, &[]);
+        sandbox
+            .run(&[&FIX[..], &["written"]].concat())
+            .expect(0, &[]);
         let read = |path| fs::read(sandbox.dir.join(path)).unwrap();
         assert_eq!(read(patched), read(written), "{name}");
     }
@@ -117,7 +123,8 @@ fn the_patch_names_the_file_behind_a_link() {
 
 #[test]
 fn an_edit_does_not_reach_a_linked_module_unchecked() {
-    let main = two_pools("source = \"./a\"") + "module \"b\" {\n  source = \"./b\"\n  pools  = []\n}\n";
+    let main =
+        two_pools("source = \"./a\"") + "module \"b\" {\n  source = \"./b\"\n  pools  = []\n}\n";
     let sandbox = Sandbox::new(&[("main.tf", &main), ("a/main.tf", CLUSTER), ("b/b.tf", "")]);
     symlink("../a/main.tf", sandbox.dir.join("b/main.tf")).unwrap();
     sandbox

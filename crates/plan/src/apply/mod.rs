@@ -1,5 +1,6 @@
 //! A pretended apply: the plan's walk again, with a stand-in for every value that only apply has.
 
+mod draw;
 mod filling;
 mod stand_ins;
 
@@ -23,6 +24,8 @@ pub struct Applied {
     /// Its findings are what would go wrong on the way.
     pub plan: Plan,
     pub objects: Vec<Object>,
+    /// False if it ran out of steps.
+    pub is_complete: bool,
 }
 
 /// An instance of a block whose arguments leave the configuration.
@@ -31,8 +34,9 @@ pub struct Object {
     /// With its module path and no instance keys.
     pub block: Rc<str>,
     pub address: Rc<str>,
-    /// `None` if it only stands for instances that could not be told.
-    pub arguments: Option<BTreeMap<Key, Value>>,
+    pub arguments: BTreeMap<Key, Value>,
+    /// False if it only stands for instances that could not be told.
+    pub is_certain: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,6 +109,7 @@ impl Plan {
         Applied {
             plan: self.with_walk(walk, findings),
             objects: applying.objects.take(),
+            is_complete: !setup.run.is_out_of_steps(),
         }
     }
 

@@ -1,21 +1,18 @@
 //! Values in the place of unknowns, each decided by its name and the filling.
 
 use std::cell::RefCell;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use foreknown_providers::computed::{self, Alphabet, Form, Size};
+use foreknown_providers::computed::{self, Form, Size, Spelling};
 use foreknown_providers::facts::Kind;
 use foreknown_value::symbol::{self, Part};
 use foreknown_value::{Origin, StepKind, Type, Value, View, path_step};
 use rustc_hash::FxHashMap;
 
+use super::draw::{Draw, USUAL_SIZE, count_in};
 use super::{Filling, Reach, Shape};
 
-const USUAL_SIZE: usize = 2;
 const LARGEST_SIZE: usize = 64;
-/// A collection inside more than this many is empty, since some types nest very deeply.
-const MAX_NESTING: usize = 3;
 
 pub struct StandIns {
     filling: Filling,
@@ -36,17 +33,6 @@ pub(crate) struct Owner<'a> {
     /// From [`StandIns::name_instance`].
     pub name: &'a str,
     pub config: &'a Value,
-}
-
-/// How one attribute or input is filled in.
-#[derive(Clone, Copy)]
-struct Draw<'a> {
-    shape: &'a Shape,
-    form: Form,
-    size: usize,
-    nesting: usize,
-    /// The arguments of the resource that it belongs to.
-    config: &'a Value,
 }
 
 impl StandIns {
@@ -163,7 +149,7 @@ impl StandIns {
     /// What `uuid()` gives.
     pub(super) fn random(&self, name: &str) -> Value {
         let draw = Draw {
-            form: Form::Random(Alphabet::Word),
+            form: Form::Random(Spelling::Uuid),
             ..Draw::new(&self.filling.shape, USUAL_SIZE)
         };
         draw.value(&Type::String, name)
@@ -182,7 +168,7 @@ fn usual_size(owner: &Owner, attribute: &str) -> usize {
     let documented = match computed::size(owner.type_name, attribute) {
         Some(Size::Always(count)) => Some(count),
         Some(Size::LengthOf(name)) => owner.config.get(name).and_then(Value::member_count),
-        Some(Size::Argument(name)) => number_in(owner.config, name),
+        Some(Size::Argument(name)) => count_in(owner.config, name),
         None => None,
     };
     let lists = owner.config.members().filter_map(Value::items);
@@ -193,13 +179,9 @@ fn usual_size(owner: &Owner, attribute: &str) -> usize {
     }
 }
 
-fn number_in(config: &Value, argument: &str) -> Option<usize> {
-    config.get(argument)?.as_number()?.to_usize()
-}
-
 fn shuffled(draw: Draw, name: &str) -> Option<Value> {
     let input = draw.config.get("input")?.items()?;
-    let count = number_in(draw.config, "result_count").unwrap_or(input.len());
+    let count = count_in(draw.config, "result_count").unwrap_or(input.len());
     if count > LARGEST_SIZE {
         return None;
     }
@@ -259,116 +241,4 @@ fn with_text(draw: Draw, text: &str) -> Value {
         }
     }
     Value::string(filled)
-}
-
-impl<'a> Draw<'a> {
-    fn new(shape: &'a Shape, usual_size: usize) -> Draw<'a> {
-        const NO_ARGUMENTS: &Value = &Value::NULL;
-        let size = match shape {
-            Shape::Descending => 3,
-            Shape::Single => 1,
-            Shape::Empty => 0,
-            _ => usual_size,
-        };
-        Draw {
-            shape,
-            form: Form::Any,
-            size,
-            nesting: 0,
-            config: NO_ARGUMENTS,
-        }
-    }
-
-    fn value(self, ty: &Type, name: &str) -> Value {
-        match (self.shape, self.form) {
-            (Shape::Symbolic, _) => return Value::opaque(ty.clone(), name),
-            (Shape::Null, Form::Any) => return Value::null(ty.clone()),
-            _ => {}
-        }
-        let inner = Draw {
-            nesting: self.nesting + 1,
-            size: self.size.min(USUAL_SIZE),
-            ..self
-        };
-        let size = if self.nesting > MAX_NESTING {
-            0
-        } else {
-            self.size
-        };
-        let members = |ty: &Type| {
-            let members = (0..size).map(|index| inner.value(ty, &format!("{name}[{index}]")));
-            members.collect::<Vec<_>>()
-        };
-        // A collection's members must have one type, which `Dynamic` would not keep.
-        let settled = |ty: &Rc<Type>| match **ty {
-            Type::Dynamic => Type::String,
-            _ => ty.without_optional(),
-        };
-        match ty {
-            Type::Bool => Value::bool(!matches!(self.shape, Shape::Descending | Shape::Empty)),
-            Type::Number => Value::number(self.number(name)),
-            Type::String => Value::string(self.text(name)),
-            Type::Dynamic if self.nesting == 0 && *self.shape == Shape::Descending => {
-                Value::list(Type::String, members(&Type::String))
-            }
-            Type::Dynamic => Value::string(self.text(name)),
-            Type::List(ty) => Value::list(settled(ty), members(&settled(ty))),
-            Type::Set(ty) => Value::set(settled(ty), members(&settled(ty))),
-            Type::Map(ty) => {
-                let keys = (0..size).map(|index| format!("key{index}").into());
-                Value::map(settled(ty), keys.zip(members(&settled(ty))).collect())
-            }
-            Type::Tuple(types) => {
-                let members = types.iter().enumerate();
-                let members =
-                    members.map(|(index, ty)| inner.value(ty, &format!("{name}[{index}]")));
-                Value::tuple(members.collect())
-            }
-            Type::Object(object) => {
-                let attributes = object.attributes().iter();
-                let entries = attributes
-                    .map(|(key, ty)| (key.clone(), inner.value(ty, &format!("{name}.{key}"))));
-                Value::object(entries.collect())
-            }
-        }
-    }
-
-    /// Its bits decide the order of two values, so their complement reverses it.
-    fn bits(self, name: &str) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        name.hash(&mut hasher);
-        match (self.shape, self.form) {
-            (Shape::Descending, _) => !hasher.finish(),
-            (Shape::Redrawn, Form::Random(_)) => hasher.finish() ^ 0xffff,
-            _ => hasher.finish(),
-        }
-    }
-
-    /// Small, since it may be a `count`.
-    fn number(self, name: &str) -> i64 {
-        match self.shape {
-            Shape::Empty => 0,
-            Shape::Single | Shape::Equal(_) => 1,
-            _ => 2 + (self.bits(name) >> 60) as i64,
-        }
-    }
-
-    fn text(self, name: &str) -> String {
-        let bits = self.bits(name);
-        let is_argument = |word: &str| self.config.members().any(|own| own.as_str() == Some(word));
-        match (self.shape, self.form) {
-            (Shape::Empty, Form::Any) => String::new(),
-            (Shape::Equal(word), Form::Any | Form::Present) => word.to_string(),
-            (Shape::Equal(word), Form::Identifier) if is_argument(word) => word.to_string(),
-            (Shape::Digits, form) if form != Form::Random(Alphabet::Word) => {
-                format!("1{}", bits >> 24)
-            }
-            (Shape::Punctuated, Form::Random(Alphabet::Word | Alphabet::Alphanumeric)) => {
-                format!("0a{bits:016x}")
-            }
-            (Shape::Punctuated, _) => format!("0a{bits:016x}A,b;c: d/e|f.g_h-i=j\"k'l #m"),
-            (Shape::Descending, _) => format!("zz{bits:016x}"),
-            _ => format!("0a{bits:016x}"),
-        }
-    }
 }

@@ -58,7 +58,8 @@ impl Walk {
                         .static_address(instance, format_args!("{local}"))
                         .into(),
                     address: module.address_of(format_args!("{local}")).into(),
-                    arguments: Some(arguments),
+                    arguments,
+                    is_certain: true,
                 });
             }
         }
@@ -140,7 +141,8 @@ impl Place<'_> {
             },
             block,
             address: self.label.clone(),
-            arguments: self.standing.is_planned().then_some(arguments),
+            arguments,
+            is_certain: self.standing.is_planned(),
         });
         value
     }

@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Instance, Walk};
 use crate::Problem;
-use crate::run::Run;
 use crate::config::{Address, Item, Move};
 use crate::findings::Phase;
+use crate::run::Run;
 
 impl Walk {
     pub(super) fn review_moves(&self) {

@@ -1,6 +1,6 @@
 //! Structures that are lost by going through a string with an unknown in it.
 
-use foreknown_syntax::{ExprKind, Span};
+use foreknown_syntax::{ExprKind, Span, TemplatePart};
 use foreknown_value::{Value, path_step, quoted};
 
 use super::{Candidate, Rank};
@@ -188,43 +188,31 @@ fn with_placeholders(code: Code, text: Code) -> Option<Candidate> {
         .as_call()
         .filter(|(name, _)| name.ends_with("decode") && code.is_movable())?;
     let source = text.resolved();
-    let is_template = matches!(source.expr.kind, ExprKind::Template(_))
-        || matches!(
-            source.as_call(),
-            Some(("templatefile" | "templatestring" | "format", _))
-        );
-    let mut unknowns: Vec<Code> = Vec::new();
-    for part in source
-        .parts()
-        .into_iter()
-        .skip(1)
-        .filter(|part| is_template && part.expr.as_reference().is_some())
-    {
-        let is_new = !unknowns
-            .iter()
-            .any(|outer| outer.expr.span.covers(part.expr.span));
-        if is_new && part.has_unknown() {
-            part.value().filter(|value| {
-                value.is_unknown() && part.is_movable() && !value.ty().is_collection()
-            })?;
-            unknowns.push(part);
-        }
+    let unknowns = inserted_unknowns(source)?;
+    let decoding = |padding: &str| {
+        let words = unknowns.iter().enumerate();
+        let words = words.map(|(index, part)| {
+            (
+                part.expr.span,
+                format!("\"{PLACEHOLDER}{index}-{padding}\""),
+            )
+        });
+        let rendered = rewritten(source, words.collect::<Vec<(Span, String)>>());
+        let end = if rendered.starts_with("<<") { "\n" } else { "" };
+        format!("{name}({rendered}{end})")
+    };
+    let value_of = |text: &str| {
+        let (_, value) = code.at.evaluate(text).into_iter().next()?;
+        value.is_concrete().then_some(value)
+    };
+    let decoded = decoding("");
+    let document = value_of(&decoded)?;
+    // A template that does more than insert a placeholder gives something else for a longer one.
+    let padding = "Padding-7".repeat(16);
+    let padded = value_of(&decoding(&padding))?;
+    if padded.spelling().replace(&padding, "") != document.spelling() {
+        return None;
     }
-    let words = unknowns
-        .iter()
-        .enumerate()
-        .map(|(index, part)| (part.expr.span, format!("\"{PLACEHOLDER}{index}-\"")));
-    let rendered = rewritten(source, words.collect::<Vec<(Span, String)>>());
-    let decoded = format!(
-        "{name}({rendered}{})",
-        if rendered.starts_with("<<") { "\n" } else { "" }
-    );
-    let (_, document) = code
-        .at
-        .evaluate(&decoded)
-        .into_iter()
-        .next()
-        .filter(|(_, value)| value.is_concrete())?;
     let local = unused("document", |name| code.at.local(name).is_some());
     let mut patch = Patch::replacing(
         code,
@@ -244,6 +232,55 @@ fn with_placeholders(code: Code, text: Code) -> Option<Candidate> {
         patch,
     );
     Some(candidate.noting("The values stay strings, whatever they hold. If the template comes to use one somewhere else, that place keeps the placeholder."))
+}
+
+/// The unknown strings that a template puts into its text. Each is a whole interpolation or
+/// argument: a placeholder that went through a function could not be found again.
+fn inserted_unknowns(template: Code<'_>) -> Option<Vec<Code<'_>>> {
+    let inserted = match (&template.expr.kind, template.as_call()) {
+        (ExprKind::Template(parts), _) => interpolations(template, parts),
+        (_, Some(("format", arguments))) => arguments.get(1..)?.to_vec(),
+        (_, Some(("templatefile" | "templatestring", arguments))) => {
+            let variables = arguments.get(1)?;
+            let ExprKind::Object(items) = &variables.expr.kind else {
+                return None;
+            };
+            let values = items.iter().map(|item| variables.with(&item.value));
+            values.collect()
+        }
+        _ => return None,
+    };
+    let unknowns: Option<Vec<_>> = inserted.into_iter().map(unknown_strings).collect();
+    Some(unknowns?.concat())
+}
+
+/// Those inside `%{ if }` and `%{ for }` too.
+fn interpolations<'a>(template: Code<'a>, parts: &'a [TemplatePart]) -> Vec<Code<'a>> {
+    let inner = |part: &'a TemplatePart| match part {
+        TemplatePart::Literal(_) => Vec::new(),
+        TemplatePart::Interpolation(inner) => vec![template.with(inner)],
+        TemplatePart::If(choice) => [&choice.then, &choice.otherwise]
+            .map(|arm| interpolations(template, arm))
+            .concat(),
+        TemplatePart::For(each) => interpolations(template, &each.body),
+    };
+    parts.iter().flat_map(inner).collect()
+}
+
+/// The value itself if it is unknown, or else those in the list or object that it writes out.
+fn unknown_strings(code: Code<'_>) -> Option<Vec<Code<'_>>> {
+    let members: Vec<Code> = match &code.expr.kind {
+        _ if !code.has_unknown() => Vec::new(),
+        ExprKind::Tuple(members) => members.iter().map(|member| code.with(member)).collect(),
+        ExprKind::Object(items) => items.iter().map(|item| code.with(&item.value)).collect(),
+        _ => {
+            let value = code.value()?;
+            let is_string = value.is_unknown() && !value.ty().is_collection();
+            return (is_string && code.is_movable()).then(|| vec![code]);
+        }
+    };
+    let inner: Option<Vec<_>> = members.into_iter().map(unknown_strings).collect();
+    Some(inner?.concat())
 }
 
 /// An expression for the value at `path` with its unknowns; `Some(None)` if it has no placeholder.

@@ -126,7 +126,7 @@ fn with_flag<'a>(fault: &Fault<'a>, test: Test<'a>, access: Access) -> Option<Ca
                 explanation,
                 patch,
             )
-            .noting(assumption),
+            .assuming(assumption),
         );
     }
     let only_if = flag
@@ -171,7 +171,7 @@ fn with_flag<'a>(fault: &Fault<'a>, test: Test<'a>, access: Access) -> Option<Ca
                 explanation,
                 patch,
             )
-            .noting(assumption),
+            .assuming(assumption),
         );
     };
     let title = format!("Say with {names} that the value is given");
@@ -182,7 +182,7 @@ fn with_flag<'a>(fault: &Fault<'a>, test: Test<'a>, access: Access) -> Option<Ca
         explanation,
         patch,
     );
-    Some(candidate.noting("The new input is optional: where it is not set, the value is tested as before. Where it is, keep the two in step.").noting(assumption))
+    Some(candidate.noting("The new input is optional: where it is not set, the value is tested as before. Where it is, keep the two in step.").assuming(assumption))
 }
 
 /// Writes the outcome of a test in its place, and leaves out what that makes pointless.

@@ -75,6 +75,10 @@ fn build_all(readings: &[&Reading]) -> Option<Candidate> {
                 format!("Build `{own}.{}` from its known parts", reading.attribute),
             ),
         };
+        candidate = candidate.assuming(format!(
+            "It assumes how the provider forms `{}`, which no apply has confirmed.",
+            reading.attribute
+        ));
         candidate = candidate.noting(format!(
             "It still refers to `{own}`, so it still waits for it to be created."
         ));
@@ -151,13 +155,13 @@ fn project(holder: &str, reading: &Reading, candidate: &mut Candidate) -> String
         ))
     });
     let Some((text, project, whose)) = found else {
-        candidate.consequences.push("It assumes that the resource is in the provider's project, which a data source reads during the plan.".into());
+        candidate.assumptions.push("It assumes that the resource is in the provider's project, which a data source reads during the plan.".into());
         return format!(
             "${{{}.project}}",
             data_source(reading, "google_client_config", candidate)
         );
     };
-    candidate.consequences.push(format!(
+    candidate.assumptions.push(format!(
         "It assumes that the resource is in the project `{project}`, {whose}."
     ));
     text
@@ -215,7 +219,7 @@ fn aws_setting(name: &str, reading: &Reading, candidate: &mut Candidate) -> Opti
         .then_some(())?;
     let address = data_source(reading, type_name, candidate);
     candidate.rank = Rank::NewDataSource;
-    candidate.consequences.push("It assumes the account and the region of the default `aws` provider, which data sources read during the plan.".into());
+    candidate.assumptions.push("It assumes the account and the region of the default `aws` provider, which data sources read during the plan.".into());
     Some(format!("${{{address}.{attribute}}}"))
 }
 

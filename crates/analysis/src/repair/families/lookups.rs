@@ -12,6 +12,8 @@ use crate::repair::place::{Section, section_at};
 
 const WHY: &str = "What this configuration creates cannot be looked up before it exists, but the plan knows much of it already.";
 
+const UNREAD: &str = "Remove the data source if nothing else reads it.";
+
 pub(super) fn propose(fault: &Fault) -> Vec<Candidate> {
     let deferred = fault.origins().filter_map(|(_, origin)| match origin {
         Origin::Deferred { resource, .. } => section_at(fault.plan, resource),
@@ -60,7 +62,11 @@ fn the_resource_itself(fault: &Fault, data: Section) -> Option<Candidate> {
         WHY,
         patch,
     );
-    Some(candidate.noting(format!("It assumes that `{address}` finds that resource. Remove the data source if nothing else reads it.")))
+    Some(
+        candidate
+            .assuming(format!("It assumes that `{address}` finds that resource."))
+            .noting(UNREAD),
+    )
 }
 
 /// `data "aws_subnets"` in a new VPC, whose `ids` are those of the subnets that are created in it.
@@ -147,7 +153,14 @@ fn the_resources_found(reading: &Reading) -> Option<Candidate> {
         WHY,
         patch,
     );
-    Some(candidate.noting(format!("It assumes that `{}` is meant to find {names} and nothing else. Remove the data source if nothing else reads it.", data.address())))
+    Some(
+        candidate
+            .assuming(format!(
+                "It assumes that `{}` is meant to find {names} and nothing else.",
+                data.address()
+            ))
+            .noting(UNREAD),
+    )
 }
 
 /// The computed attribute that an unknown value is.

@@ -12,6 +12,7 @@ mod identifiers;
 mod keys;
 mod known_parts;
 mod lookups;
+mod prefixes;
 mod presence;
 mod read_back;
 mod reading;
@@ -25,7 +26,6 @@ use std::rc::Rc;
 
 use foreknown_plan::Problem;
 use foreknown_report::CauseKind;
-use foreknown_syntax::ordering::sort_by_key;
 
 use super::fault::Fault;
 use super::patch::Patch;
@@ -62,6 +62,8 @@ pub(super) struct Candidate {
     pub explanation: String,
     pub patch: Patch,
     pub consequences: Vec<String>,
+    /// Said only if the comparison after apply does not prove them.
+    pub assumptions: Vec<String>,
     pub rekeyed: Vec<Rekeyed>,
 }
 
@@ -92,12 +94,18 @@ impl Candidate {
             explanation: explanation.into(),
             patch,
             consequences: Vec::new(),
+            assumptions: Vec::new(),
             rekeyed: Vec::new(),
         }
     }
 
     fn noting(mut self, consequence: impl Into<String>) -> Candidate {
         self.consequences.push(consequence.into());
+        self
+    }
+
+    fn assuming(mut self, assumption: impl Into<String>) -> Candidate {
+        self.assumptions.push(assumption.into());
         self
     }
 
@@ -118,13 +126,14 @@ pub(super) fn may_apply(problem: &Problem) -> bool {
     }
 }
 
-/// Those in the user's own files first, then by rank.
+/// Those in the root module first, then those in the user's other modules, each by rank.
 pub(super) fn candidates(fault: &Fault) -> Vec<Rc<Candidate>> {
     let families: &[fn(&Fault) -> Vec<Candidate>] = match fault.kind() {
         Some(CauseKind::Unknown) => &[
             choices::propose,
             read_back::propose,
             known_parts::propose,
+            prefixes::propose,
             volatile::propose,
             fallbacks::propose,
             compact::propose,
@@ -143,8 +152,8 @@ pub(super) fn candidates(fault: &Fault) -> Vec<Rc<Candidate>> {
     };
     let mut all: Vec<Candidate> = families.iter().flat_map(|propose| propose(fault)).collect();
     all.retain(|candidate| !candidate.patch.edits.is_empty() && !candidate.patch.touches_json);
-    sort_by_key(&mut all, |candidate| {
-        (candidate.patch.touches_published, candidate.rank)
+    all.sort_by_key(|Candidate { patch, rank, .. }| {
+        (patch.touches_published, patch.touches_module, *rank)
     });
     all.into_iter().take(MAX_CANDIDATES).map(Rc::new).collect()
 }

@@ -81,6 +81,7 @@ impl<'f, 'a> Presence<'f, 'a> {
                 Some(match (&*then, &*otherwise) {
                     ("true", "false") => condition.operand(),
                     ("false", "true") => format!("!{}", condition.operand()),
+                    ("null", "true") => format!("!{} ? true : null", condition.operand()),
                     _ if then == otherwise => then,
                     _ => format!("{} ? {then} : {otherwise}", condition.text()),
                 })

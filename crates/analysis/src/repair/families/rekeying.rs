@@ -186,6 +186,7 @@ impl<'a> Rekeying<'a> {
             for follower in &followers {
                 self.keep_key_in(*follower, old_key == Some(old_value), &mut candidate.patch)?;
             }
+            self.keep_keys_for_readers(*block, old_key == Some(old_value), &mut candidate.patch);
             let old_key = old_key.map(String::from);
             candidate.rekeyed.push(Rekeyed {
                 followers: followers.iter().map(|block| block.address()).collect(),
@@ -205,21 +206,38 @@ impl<'a> Rekeying<'a> {
         let is_key =
             |code: &Code| code.span_of("each.key").is_some() && !self.indexes_a_fellow(*code);
         for key in follower.parts_with_overrides().into_iter().filter(is_key) {
-            let leader = follower
-                .leader()
-                .filter(|leader| leader.kind() == "resource")?;
-            let holder = leader.block.body.attributes.iter().find(|argument| {
-                match leader.at.code(&argument.value).bare().text() {
-                    "each.key" => true,
-                    "each.value" => {
-                        value_was_key && self.blocks.iter().any(|block| block.is(leader))
-                    }
-                    _ => false,
-                }
-            })?;
-            patch.replace(key, &format!("each.value.{}", holder.name.text));
+            let holder = self.holder_of_key(follower.leader()?, value_was_key)?;
+            patch.replace(key, &format!("each.value.{holder}"));
         }
         Some(())
+    }
+
+    /// What lists a block's keys, and expands nothing by them, gets its instances under the old ones.
+    fn keep_keys_for_readers(&self, block: Section, value_was_key: bool, patch: &mut Patch) {
+        let Some(holder) = self.holder_of_key(block, value_was_key) else {
+            return;
+        };
+        let address = block.address();
+        for reader in block.at.references_to(&address) {
+            if reader.text() == address && lists_keys(reader) && ends_in_an_argument(reader) {
+                let name = reader.unused_name("instance");
+                let map = format!("{{ for {name} in {address} : {name}.{holder} => {name} }}");
+                patch.replace(reader, &map);
+            }
+        }
+    }
+
+    /// The argument of a resource that is set to its old key.
+    fn holder_of_key<'s>(&self, block: Section<'s>, value_was_key: bool) -> Option<&'s str> {
+        if block.kind() != "resource" {
+            return None;
+        }
+        let value_was_key = value_was_key && self.blocks.iter().any(|own| own.is(block));
+        let holder = block.block.body.attributes.iter().find(|argument| {
+            let text = block.at.code(&argument.value).bare().text();
+            text == "each.key" || (text == "each.value" && value_was_key)
+        })?;
+        Some(&holder.name.text)
     }
 
     /// The values now hold their old keys, so the inputs on the way take that shape from every caller.
@@ -289,6 +307,28 @@ impl<'a> Rekeying<'a> {
             }
         });
         others.collect()
+    }
+}
+
+fn lists_keys(map: Code) -> bool {
+    let Some(taker) = map.taker() else {
+        return false;
+    };
+    match taker.as_loop() {
+        Some(each) => each.key_variable.is_some() && each.collection.span.covers(map.expr.span),
+        None => taker.argument_of(&["keys"]).is_some(),
+    }
+}
+
+/// Whether its value goes straight to a provider or out of the root module.
+fn ends_in_an_argument(code: Code) -> bool {
+    let (Some(section), Some((_, argument))) = (code.section(), code.attribute()) else {
+        return false;
+    };
+    match section.kind() {
+        "resource" | "data" => !matches!(&*argument.name.text, "for_each" | "count"),
+        "output" => code.at.node == 0,
+        _ => false,
     }
 }
 

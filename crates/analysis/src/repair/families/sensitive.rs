@@ -8,8 +8,7 @@ use crate::repair::fault::Fault;
 use crate::repair::patch::Patch;
 use crate::repair::place::Section;
 
-const SHOWN: &str =
-    "The keys appear in addresses, plans and logs: make sure that they are no secret.";
+const NO_SECRET: &str = "It assumes that the keys are no secret.";
 
 pub(super) fn propose(fault: &Fault) -> Vec<Candidate> {
     let found = fault.failing.and_then(|code| {
@@ -64,7 +63,7 @@ fn by_keys(map: Code, block: Section, iterator: &str) -> Candidate {
         explanation,
         patch,
     )
-    .noting(SHOWN)
+    .assuming(NO_SECRET)
 }
 
 /// A set of a map's keys is no more secret than those; any other set may be the secret itself.
@@ -88,7 +87,7 @@ fn revealed(set: Code) -> Candidate {
         explanation,
         patch,
     )
-    .noting(SHOWN)
+    .assuming(NO_SECRET)
 }
 
 fn by_position(set: Code, block: Section) -> Candidate {

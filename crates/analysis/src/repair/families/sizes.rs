@@ -55,7 +55,7 @@ fn count_members(code: Code) -> Option<Candidate> {
             explanation,
             counted(&member),
         )
-        .noting("It assumes that no two members are the same, which only apply can tell."),
+        .assuming("It assumes that no two members are the same, which only apply can tell."),
     })
 }
 
@@ -113,7 +113,7 @@ fn assume_size(reading: &Reading) -> Option<Candidate> {
     let title = format!("Take the number of `{}` from {source}", reading.attribute);
     let explanation = "The provider computes the whole collection, but its members can be taken by position once their number is known.";
     let candidate = Candidate::new("known-size", Rank::Assumed, title, explanation, patch);
-    Some(candidate.noting(format!(
+    Some(candidate.assuming(format!(
         "It assumes that there are `{size}`, which only apply can tell."
     )))
 }

@@ -229,7 +229,7 @@ impl Upgrade {
             .iter()
             .any(|change| change.of != ReleaseOf::Engine)
         {
-            consequences.push("Run `init -upgrade`, and read the release notes: what they do to existing resources is not checked.".into());
+            consequences.push("Run `init -upgrade`.".into());
         }
         let breaks = goal.still_wrong(&after.plan);
         for problem in breaks.iter().take(MAX_BREAKS) {
@@ -252,11 +252,13 @@ impl Upgrade {
         let lost =
             effects::lost_resources(&goal.before.plan, &after.plan).filter(|_| breaks.is_empty());
         (lost.is_none() || !keeping_instances).then_some(())?;
-        consequences.extend(
-            lost.iter()
-                .map(|lost| format!("That release renames or removes instances of {lost}.")),
+        let mut risks = vec![
+            "What another release does to resources and state that exist is not checked: read its notes.".to_string(),
+        ];
+        risks.extend(
+            lost.map(|lost| format!("That release renames or removes instances of {lost}.")),
         );
-        consequences.extend(effects::changed_values(goal.before, &after));
+        risks.extend(effects::changed_values(goal.before, &after));
         let (kind, among) = match main.of {
             ReleaseOf::Module => ("upgrade-module", "release of the module"),
             ReleaseOf::Provider => ("upgrade-provider", "measured release"),
@@ -267,6 +269,7 @@ impl Upgrade {
             edits: diff::edits(goal.workspace, &workspace),
             diff: diff::diff(goal.workspace, &workspace),
             releases: self.changes.clone(),
+            risks,
             consequences,
             plans: after.summary.plans,
             checked: breaks.is_empty(),

@@ -203,8 +203,8 @@ pub(super) fn by_position_in_set(fault: &Fault) -> Option<Candidate> {
         rank: Rank::Assumed,
         ..keyed(None, Patch::replacing(set, &map))
     };
-    let candidate =
-        candidate.noting("It assumes that no two members are the same, which only apply can tell.");
+    let candidate = candidate
+        .assuming("It assumes that no two members are the same, which only apply can tell.");
     rekeying.finish(
         candidate,
         Some("each.value"),
