@@ -35,8 +35,10 @@ pub enum Spelling {
     Base64,
     /// As many as `length` says, of the kinds that `special` and `override_special` allow.
     Characters,
-    /// Any text, with several lines perhaps.
-    Key,
+    /// Several lines, the last of which has its end too.
+    Pem,
+    /// Any text.
+    Other,
 }
 
 /// `attribute` is one at the top of the resource or data source.
@@ -73,7 +75,10 @@ pub fn form(kind: Kind, type_name: &str, attribute: &str) -> Form {
         ("random_string", "id" | "result") | ("random_password", "result") => {
             Form::Random(Spelling::Characters)
         }
-        ("random_password", "bcrypt_hash") | ("tls_private_key", _) => Form::Random(Spelling::Key),
+        ("tls_private_key", _) if attribute.contains("_pem") => Form::Random(Spelling::Pem),
+        ("random_password", "bcrypt_hash") | ("tls_private_key", _) => {
+            Form::Random(Spelling::Other)
+        }
         _ if is_identifier => Form::Identifier,
         _ => Form::Any,
     }

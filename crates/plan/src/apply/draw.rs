@@ -167,10 +167,20 @@ impl<'a> Draw<'a> {
             (Spelling::Hex, _) => self.hex(name, 2 * bytes),
             (Spelling::Base64, Shape::Punctuated) => self.hex(name, bytes) + "A-_+/=",
             (Spelling::Base64, _) => self.hex(name, (4 * bytes).div_ceil(3)),
-            (Spelling::Characters, Shape::Punctuated) => self.hex(name, bytes) + self.special(),
+            (Spelling::Characters, shape)
+                if *shape == Shape::Punctuated || size("min_special") > Some(0) =>
+            {
+                self.hex(name, bytes) + self.special()
+            }
             (Spelling::Characters, Shape::Digits) => self.decimal(name, bytes),
             (Spelling::Characters, _) => self.hex(name, bytes),
-            (Spelling::Key, _) => self.free_text(name),
+            (Spelling::Pem, _) => {
+                format!(
+                    "-----BEGIN KEY-----\n{}\n-----END KEY-----\n",
+                    self.free_text(name)
+                )
+            }
+            (Spelling::Other, _) => self.free_text(name),
         }
     }
 
