@@ -7,7 +7,6 @@ use foreknown_report::{
     Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Repair, Report, Severity, Workspace,
 };
 use foreknown_syntax::Span;
-use foreknown_syntax::ordering::inserted;
 
 use crate::planned::{MAX_WRITTEN_SIZE, Room};
 use crate::secrets::Screen;
@@ -55,7 +54,7 @@ impl Analysis {
             ))
         });
         let mut report = Report {
-            instances: inserted(instances),
+            instances: instances.collect(),
             outputs,
             ..self.summary.clone()
         };
@@ -123,7 +122,9 @@ impl Analysis {
 
     fn outputs_within(&self, room: &mut Room) -> BTreeMap<String, PlannedValue> {
         let outputs = self.plan.outputs().iter();
-        inserted(outputs.map(|(name, value)| (name.clone(), room.value(value))))
+        outputs
+            .map(|(name, value)| (name.clone(), room.value(value)))
+            .collect()
     }
 
     /// The scopes that [`Analysis::evaluate`] takes: the empty string for the root, then `module.a["x"]`.

@@ -3,7 +3,6 @@
 use foreknown_plan::SourceFile;
 use foreknown_plan::trace::Trace;
 use foreknown_report::{Colour, State};
-use foreknown_syntax::ordering::sort_by_key;
 use foreknown_syntax::{Body, Expr};
 
 /// Arguments and blocks that are read, and never evaluated for an instance.
@@ -47,7 +46,7 @@ pub(crate) fn of_file(source: &SourceFile, trace: &Trace) -> Vec<Colour> {
     let mut roots: Vec<(&Expr, bool)> =
         source.expression.iter().map(|expr| (expr, false)).collect();
     collect(&source.body, false, &mut roots);
-    sort_by_key(&mut roots, |(expr, _)| expr.span);
+    roots.sort_by_key(|(expr, _)| expr.span);
     for (expr, is_static) in roots {
         let mut is_evaluated = false;
         expr.walk(&mut |inner| is_evaluated |= trace.get(source.id, inner.id).is_some());

@@ -1,5 +1,4 @@
 use foreknown_report::PlannedValue;
-use foreknown_syntax::ordering::inserted;
 use foreknown_value::{Doubt, Entry, Value, View, symbol};
 
 use crate::secrets::Screen;
@@ -47,7 +46,7 @@ impl Room<'_> {
             let member = member.clone().with_marks(&marks);
             (name.to_string(), self.value(&member))
         };
-        PlannedValue::Map(inserted(entries.iter().map(attribute)))
+        PlannedValue::Map(entries.iter().map(attribute).collect())
     }
 }
 
@@ -70,14 +69,17 @@ pub(crate) fn planned_value(value: &Value, screen: &Screen) -> PlannedValue {
                 .map(|item| planned_value(item, screen))
                 .collect(),
         ),
-        View::Map(entries) | View::Object(entries) => {
-            PlannedValue::Map(inserted(entries.iter().map(|(key, member)| {
-                (
-                    symbol::display(key).into_owned(),
-                    planned_value(member, screen),
-                )
-            })))
-        }
+        View::Map(entries) | View::Object(entries) => PlannedValue::Map(
+            entries
+                .iter()
+                .map(|(key, member)| {
+                    (
+                        symbol::display(key).into_owned(),
+                        planned_value(member, screen),
+                    )
+                })
+                .collect(),
+        ),
         View::Pending(pending) => match pending.doubt {
             Doubt::Opaque(_) => PlannedValue::Opaque,
             Doubt::Unknown | Doubt::UnknownIf(_) => PlannedValue::Unknown,

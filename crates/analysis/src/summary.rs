@@ -4,7 +4,6 @@ use foreknown_plan::{Plan, Problem};
 use foreknown_report::{
     Assumption, Condition, ConditionStatus, Diagnostic, ModuleUse, REPORT_VERSION, Report,
 };
-use foreknown_syntax::ordering::sort_by_key;
 use foreknown_value::symbol;
 
 use crate::secrets::{Screen, has_credential};
@@ -48,7 +47,7 @@ pub(crate) fn summarise(
         )
     });
     let mut found: Vec<_> = found.chain(note.map(|note| (note, None))).collect();
-    sort_by_key(&mut found, |(diagnostic, _)| {
+    found.sort_by_key(|(diagnostic, _)| {
         (
             diagnostic.severity,
             diagnostic.masked,

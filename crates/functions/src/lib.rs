@@ -15,7 +15,6 @@ mod signature;
 mod wrapper;
 
 use foreknown_engines::{Engine, behaviour};
-use foreknown_ordering::sort;
 use foreknown_value::Value;
 
 pub use error::{CallError, ErrorKind};
@@ -75,7 +74,7 @@ impl<'a> Function<'a> {
 pub fn names(engine: Engine) -> Vec<&'static str> {
     let present = families::all().filter(|definition| definition.exists_in(engine));
     let mut names: Vec<_> = present.map(|definition| definition.name).collect();
-    sort(&mut names);
+    names.sort();
     names.dedup();
     names
 }

@@ -10,7 +10,6 @@ use base64::engine::general_purpose::STANDARD;
 pub use foreknown_functions::Listing;
 use foreknown_report::{PackageState, VariableSetting, Workspace};
 use foreknown_sources::is_configuration;
-use foreknown_syntax::ordering::inserted;
 use foreknown_syntax::stray_bytes;
 
 use crate::limits::MAX_KEPT_BYTES;
@@ -246,7 +245,11 @@ impl Reader {
 
     pub fn files_in(&self, folder: &str) -> BTreeSet<String> {
         let (prefix, listing) = (paths::prefix(folder), self.listing(folder));
-        inserted(listing.files.iter().map(|name| format!("{prefix}{name}")))
+        listing
+            .files
+            .iter()
+            .map(|name| format!("{prefix}{name}"))
+            .collect()
     }
 
     /// Whether [`Reader::listing`] sees all that the engine would.

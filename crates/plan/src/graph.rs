@@ -1,7 +1,5 @@
 //! The order of evaluation. Each item of each node is a vertex, and so is the end of each node.
 
-use foreknown_syntax::ordering::sort_by_key;
-
 use crate::Problem;
 use crate::config::{Item, Link, LinkRole, Mode};
 use crate::tree::{ProviderChoice, Tree};
@@ -179,7 +177,7 @@ impl Graph {
             .iter()
             .for_each(|&vertex| self.in_cycle[vertex] = true);
         let mut members = group.to_vec();
-        sort_by_key(&mut members, |&vertex| vertex);
+        members.sort();
         let items = members.iter().filter_map(|&vertex| {
             let (node, index) = self.place(vertex);
             Some((&tree.nodes[node], tree.nodes[node].module.items.get(index)?))

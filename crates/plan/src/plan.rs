@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use foreknown_engines::Engine;
 use foreknown_report::{ModuleUse, Need, ProviderUse, Workspace};
-use foreknown_syntax::ordering::sort_by_key;
 use foreknown_value::{Site, Value};
 
 use crate::config::{self, FolderCache};
@@ -48,7 +47,7 @@ impl Session {
         let setup = Rc::new(Setup::new(run, &mut self.folders, self.facts.clone()));
         Walk::validate(&setup);
         let mut walk = Walk::plan(&setup, traced);
-        sort_by_key(&mut walk.planned, |(address, ..)| address.clone());
+        walk.planned.sort_by(|(a, ..), (b, ..)| a.cmp(b));
         let account = setup.providers.account();
         let mut findings = setup.findings.borrow_mut();
         findings.extend(Phase::Load, account.problems);

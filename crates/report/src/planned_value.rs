@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use foreknown_ordering::inserted;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -103,9 +102,11 @@ impl PlannedValue {
                 }
                 _ => {
                     let entries = entries.into_iter();
-                    PlannedValue::Map(inserted(
-                        entries.map(|(key, item)| (key, Self::from_json(item))),
-                    ))
+                    PlannedValue::Map(
+                        entries
+                            .map(|(key, item)| (key, Self::from_json(item)))
+                            .collect(),
+                    )
                 }
             },
         }

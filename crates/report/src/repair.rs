@@ -1,4 +1,3 @@
-use foreknown_ordering::sort_by_key;
 use serde::{Deserialize, Serialize};
 
 use crate::Workspace;
@@ -51,7 +50,7 @@ impl Repair {
         // That error was about the old text: to keep looking for it would be to assume the repair away.
         workspace.pasted_error = None;
         let mut edits: Vec<&Edit> = self.edits.iter().collect();
-        sort_by_key(&mut edits, |edit| (&edit.file, edit.start, edit.end));
+        edits.sort_by_key(|edit| (&edit.file, edit.start, edit.end));
         for edits in edits.chunk_by(|a, b| a.file == b.file) {
             let file = &edits[0].file;
             let old = workspace.files.get(file).map_or("", |text| text);

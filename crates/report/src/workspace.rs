@@ -3,7 +3,6 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use foreknown_ordering::inserted;
 use serde::{Deserialize, Serialize};
 
 pub const WORKSPACE_VERSION: u32 = 1;
@@ -87,7 +86,9 @@ impl Workspace {
     ) -> Self {
         let files = files.into_iter();
         Workspace {
-            files: inserted(files.map(|(path, text)| (path.into(), text.into()))),
+            files: files
+                .map(|(path, text)| (path.into(), text.into()))
+                .collect(),
             ..Workspace::default()
         }
     }

@@ -21,7 +21,6 @@ pub mod stray_bytes;
 mod tree;
 mod walk;
 
-pub use foreknown_ordering as ordering;
 pub use lines::{LineIndex, Position};
 pub use span::Span;
 pub use tree::*;
@@ -79,7 +78,7 @@ fn read_file(text: &str, read: impl FnOnce() -> File) -> File {
     {
         return File::unread(text.len(), *error::not_text(at));
     }
-    ordering::sort_by_key(&mut file.errors, |error| error.span.start);
+    file.errors.sort_by_key(|error| error.span.start);
     file
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use crate::lower::Ids;
-use crate::ordering::sort_by_key;
 use crate::tree::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem};
 
 impl Attribute {
@@ -132,13 +131,13 @@ impl Block {
             items.push(ObjectItem { key, value });
         }
         let mut nested: Vec<&Block> = self.body.blocks.iter().collect();
-        sort_by_key(&mut nested, |&block| &block.kind.text);
+        nested.sort_by_key(|&block| &block.kind.text);
         for same in nested.chunk_by(|a, b| a.kind.text == b.kind.text) {
             let key = key(&same[0].kind, same[0].spare_ids.clone().nth(Block::KEY_ID)?);
             let value = blocks_as_value(same)?;
             items.push(ObjectItem { key, value });
         }
-        sort_by_key(&mut items, |item| item.key.span.start);
+        items.sort_by_key(|item| item.key.span.start);
         let object = |items, id, span| Expr {
             id,
             span,

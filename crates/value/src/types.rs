@@ -2,8 +2,6 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use foreknown_ordering::sort;
-
 use crate::Key;
 
 /// Equality is exact, and includes which attributes are optional.
@@ -125,7 +123,7 @@ impl Type {
         mut optional: Vec<Key>,
     ) -> Type {
         let attributes = crate::collection::by_key(attributes.into_iter().collect());
-        sort(&mut optional);
+        optional.sort();
         optional.dedup();
         let mut traits = Traits::around(attributes.iter().map(|(_, ty)| ty));
         traits.has_optional |= !optional.is_empty();

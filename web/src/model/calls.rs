@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use foreknown_ordering::{inserted, sort_by_key};
 use foreknown_report::{Location, ModuleUse, Package, PackageState, Report, Workspace};
 use foreknown_sources::{Remote, Source, Version};
 
@@ -44,9 +43,7 @@ pub fn releases(workspace: &Workspace, call: &ModuleUse) -> Vec<String> {
             .clone()
             .filter(|version| !releases.contains(version)),
     );
-    sort_by_key(&mut releases, |release| {
-        std::cmp::Reverse(Version::from_tag(release))
-    });
+    releases.sort_by_cached_key(|release| std::cmp::Reverse(Version::from_tag(release)));
     releases
 }
 
@@ -80,7 +77,7 @@ fn splice(
     mut edits: Vec<(Range<usize>, &str)>,
 ) -> Option<()> {
     let old = workspace.files.get(file).map_or("", |text| &**text);
-    sort_by_key(&mut edits, |(range, _)| (range.start, range.end));
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut new, mut kept) = (String::new(), 0);
     for (range, text) in edits {
         new += old.get(kept..range.start)?;
@@ -163,13 +160,16 @@ pub fn copy_module(workspace: &mut Workspace, report: &Report, path: &str) -> Op
     splice(workspace, &source.file, edits)?;
 
     // Examples and sibling modules that nothing calls are left behind.
-    let called: BTreeSet<_> =
-        inserted(report.modules.iter().filter_map(|call| call.dir.as_deref()));
+    let called: BTreeSet<_> = report
+        .modules
+        .iter()
+        .filter_map(|call| call.dir.as_deref())
+        .collect();
     let configurations = workspace
         .files
         .keys()
         .filter(|path| paths::is_configuration(path));
-    let modules: BTreeSet<String> = inserted(configurations.map(|path| folder(path).into()));
+    let modules: BTreeSet<String> = configurations.map(|path| folder(path).into()).collect();
     let is_wanted = |file: &str| {
         let mut dir = folder(file);
         while dir.len() > root.len() && !modules.contains(dir) {

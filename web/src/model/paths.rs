@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foreknown_ordering::inserted;
 use foreknown_report::Workspace;
 
 pub fn name(path: &str) -> &str {
@@ -57,7 +56,10 @@ pub fn own_files(workspace: &Workspace) -> impl Iterator<Item = (&String, &Rc<st
 /// The user's folders that could be the root module.
 pub fn module_folders(workspace: &Workspace) -> BTreeSet<&str> {
     let paths = own_files(workspace).map(|(path, _)| path.as_str());
-    inserted(paths.filter(|path| is_configuration(path)).map(folder))
+    paths
+        .filter(|path| is_configuration(path))
+        .map(folder)
+        .collect()
 }
 
 /// The file to show first.

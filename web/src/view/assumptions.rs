@@ -1,6 +1,5 @@
 //! Every guess, each with a switch.
 
-use foreknown_ordering::sort_by_key;
 use foreknown_report::{Assumed, Assumption, AssumptionState, Report};
 use yew::prelude::*;
 
@@ -24,7 +23,7 @@ pub fn view(app: &App, model: &Model, report: &Report) -> Html {
             || assumption.chosen
     };
     let (mut first, rest): (Vec<_>, Vec<_>) = report.assumptions.iter().partition(matters);
-    sort_by_key(&mut first, |assumption| !assumption.decides);
+    first.sort_by_key(|assumption| !assumption.decides);
     let list = |assumptions: &[&Assumption]| {
         let rows = assumptions
             .iter()

@@ -1,7 +1,6 @@
 //! The bar across the top: what to open, which releases, and ways to share.
 
 use foreknown_engines::Engine;
-use foreknown_ordering::sort_by_key;
 use foreknown_report::ProviderUse;
 use yew::prelude::*;
 
@@ -24,9 +23,7 @@ pub fn view(app: &App, model: &Model) -> Html {
     let mut providers: Vec<_> = providers
         .filter(|provider| provider.releases.len() > 1)
         .collect();
-    sort_by_key(&mut providers, |provider| {
-        std::cmp::Reverse(provider.releases.len())
-    });
+    providers.sort_by_key(|provider| std::cmp::Reverse(provider.releases.len()));
     let providers = providers.into_iter().take(MOST_PROVIDERS);
     html! {
         <div class="top">
@@ -114,9 +111,7 @@ pub fn engine_picker(app: &App, model: &Model) -> Html {
     {
         engines.push((picked, exact(picked)));
     }
-    sort_by_key(&mut engines, |(engine, _)| {
-        (engine.product, std::cmp::Reverse(engine.release))
-    });
+    engines.sort_by_key(|(engine, _)| (engine.product, std::cmp::Reverse(engine.release)));
     let mut options = vec![(String::new(), automatic)];
     options.extend(
         engines

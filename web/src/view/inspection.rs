@@ -1,6 +1,5 @@
 //! What an expression evaluates to: in the hover, at length, or for one that the user types.
 
-use foreknown_ordering::sort_by_key;
 use foreknown_report::{Evaluation, Inspection, Sample};
 use yew::prelude::*;
 
@@ -43,7 +42,7 @@ fn least_known(inspection: &Inspection) -> Option<&Sample> {
 
 fn samples(inspection: &Inspection, most: usize) -> Html {
     let mut samples: Vec<_> = inspection.samples.iter().collect();
-    sort_by_key(&mut samples, |sample| std::cmp::Reverse(sample.state));
+    samples.sort_by_key(|sample| std::cmp::Reverse(sample.state));
     samples.truncate(most);
     let more = (inspection.evaluations as usize).saturating_sub(samples.len());
     html! {

@@ -1,6 +1,5 @@
 //! The planned instances, the outputs, and how each condition fares.
 
-use foreknown_ordering::sort_by_key;
 use foreknown_report::{Condition, ConditionStatus};
 use yew::prelude::*;
 
@@ -33,9 +32,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
     };
     let hidden = instances.matching - instances.first.len();
     let mut conditions: Vec<_> = answer.report.conditions.iter().collect();
-    sort_by_key(&mut conditions, |condition| {
-        std::cmp::Reverse(condition.status)
-    });
+    conditions.sort_by_key(|condition| std::cmp::Reverse(condition.status));
     conditions.truncate(MOST_CONDITIONS);
     html! {
         <>

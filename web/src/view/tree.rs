@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use foreknown_ordering::inserted;
 use yew::prelude::*;
 
 use super::icons::{self, icon};
@@ -26,8 +25,9 @@ pub fn view(app: &App, model: &Model) -> Html {
         .into_iter()
         .flat_map(|report| &report.modules);
     let called = called.filter_map(|call| call.dir.as_deref());
-    let published: BTreeSet<_> =
-        inserted(called.filter(|dir| calls::package_root(workspace, dir).is_some()));
+    let published: BTreeSet<_> = called
+        .filter(|dir| calls::package_root(workspace, dir).is_some())
+        .collect();
     let add = app.click(|app| {
         app.open_dialog(Dialog::FileName {
             renaming: None,

@@ -3,7 +3,6 @@
 use foreknown_plan::config::span;
 use foreknown_plan::{Blame, Plan, Problem};
 use foreknown_report::{CauseKind, Location, Step, StepRole};
-use foreknown_syntax::ordering::sort_by_key;
 use foreknown_value::{Cause, Operation, StepKind, Value};
 
 use super::{origin_name, spreading, story, through_name};
@@ -53,9 +52,7 @@ fn telling(chain: &[&Cause]) -> Vec<usize> {
     let mut carrying: Vec<usize> = (0..chain.len())
         .filter(|&index| weight(index).is_some())
         .collect();
-    sort_by_key(&mut carrying, |&index| {
-        (weight(index), index.min(chain.len() - index))
-    });
+    carrying.sort_by_cached_key(|&index| (weight(index), index.min(chain.len() - index)));
     carrying.truncate(MAX_CARRYING_STEPS);
     let is_essential = |index: usize| {
         !matches!(

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use foreknown_plan::paths;
 use foreknown_report::{ModuleUse, Package, PackageState, Report, Workspace};
 use foreknown_sources::Source;
-use foreknown_syntax::ordering::sort_by_key;
 use foreknown_syntax::{File, JsonKind, parse_file, parse_json_file};
 
 use super::providers::Providers;
@@ -134,7 +133,7 @@ fn parse(workspace: &Workspace, dir: &str, is_tofu: bool) -> Vec<File> {
         .iter()
         .filter(|(path, _)| paths::folder(path) == dir)
         .collect();
-    sort_by_key(&mut files, |(path, _)| {
+    files.sort_by_key(|(path, _)| {
         paths::name(path)
             .split('.')
             .next()

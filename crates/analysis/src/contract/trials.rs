@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use foreknown_plan::paths;
 use foreknown_report::{Assumed, CauseKind, Diagnostic, Need, Severity};
-use foreknown_syntax::ordering::inserted;
 use foreknown_value::quoted;
 
 use super::shape::{Inputs, PartId, Sample, Unset, unknown_name};
@@ -220,7 +219,7 @@ impl<'a> Trials<'a> {
             .files
             .insert(format!("{CALLER}/main.tf"), text.into());
         let assumption = |&part| (format!("var.{}", unknown_name(part)), Assumed::Unknown);
-        workspace.assumptions = inserted(unknown.iter().map(assumption));
+        workspace.assumptions = unknown.iter().map(assumption).collect();
         let analysis = self.analyzer.analyze(workspace, Options::UNSCREENED);
         let report = analysis.summary();
         for need in &report.needs {

@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_syntax::ordering::inserted;
 use foreknown_syntax::{Block, Body, Call, Expr, ExprKind, File, For, Step, StepKind};
 
 use super::aliases::{Alias, Aliases, MAX_PATH, Segment, Usage, distinct, flattened, wrap};
@@ -55,7 +54,9 @@ pub fn of_inputs(modules: &Modules) -> Usage {
     let variables = blocks.filter_map(|block| block.labels.first());
     walk.module(
         "",
-        inserted(variables.map(|name| (&*name.text, vec![itself(&name.text)]))),
+        variables
+            .map(|name| (&*name.text, vec![itself(&name.text)]))
+            .collect(),
     );
     walk.inputs
 }
@@ -90,7 +91,9 @@ impl<'a> Walk<'a> {
         let mut scope = Scope {
             address,
             variables,
-            pending_locals: inserted(locals.map(|local| (&*local.name.text, &local.value))),
+            pending_locals: locals
+                .map(|local| (&*local.name.text, &local.value))
+                .collect(),
             locals: BTreeMap::new(),
             bound: Vec::new(),
         };
@@ -151,9 +154,9 @@ impl<'a> Walk<'a> {
             self.block(block, scope);
         }
         let arguments = body.attributes.iter();
-        inserted(
-            arguments.map(|argument| (&*argument.name.text, self.expr(&argument.value, scope))),
-        )
+        arguments
+            .map(|argument| (&*argument.name.text, self.expr(&argument.value, scope)))
+            .collect()
     }
 
     fn expr(&mut self, expr: &'a Expr, scope: &mut Scope<'a>) -> Aliases {

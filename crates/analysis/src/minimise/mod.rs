@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use foreknown_report::{Diagnostic, Report, Severity, Workspace};
-use foreknown_syntax::ordering::inserted;
 use foreknown_syntax::parse_file;
 
 use crate::{Analyzer, Options};
@@ -55,12 +54,11 @@ pub fn minimise(
         goal: Identity::of(goal, workspace),
         may_be_masked: goal.masked,
         faults: faults(report, workspace).collect(),
-        assumptions: inserted(
-            report
-                .assumptions
-                .iter()
-                .map(|assumption| assumption.name.clone()),
-        ),
+        assumptions: report
+            .assumptions
+            .iter()
+            .map(|assumption| assumption.name.clone())
+            .collect(),
         best: workspace.clone(),
         trials: 0,
     };
@@ -124,7 +122,10 @@ impl Identity {
             block: header
                 .and_then(|line| line.split(['{', '=']).next())
                 .map(Into::into),
-            origins: inserted(cause.iter().flat_map(|cause| cause.origins.clone())),
+            origins: cause
+                .iter()
+                .flat_map(|cause| cause.origins.clone())
+                .collect(),
             through: cause
                 .iter()
                 .flat_map(|cause| cause.through.clone())

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use foreknown_syntax::ordering::sort_by_key;
 use foreknown_syntax::{Body, Expr, ExprKind, Span};
 
 pub struct Piece {
@@ -21,7 +20,7 @@ pub fn of_body(body: &Body, text: &str) -> Vec<Piece> {
         .iter()
         .map(|block| piece(block.span, of_body(&block.body, text), text));
     let mut pieces: Vec<Piece> = arguments.chain(blocks).collect();
-    sort_by_key(&mut pieces, |piece| piece.range.start);
+    pieces.sort_by_key(|piece| piece.range.start);
     pieces
 }
 
@@ -76,7 +75,7 @@ fn is_comment(text: &str) -> bool {
 /// The text outside the ranges, which may overlap.
 pub fn without(text: &str, ranges: &[Range<usize>]) -> String {
     let mut ranges = ranges.to_vec();
-    sort_by_key(&mut ranges, |range| range.start);
+    ranges.sort_by_key(|range| range.start);
     let (mut kept, mut done) = (String::new(), 0);
     for range in ranges {
         kept += &text[done..range.start.max(done)];

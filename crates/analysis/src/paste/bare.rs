@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use foreknown_sources::Source;
-use foreknown_syntax::ordering::inserted;
 use foreknown_syntax::{Body, Expr, Options, parse_file};
 
 use super::Paste;
@@ -91,7 +90,11 @@ fn repetition(body: &Body) -> &'static str {
 }
 
 fn refer_to_each_other(body: &Body) -> bool {
-    let names: BTreeSet<&str> = inserted(body.attributes.iter().map(|each| &*each.name.text));
+    let names: BTreeSet<&str> = body
+        .attributes
+        .iter()
+        .map(|each| &*each.name.text)
+        .collect();
     let (mut to_other, mut to_self) = (false, false);
     for attribute in &body.attributes {
         attribute.value.walk(&mut |expr: &Expr| {

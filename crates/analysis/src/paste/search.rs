@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foreknown_report::{Assumed, Assumption, AssumptionState, Report, Workspace};
-use foreknown_syntax::ordering::inserted;
 
 use super::pasted_error::{Likeness, PastedError};
 use crate::prose::joined;
@@ -74,7 +73,7 @@ pub(crate) fn run(
         search.narrow(&unknown, &Assumed::Known, &stops_failing, &mut breaking);
     }
     let deciding = breaking.iter().flat_map(|(group, _)| group.iter());
-    outcome.deciding = inserted(deciding.map(|each| each.name.clone()));
+    outcome.deciding = deciding.map(|each| each.name.clone()).collect();
     outcome.reproduces = likeness.map(|found| found > Likeness::None);
     let is_in_module = pasted.is_some_and(|pasted| pasted.is_only_in_downloaded_modules());
     outcome.lacks_call = is_in_module && report.modules.is_empty();
@@ -93,7 +92,7 @@ fn has_new_error(before: &Report, after: &Report) -> bool {
 fn blamed(report: &Report) -> Vec<&Assumption> {
     let causes = report.errors().filter_map(|error| error.cause.as_ref());
     let names = causes.flat_map(|cause| cause.assumptions.iter().chain(&cause.origins));
-    let names: BTreeSet<&str> = inserted(names.map(String::as_str));
+    let names: BTreeSet<&str> = names.map(String::as_str).collect();
     let is_blamed = |assumption: &&Assumption| {
         assumption.assumed == AssumptionState::Unknown && names.contains(&*assumption.name)
     };

@@ -114,7 +114,7 @@ fn sort(call: &Call) -> Outcome {
         return Err(Failure::call("the list holds a null"));
     }
     let mut sorted = members.to_vec();
-    foreknown_ordering::sort_by(&mut sorted, |a, b| a.as_key().cmp(&b.as_key()));
+    sorted.sort_by(|a, b| a.as_key().cmp(&b.as_key()));
     if sorted.len() > 1 && sorted.iter().any(Value::is_opaque) {
         sorted = call.opaque_members(&Type::String, sorted.len());
     }

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use foreknown_providers::{ChosenBy, Fidelity, Release, Wishes, plain_source};
 use foreknown_report::ProviderUse;
 use foreknown_sources::{Constraint, Flavour, Version};
-use foreknown_syntax::ordering::inserted;
 
 use super::Requirement;
 use crate::run::Run;
@@ -131,7 +130,7 @@ pub(super) fn caveat((requirement, release): &(Requirement, Rc<Release>)) -> Opt
 
 pub(super) fn provider_use((requirement, release): &(Requirement, Rc<Release>)) -> ProviderUse {
     let texts = requirement.constraints.iter().map(|(text, _)| text.clone());
-    let constraints: BTreeSet<String> = inserted(texts);
+    let constraints: BTreeSet<String> = texts.collect();
     ProviderUse {
         name: requirement.name.to_string(),
         version: release.version.as_ref().map(Version::to_string),

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foreknown_syntax::ordering::inserted;
 use rustc_hash::FxHashMap;
 
 use super::Tree;
@@ -142,5 +141,5 @@ fn used_providers(module: &Module) -> BTreeSet<Rc<str>> {
     let left_out = module.links.iter().flat_map(|links| &links.left_out);
     let implied = left_out
         .filter_map(|left_out| Some(ProviderName::implied_by(left_out.type_name.as_ref()?).local));
-    inserted(declared.chain(implied))
+    declared.chain(implied).collect()
 }

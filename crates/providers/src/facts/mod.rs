@@ -8,7 +8,6 @@ mod shard;
 
 use std::rc::Rc;
 
-use foreknown_ordering::sort_by;
 use serde::{Deserialize, Serialize};
 
 pub use formula::{Case, Entry, Formula, Given, Input, Member, Piece, Rewrite};
@@ -121,7 +120,7 @@ pub enum Nesting {
 
 impl Block {
     pub fn new(mut fields: Vec<Field>) -> Self {
-        sort_by(&mut fields, |a, b| a.about.name.cmp(&b.about.name));
+        fields.sort_by(|a, b| a.about.name.cmp(&b.about.name));
         Block { fields }
     }
 

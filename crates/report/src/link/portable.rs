@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use foreknown_ordering::inserted;
 use serde_json::Value;
 
 use crate::{PackageState, VariableSetting, Workspace};
@@ -138,10 +137,12 @@ fn lower(workspace: &mut Workspace) {
     };
     for files in [&mut workspace.files, &mut workspace.binary_files] {
         let moved = |(path, text): (String, Rc<str>)| (lowered(&path), text);
-        *files = inserted(std::mem::take(files).into_iter().map(moved));
+        *files = std::mem::take(files).into_iter().map(moved).collect();
     }
     let links = std::mem::take(&mut workspace.linked_folders).into_iter();
-    workspace.linked_folders = inserted(links.map(|(link, real)| (lowered(&link), lowered(&real))));
+    workspace.linked_folders = links
+        .map(|(link, real)| (lowered(&link), lowered(&real)))
+        .collect();
     workspace.root = lowered(&workspace.root);
     for setting in &mut workspace.variables {
         if let VariableSetting::File(path) = setting {

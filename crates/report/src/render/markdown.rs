@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use foreknown_ordering::inserted;
-
 use super::escape::{
     fence, html, markdown_code as code, markdown_prose as prose, one_line, printable,
 };
@@ -152,7 +150,10 @@ pub fn from_markdown(text: &str) -> Option<Shared> {
         finding: None,
     });
     let files = &mut shared.workspace.files;
-    let exact: BTreeMap<_, _> = inserted(files.keys().map(|path| (one_line(path), path.clone())));
+    let exact: BTreeMap<_, _> = files
+        .keys()
+        .map(|path| (one_line(path), path.clone()))
+        .collect();
     for (name, text) in blocks {
         let path = exact.get(&name).cloned().unwrap_or(name);
         if link::is_plain_path(&path) && files.get(&path).is_none_or(|old| shown(old) != text) {

@@ -1,4 +1,3 @@
-use foreknown_ordering::sort;
 use serde::{Deserialize, Serialize};
 
 /// The base URL of each service. These are the only addresses that the loader asks for.
@@ -49,7 +48,7 @@ impl Hosts {
             |base: &str| Some(format!("{}://{}", base.split_once("://")?.0, host_of(base)));
         let bases = Host::ALL.iter().map(|host| self.base(*host));
         let mut origins: Vec<String> = bases.filter_map(origin).collect();
-        sort(&mut origins);
+        origins.sort();
         origins.dedup();
         origins
     }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use foreknown_ordering::inserted;
 use serde_json::Value;
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
@@ -61,5 +60,5 @@ fn listing(files: Vec<(&str, Hash)>) -> Option<Listing> {
         return None;
     }
     let inside = files.into_iter().filter(|(path, _)| is_plain(path));
-    Some(inserted(inside.map(|(path, hash)| (path.to_owned(), hash))))
+    Some(inside.map(|(path, hash)| (path.to_owned(), hash)).collect())
 }

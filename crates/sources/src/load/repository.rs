@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use foreknown_ordering::sort;
 use serde_json::Value;
 
 use super::client::{Client, Life, Transport, encode, encode_path, is_plain};
@@ -73,7 +72,7 @@ impl Repository {
                 .iter()
                 .filter_map(|tag| Version::from_tag(tag))
                 .collect();
-            sort(&mut releases);
+            releases.sort();
             releases.dedup();
             if enough(&releases) {
                 return Some(releases);

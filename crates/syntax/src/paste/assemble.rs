@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::chunk::{Chunk, ChunkKind};
 use super::mend::Mend;
 use super::{Snippet, modules};
-use crate::ordering::sort_by_key;
 
 const VALUES_FILE: &str = "terraform.tfvars";
 
@@ -31,9 +30,7 @@ pub(super) fn snippets(mut chunks: Vec<Chunk>, file_name: &str) -> Vec<Snippet> 
         snippets.extend(whole);
     }
     // Whole configurations first: they are what a post is about.
-    sort_by_key(&mut snippets, |snippet| {
-        (snippet.bare.is_some(), snippet.line)
-    });
+    snippets.sort_by_key(|snippet| (snippet.bare.is_some(), snippet.line));
     snippets
 }
 

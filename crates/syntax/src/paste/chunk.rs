@@ -6,7 +6,6 @@ use super::item::parse;
 use super::labels::is_native;
 use super::lines::indent;
 use super::mend::Mends;
-use crate::ordering::inserted;
 use crate::{Block, Body};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +85,10 @@ impl Chunk {
             names = vec![name.to_owned()];
         }
         let folder = self.folder();
-        inserted(names.iter().map(|name| format!("{folder}/{name}")))
+        names
+            .iter()
+            .map(|name| format!("{folder}/{name}"))
+            .collect()
     }
 
     /// The names that follow `root.` in its expressions, such as those of the variables it uses.

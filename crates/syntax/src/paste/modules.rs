@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::chunk::{Chunk, ChunkKind};
 use super::mend::Mend;
 use crate::Step;
-use crate::ordering::inserted;
 
 /// Each placing looks at every chunk, so only so many are tried.
 const MAX_PLACINGS: usize = 20;
@@ -66,7 +65,7 @@ fn target(chunks: &[Chunk], call: &Call) -> Result<String, usize> {
 
 fn called_folders(chunks: &[Chunk]) -> BTreeSet<String> {
     let targets = local_calls(chunks).map(|call| target(chunks, &call));
-    inserted(targets.flatten())
+    targets.flatten().collect()
 }
 
 /// The first folder of blocks that nothing calls, the top one if it is such.
@@ -85,7 +84,7 @@ pub(super) fn root(chunks: &[Chunk]) -> String {
 pub(super) fn place(chunks: &mut [Chunk], file_name: &str) {
     let mut tried = BTreeSet::new();
     while tried.len() < MAX_PLACINGS {
-        let folders: BTreeSet<&str> = inserted(chunks.iter().map(Chunk::folder));
+        let folders: BTreeSet<&str> = chunks.iter().map(Chunk::folder).collect();
         let leads_nowhere = |call: &Call| {
             !target(chunks, call).is_ok_and(|folder| folders.contains(&*folder))
                 && tried.insert(call.source.clone())
@@ -160,7 +159,7 @@ fn module_of(chunks: &[Chunk], call: &Call) -> Vec<usize> {
 
 /// Whether a chunk has a variable for each argument of a call, or else uses several and no others.
 fn takes_arguments(chunk: &Chunk, call: &Call) -> bool {
-    let mut inputs: BTreeSet<&str> = inserted(chunk.variables());
+    let mut inputs: BTreeSet<&str> = chunk.variables().collect();
     chunk.references("var", &mut inputs);
     let taken = call
         .arguments
@@ -175,7 +174,7 @@ fn takes_arguments(chunk: &Chunk, call: &Call) -> bool {
 /// Whether a chunk declares every output that the caller reads, and does not itself read them.
 fn gives_outputs(chunk: &Chunk, chunks: &[Chunk], call: &Call) -> bool {
     let outputs = chunk.body.blocks_of("output");
-    let outputs: BTreeSet<&str> = inserted(outputs.filter_map(|block| block.label(0)));
+    let outputs: BTreeSet<&str> = outputs.filter_map(|block| block.label(0)).collect();
     if outputs.is_empty() || !outputs_read(chunk, call).is_empty() {
         return false;
     }

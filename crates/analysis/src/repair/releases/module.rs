@@ -2,7 +2,6 @@
 
 use foreknown_report::{ModuleUse, Need, PackageState, ReleaseOf};
 use foreknown_sources::{Remote, Source, Version};
-use foreknown_syntax::ordering::sort_by_key;
 
 use super::{Outcome, Upgrade, nearest, of_provider, outcome, requirements};
 use crate::Analysis;
@@ -41,7 +40,7 @@ pub(super) fn calls<'a>(fault: &Fault<'a>) -> Vec<Call<'a>> {
         .iter()
         .filter(|usage| rank(usage).is_some())
         .collect();
-    sort_by_key(&mut uses, |usage| rank(usage));
+    uses.sort_by_key(|usage| rank(usage));
     let calls = uses.into_iter().filter_map(|usage| {
         let section =
             section_at(fault.plan, &usage.address).filter(|section| !section.at.is_published())?;
@@ -144,7 +143,7 @@ impl Call<'_> {
             });
         }
         releases.retain(|(version, _)| *version > self.current && !version.is_prerelease());
-        sort_by_key(&mut releases, Clone::clone);
+        releases.sort();
         releases.dedup_by(|a, b| a.0 == b.0);
         releases.into_iter().map(|(_, tag)| tag.clone()).collect()
     }

@@ -3,8 +3,6 @@
 use std::cell::{LazyCell, RefCell};
 use std::fmt::Write;
 
-use foreknown_ordering::sort;
-
 use crate::notation::case;
 
 const LAST: u32 = char::MAX as u32;
@@ -88,7 +86,7 @@ impl Class {
     }
 
     pub fn negated(mut self) -> Class {
-        sort(&mut self.0);
+        self.0.sort();
         let mut gaps = Vec::new();
         let mut next = 0;
         for (low, high) in self.0 {
