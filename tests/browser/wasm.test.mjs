@@ -36,24 +36,6 @@ test("every recorded case has the same report as in the native build", async (co
   context.diagnostic(`${cases.length} cases`);
 });
 
-test("JavaScript's Unicode tables give the answers of the native ones", async () => {
-  const classes = ["L", "Lu", "Mn", "N", "P", "S", "Zs", "C", "Co", "Cs", "Greek", "Han", "Latn", "Unknown", "Cn"];
-  const sample = "aÉ\\u0301 1٣—€\\u00a0\\u00ad\\ue000λ漢\\U0001f600\\U000f0001";
-  const values = [
-    ...classes.map((name) => `try(regexall("\\\\p{${name}}", "${sample}"), "refused")`),
-    `provider::terraform::encode_expr("${sample}\\u2028\\u0378")`,
-    // Each length moves the places where a long text is cut into pieces.
-    ...[0, 1, 2, 3, 4, 5, 6].map((shift) => `"${"x".repeat(shift)}${"e\u0323\u0302\u1112\u1161\u11ab\u212b".repeat(100)}"`),
-  ];
-  const outputs = values.map((value, index) => `output "o${index}" { value = ${value} }\n`).join("");
-  const builtIn = 'terraform {\n required_providers {\n terraform = { source = "terraform.io/builtin/terraform" }\n }\n}\n';
-  const workspace = { files: { "main.tf": builtIn + outputs } };
-  const [native] = nativeReports([workspace]);
-  assert.equal(native.plans, true);
-  assert.deepEqual([native.outputs.o10, native.outputs.o12], [["λ"], "refused"]);
-  assert.deepEqual(await (await library()).analyze(workspace), native);
-});
-
 for (const { name, files, plans, says = "" } of hostileInputs) {
   test(`a worker survives ${name}`, async () => {
     const page = await enginePage(await rig.newProfile(), rig.site.url, assets);

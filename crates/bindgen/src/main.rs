@@ -1,36 +1,30 @@
-//! `foreknown-bindgen INPUT.wasm OUT_DIR NAME [--arrange]` writes `NAME.js`, `NAME.d.ts` and
-//! `NAME_bg.wasm`.
+//! Writes the JavaScript bindings of a wasm file.
 //!
 //! It is a crate apart from `xtask` so that tasks with no wasm in them start quickly.
 
-mod arrange;
-mod similarity;
+use std::path::PathBuf;
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::Parser;
 use wasm_bindgen_cli_support::Bindgen;
 
+/// Writes NAME.js, NAME.d.ts and NAME_bg.wasm
+#[derive(Parser)]
+struct Arguments {
+    input: PathBuf,
+    out_dir: PathBuf,
+    name: String,
+}
+
 fn main() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (input, out_dir, name, arranges) = match &arguments[..] {
-        [input, out_dir, name] => (input, out_dir, name, false),
-        [input, out_dir, name, flag] if flag == "--arrange" => (input, out_dir, name, true),
-        _ => bail!("usage: foreknown-bindgen INPUT.wasm OUT_DIR NAME [--arrange]"),
-    };
+    let arguments = Arguments::parse();
     Bindgen::new()
-        .input_path(input)
-        .out_name(name)
+        .input_path(arguments.input)
+        .out_name(&arguments.name)
         .web(true)?
         .typescript(true)
         .omit_default_module_path(false)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(out_dir)?;
-    if arranges {
-        let wasm = Path::new(out_dir).join(format!("{name}_bg.wasm"));
-        fs::write(&wasm, arrange::arrange(&fs::read(&wasm)?)?)?;
-    }
-    Ok(())
+        .generate(arguments.out_dir)
 }

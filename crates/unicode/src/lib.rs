@@ -1,65 +1,120 @@
-//! What foreknown needs of Unicode's large tables.
-
-#[cfg_attr(feature = "javascript", path = "javascript.rs")]
-mod tables;
+//! What foreknown needs of Unicode's tables.
 
 use std::borrow::Cow;
 
-use unicode_script::Script;
-
-const CATEGORIES: [&str; 29] = [
-    "Cc", "Cf", "Co", "Cs", "Ll", "Lm", "Lo", "Lt", "Lu", "Mc", "Me", "Mn", "Nd", "Nl", "No", "Pc",
-    "Pd", "Pe", "Pf", "Pi", "Po", "Ps", "Sc", "Sk", "Sm", "So", "Zl", "Zp", "Zs",
-];
-
-enum Property {
-    Script(Script),
-    /// Any of these general categories.
-    Categories(Vec<&'static str>),
-}
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+use unicode_script::{Script, UnicodeScript};
 
 /// Text in the form that the engine keeps every string in (NFC).
 pub fn normalised(text: &str) -> Cow<'_, str> {
-    // These never change, and are all that most text and the names of opaque values hold.
-    let is_inert = |c| matches!(c, ..'\u{300}' | '…' | '\u{fdd0}'..='\u{fdef}');
-    match text.is_ascii() || text.chars().all(is_inert) {
-        true => Cow::Borrowed(text),
-        false => tables::composed(text),
+    if text.is_ascii() || is_nfc(text) {
+        return Cow::Borrowed(text);
     }
+    Cow::Owned(text.nfc().collect())
 }
 
 /// Whether it is a letter, mark, number, punctuation, symbol or the plain space.
 pub fn is_printable(c: char) -> bool {
-    match c.is_ascii() {
-        true => !c.is_ascii_control(),
-        false => tables::is_visible(c),
+    use GeneralCategoryGroup::{Other, Separator};
+    if c.is_ascii() {
+        return !c.is_ascii_control();
     }
+    !matches!(c.general_category_group(), Other | Separator)
 }
 
 /// The inclusive ranges of a script or a general category, such as `Greek`, `L` or `Lu`.
 ///
 /// It scans all characters, so keep the result.
 pub fn class(name: &str) -> Option<Vec<(u32, u32)>> {
-    let is_named = |category: &&str| *category == name || category[..1] == *name;
-    let categories: Vec<_> = CATEGORIES.into_iter().filter(is_named).collect();
-    let property = match Script::from_full_name(name) {
-        Some(Script::Unknown) => return None,
-        Some(script) => Property::Script(script),
-        None if categories.is_empty() => return None,
-        None => Property::Categories(categories),
-    };
-    let is_private = matches!(name, "C" | "Co");
+    match Script::from_full_name(name) {
+        Some(Script::Unknown) => None,
+        Some(script) => Some(ranges(|c| c.script() == script)),
+        None => category(name),
+    }
+}
+
+fn category(name: &str) -> Option<Vec<(u32, u32)>> {
+    // Surrogates are a category, though no `char` is one.
+    if name == "Cs" {
+        return Some(Vec::new());
+    }
+    if name.is_empty() {
+        return None;
+    }
+    let mut ranges = ranges(|c| category_name(c).starts_with(name));
+    if matches!(name, "C" | "Co") {
+        ranges.extend([(0xf_0000, 0xf_fffd), (0x10_0000, 0x10_fffd)]);
+    }
+    if ranges.is_empty() {
+        return None;
+    }
+    Some(ranges)
+}
+
+fn ranges(is_member: impl Fn(char) -> bool) -> Vec<(u32, u32)> {
     // The planes between these hold no characters, and those after them only private ones.
     let candidates = ('\0'..='\u{3ffff}').chain('\u{e0000}'..='\u{e0fff}');
     let mut ranges: Vec<(u32, u32)> = Vec::new();
-    for c in tables::members(&property, &String::from_iter(candidates))?.chars() {
+    for code in candidates.filter(|&c| is_member(c)).map(u32::from) {
         match ranges.last_mut() {
-            Some((_, high)) if *high + 1 == c as u32 => *high += 1,
-            _ => ranges.push((c as u32, c as u32)),
+            Some((_, high)) if *high + 1 == code => *high = code,
+            _ => ranges.push((code, code)),
         }
     }
-    if is_private {
-        ranges.extend([(0xf_0000, 0xf_fffd), (0x10_0000, 0x10_fffd)]);
+    ranges
+}
+
+#[rustfmt::skip]
+fn category_name(c: char) -> &'static str {
+    use GeneralCategory::*;
+    match c.general_category() {
+        UppercaseLetter => "Lu", LowercaseLetter => "Ll", TitlecaseLetter => "Lt",
+        ModifierLetter => "Lm", OtherLetter => "Lo",
+        NonspacingMark => "Mn", SpacingMark => "Mc", EnclosingMark => "Me",
+        DecimalNumber => "Nd", LetterNumber => "Nl", OtherNumber => "No",
+        ConnectorPunctuation => "Pc", DashPunctuation => "Pd", OpenPunctuation => "Ps",
+        ClosePunctuation => "Pe", InitialPunctuation => "Pi", FinalPunctuation => "Pf",
+        OtherPunctuation => "Po",
+        MathSymbol => "Sm", CurrencySymbol => "Sc", ModifierSymbol => "Sk", OtherSymbol => "So",
+        SpaceSeparator => "Zs", LineSeparator => "Zl", ParagraphSeparator => "Zp",
+        Control => "Cc", Format => "Cf", Surrogate => "Cs", PrivateUse => "Co",
+        Unassigned => "",
     }
-    Some(ranges)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn holds(name: &str, c: char) -> Option<bool> {
+        let code = u32::from(c);
+        let ranges = class(name)?;
+        Some(
+            ranges
+                .iter()
+                .any(|&(low, high)| (low..=high).contains(&code)),
+        )
+    }
+
+    #[test]
+    fn a_class_is_a_script_a_category_or_a_group_of_categories() {
+        for (name, inside, outside) in [
+            ("Greek", 'λ', 'a'),
+            ("Lu", 'É', 'é'),
+            ("N", '٣', 'x'),
+            ("Co", '\u{f0001}', '\u{ad}'),
+        ] {
+            assert_eq!(holds(name, inside), Some(true), "{name}");
+            assert_eq!(holds(name, outside), Some(false), "{name}");
+        }
+        assert_eq!(holds("Cs", 'a'), Some(false));
+    }
+
+    #[test]
+    fn other_names_are_no_class() {
+        for name in ["", "Latn", "Unknown", "Cn"] {
+            assert_eq!(class(name), None, "{name}");
+        }
+    }
 }

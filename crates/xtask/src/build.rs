@@ -67,7 +67,7 @@ pub fn site(profile: Profile) -> Result<PathBuf> {
     setup::wasm_target()?;
     setup::npm_packages()?;
     for (package, file, name) in WASM_FILES {
-        bind(&compile(package, file, profile)?, name, profile)?;
+        bind(&compile(package, file, profile)?, name)?;
     }
 
     let dist = root().join("dist");
@@ -102,15 +102,14 @@ fn compile(package: &str, file: &str, profile: Profile) -> Result<PathBuf> {
 }
 
 /// Writes the bindings of one wasm file, unless they were made from this very file.
-fn bind(wasm: &Path, name: &str, profile: Profile) -> Result<()> {
+fn bind(wasm: &Path, name: &str) -> Result<()> {
     let source = format!("{} {:?}", wasm.display(), fs::metadata(wasm)?.modified()?);
     let stamp = generated().join(format!("{name}.source"));
     if fs::read_to_string(&stamp).is_ok_and(|bound| bound == source) {
         return Ok(());
     }
     let mut bindgen = cargo(&["run", "--quiet", "-p", "foreknown-bindgen", "--"]);
-    bindgen.arg(wasm).arg(generated()).arg(name);
-    shell::run(bindgen.args((profile == Profile::Web).then_some("--arrange")))?;
+    shell::run(bindgen.arg(wasm).arg(generated()).arg(name))?;
     Ok(fs::write(stamp, source)?)
 }
 
