@@ -6,6 +6,11 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_script::{Script, UnicodeScript};
 
+const CATEGORIES: [&str; 29] = [
+    "Cc", "Cf", "Co", "Cs", "Ll", "Lm", "Lo", "Lt", "Lu", "Mc", "Me", "Mn", "Nd", "Nl", "No", "Pc",
+    "Pd", "Pe", "Pf", "Pi", "Po", "Ps", "Sc", "Sk", "Sm", "So", "Zl", "Zp", "Zs",
+];
+
 /// Text in the form that the engine keeps every string in (NFC).
 pub fn normalised(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) {
@@ -35,19 +40,13 @@ pub fn class(name: &str) -> Option<Vec<(u32, u32)>> {
 }
 
 fn category(name: &str) -> Option<Vec<(u32, u32)>> {
-    // Surrogates are a category, though no `char` is one.
-    if name == "Cs" {
-        return Some(Vec::new());
-    }
-    if name.is_empty() {
+    let is_named = |category: &str| category == name || category[..1] == *name;
+    if !CATEGORIES.into_iter().any(is_named) {
         return None;
     }
     let mut ranges = ranges(|c| category_name(c).starts_with(name));
     if matches!(name, "C" | "Co") {
         ranges.extend([(0xf_0000, 0xf_fffd), (0x10_0000, 0x10_fffd)]);
-    }
-    if ranges.is_empty() {
-        return None;
     }
     Some(ranges)
 }

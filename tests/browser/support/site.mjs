@@ -55,7 +55,7 @@ export async function serve(folder = join(root, "dist")) {
   };
 }
 
-/** Starts `crates/mock-hosts` on these folders of repositories. */
+/** Starts `crates/tools/mock-hosts` on these folders of repositories. */
 export async function mockHosts(folders = [join(root, "tests/modules")]) {
   const program = process.env.MOCK_HOSTS ?? join(root, "target/debug/mock-hosts");
   const child = spawn(program, folders, { stdio: ["ignore", "pipe", "inherit"] });

@@ -43,7 +43,7 @@ impl RealEngine {
     pub fn installed(engine: Engine) -> Result<RealEngine> {
         let (package, version) = (engine.product.id(), engine.version());
         let prefix = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("../../target/engines/{package}-{version}"));
+            .join(format!("../../../target/engines/{package}-{version}"));
         let program = prefix.join(match engine.product {
             Product::Terraform => "bin/terraform",
             Product::OpenTofu => "bin/tofu",

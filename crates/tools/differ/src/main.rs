@@ -23,7 +23,7 @@ Plans generated expressions, or the given ones, with foreknown and with a real e
   --calling FUNCTION     only expressions that call this function
   --slips PERCENT        fill this share of places with a value of any type, to compare errors
   --shrink N             how many disagreements to shrink (default 20)
-  --record               keep what is printed in crates/differ/tests/recorded.jsonl
+  --record               keep what is printed in crates/tools/differ/tests/recorded.jsonl
 
 The exit status is 1 if there is a disagreement.";
 

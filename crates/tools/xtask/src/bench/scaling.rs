@@ -21,7 +21,10 @@ const SERIES: [(&str, usize, Generator); 3] = [
 ];
 
 fn instances(count: usize) -> Vec<String> {
-    vec![include_str!("../../../../tests/bench/instances.tf").replace("20000", &count.to_string())]
+    vec![
+        include_str!("../../../../../tests/bench/instances.tf")
+            .replace("20000", &count.to_string()),
+    ]
 }
 
 fn files(count: usize) -> Vec<String> {

@@ -51,7 +51,7 @@ fn main() -> ExitCode {
 }
 
 fn options() -> Result<Options> {
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut options = Options {
         out: crates.join("providers/facts"),
         cache: crates.join("../target/providers"),
