@@ -1,3 +1,7 @@
+mod leaks;
+mod released;
+mod secrets;
+
 use crate::sandbox::{CLUSTER, Sandbox, assert_two_pools_fail, two_pools};
 
 #[test]
@@ -34,7 +38,7 @@ fn a_link_a_report_and_a_zip_each_carry_the_failure_elsewhere() {
 }
 
 #[test]
-fn sharing_warns_of_secrets_and_leaves_out_what_is_not_the_configurations() {
+fn sharing_leaves_out_what_is_not_the_configurations() {
     let mut sandbox = Sandbox::new(&[("home/key", "my own key")]);
     let key = sandbox.dir.join("home/key");
     sandbox.write(
@@ -46,7 +50,7 @@ fn sharing_warns_of_secrets_and_leaves_out_what_is_not_the_configurations() {
         .push(("TF_VAR_unrelated", "for another project".into()));
     let link = sandbox
         .run(&["link"])
-        .expect(0, &["main.tf:2 seems to hold a password"])
+        .expect(0, &["left out: main.tf:2: it looks like a password"])
         .out;
     let shared = foreknown_report::link::decode(&link).unwrap().workspace;
     assert_eq!(Vec::from_iter(shared.files.keys()), ["main.tf"]);
