@@ -80,11 +80,19 @@ impl Evaluator<'_> {
     ) -> Value {
         let Some(ty) = self.result_type(arms) else {
             self.take_back(start);
+            let secrecy = &self.run.secrecy;
+            let type_of = |arm: &Attempt| {
+                // An object's type spells out its keys.
+                if secrecy.hides(&arm.value) {
+                    return arm.value.ty().describe();
+                }
+                shortened(arm.value.ty())
+            };
             return self.error(
                 INCONSISTENT,
                 choice.arm_spans[0].to(choice.arm_spans[1]),
                 || {
-                    let [a, b] = arms.each_ref().map(|arm| shortened(arm.value.ty()));
+                    let [a, b] = arms.each_ref().map(type_of);
                     format!("The two results must convert to one type, and `{a}` and `{b}` do not.")
                 },
             );

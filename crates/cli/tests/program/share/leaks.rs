@@ -121,6 +121,10 @@ const EXPRESSIONS: &[&str] = &[
     "{ for key in [@, @] : key => 1 }",
     "[for part in split(\"!\", @) : cidrhost(part, 1)]",
     "true ? { (@) = [] } : { a = 1, b = {} }",
+    "true ? { (@) = \"a\" } : { (@) = [] }",
+    "true ? { (@) = { a = 1 } } : tomap({ b = { c = [] } })",
+    "tomap({ (@) = 1, b = [] })",
+    "{ for key, value in { (@) = 1 } : key => value }[\"missing\"]",
     "templatefile(\"fail.tftpl\", { given = @ })",
 ];
 
