@@ -8,7 +8,8 @@ use super::escape::{one_line, printable};
 use super::excerpt::Excerpt;
 use super::words;
 use crate::{
-    Cause, Diagnostic, Inspection, Location, Repair, Report, Sample, Severity, StepRole, Workspace,
+    Cause, Diagnostic, Inspection, Location, Repair, Report, Safety, Sample, Severity, StepRole,
+    Workspace,
 };
 
 const WIDTH: usize = 100;
@@ -132,14 +133,23 @@ impl Terminal<'_> {
         out
     }
 
-    /// A repair under a label such as `fixed`, with its diff and what else it changes.
+    /// A repair under a label such as `fixed`, with its class, its risks, what else it changes, and its diff.
     pub fn repair(&self, label: &str, repair: &Repair) -> String {
+        let paint = match repair.safety {
+            Safety::Safe => Paint::Good,
+            Safety::Moves => Paint::Doubtful,
+            Safety::Unsafe => Paint::Bad,
+        };
         let mut out = format!(
-            "{}: {}\n",
+            "{}: {} {}\n",
             self.paint(Paint::Good, label),
-            self.paint(Paint::Strong, &repair.title)
+            self.paint(Paint::Strong, &repair.title),
+            self.paint(paint, &format!("[{}]", repair.safety.name()))
         );
         paragraph(&mut out, 2, &repair.explanation);
+        for risk in &repair.risks {
+            paragraph(&mut out, 2, &format!("! {risk}"));
+        }
         for consequence in &repair.consequences {
             paragraph(&mut out, 2, &format!("* {consequence}"));
         }

@@ -68,6 +68,23 @@ fn the_terminal_underlines_by_characters() {
 }
 
 #[test]
+fn a_repair_has_its_class_in_its_first_line_and_its_risks_before_the_rest() {
+    let repair = json!({
+        "kind": "k", "diagnostic": 0, "place": "own_files", "safety": "moves", "title": "Key by name",
+        "explanation": "It works.", "risks": ["An address changes."], "consequences": ["Also this."],
+        "edits": [], "diff": "", "releases": [], "commands": [], "checked": true,
+    });
+    let terminal = Terminal {
+        workspace: &Workspace::default(),
+        colour: false,
+    };
+    assert_eq!(
+        terminal.repair("held back", &serde_json::from_value(repair).unwrap()),
+        "held back: Key by name [moves]\n  It works.\n  ! An address changes.\n  * Also this.\n"
+    );
+}
+
+#[test]
 fn no_output_passes_on_a_control_character() {
     let (workspace, report) = &hostile();
     for output in [
