@@ -2,12 +2,12 @@ use std::rc::Rc;
 
 use foreknown_plan::Session;
 use foreknown_plan::files::Files;
+use foreknown_repair::Memory;
 use foreknown_report::Workspace;
 
 use crate::Analysis;
 use crate::engine;
 use crate::paste::search;
-use crate::repair::Memory;
 
 /// Analyses workspaces, keeping parsed files and provider facts from one to the next.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use foreknown_report::{Inspection, Sample};
 use foreknown_syntax::Expr;
 use foreknown_value::Type;
 
+use crate::cause;
 use crate::planned::planned_value;
 use crate::secrets::Screen;
-use crate::{cause, sites};
 
 const MAX_TEXT: usize = 4_000;
 const MAX_TYPE_NAME: usize = 200;
@@ -72,7 +72,7 @@ fn best<R: Ord>(
     });
     found.map(|(_, expr, record)| Inspection {
         location: source.location(expr.span),
-        expression: sites::one_line(&screen.code(plan, source, expr.span)),
+        expression: crate::prose::one_line(&screen.code(plan, source, expr.span)),
         state: record.state,
         evaluations: record.count,
         samples: record

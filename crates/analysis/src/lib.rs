@@ -22,13 +22,14 @@ mod inspection;
 mod minimise;
 pub mod paste;
 mod planned;
-mod prose;
 pub mod repair;
 mod secrets;
 mod share;
 mod sites;
 mod summary;
 mod verdict;
+
+use foreknown_repair::prose;
 
 pub use analysis::Analysis;
 pub use analyzer::{Analyzer, Options};

@@ -1,14 +1,13 @@
 //! From a site to its place, its text and its expression.
 
+use foreknown_plan::Plan;
 use foreknown_plan::config::span;
-use foreknown_plan::{Plan, SourceFile};
 use foreknown_report::Location;
-use foreknown_syntax::{Expr, ExprKind, Span};
+use foreknown_syntax::{Expr, ExprKind};
 use foreknown_value::Site;
 
+use crate::prose::one_line;
 use crate::secrets::Screen;
-
-const MAX_SNIPPET: usize = 72;
 
 pub(crate) fn location(plan: &Plan, site: Site) -> Option<Location> {
     let source = plan.source(site.file).filter(|_| site != Site::default())?;
@@ -19,32 +18,6 @@ pub(crate) fn snippet(plan: &Plan, screen: &Screen, site: Site) -> String {
     plan.source(site.file).map_or_else(String::new, |source| {
         one_line(&screen.code(plan, &source, span(site)))
     })
-}
-
-/// Code on one short line, fit to stand between backticks.
-pub(crate) fn one_line(code: &str) -> String {
-    let words = code.split_whitespace().flat_map(|word| [" ", word]).skip(1);
-    let mut line: Vec<char> = words
-        .flat_map(str::chars)
-        .map(|c| if c == '`' { '\'' } else { c })
-        .take(MAX_SNIPPET + 1)
-        .collect();
-    if line.len() > MAX_SNIPPET {
-        line.truncate(MAX_SNIPPET - 1);
-        line.push('…');
-    }
-    line.into_iter().collect()
-}
-
-/// The outermost expression with exactly this span.
-pub(crate) fn expression_at(source: &SourceFile, wanted: Span) -> Option<&Expr> {
-    let mut found = None;
-    source.walk(&mut |expr| {
-        if expr.span == wanted && found.is_none() {
-            found = Some(expr);
-        }
-    });
-    found
 }
 
 /// Follows a path such as `[0].email` into a literal, as far as the literal goes.

@@ -63,6 +63,17 @@ impl SourceFile {
         }
     }
 
+    /// The outermost expression with exactly this span.
+    pub fn expression_at(&self, span: Span) -> Option<&Expr> {
+        let mut found = None;
+        self.walk(&mut |expr| {
+            if expr.span == span && found.is_none() {
+                found = Some(expr);
+            }
+        });
+        found
+    }
+
     pub fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
     }

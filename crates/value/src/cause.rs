@@ -1,5 +1,6 @@
 //! Where an unknown, or a mark, came from. Each step points back, so a cause is a walk and not a search.
 
+use std::collections::HashSet;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -121,7 +122,27 @@ impl Operation {
     }
 }
 
+/// More steps than this behind one value add nothing to its explanation.
+const MAX_LISTED_STEPS: usize = 2_000;
+
 impl Cause {
+    /// Every step behind these causes, each once and after those that it follows from.
+    pub fn all_steps(causes: &[Cause]) -> Vec<&Cause> {
+        let (mut steps, mut seen) = (Vec::new(), HashSet::new());
+        let mut stack: Vec<_> = causes.iter().rev().map(|cause| (cause, false)).collect();
+        while seen.len() < MAX_LISTED_STEPS
+            && let Some((step, is_expanded)) = stack.pop()
+        {
+            if is_expanded {
+                steps.push(step);
+            } else if seen.insert(step.identity()) {
+                stack.push((step, true));
+                stack.extend(step.from.iter().rev().map(|earlier| (earlier, false)));
+            }
+        }
+        steps
+    }
+
     pub fn new(kind: StepKind, site: Site, value: Option<Value>, from: Vec<Cause>) -> Cause {
         let value = value.filter(|value| value.summary().reach < MAX_REACH);
         let behind = from

@@ -184,7 +184,7 @@ fn place(plan: &Plan, cause: &Cause) -> Option<Location> {
     let narrowed = match &cause.kind {
         StepKind::Named { path, .. } if !path.is_empty() => {
             plan.source(cause.site.file).and_then(|source| {
-                let whole = sites::expression_at(&source, span(cause.site))?;
+                let whole = source.expression_at(span(cause.site))?;
                 Some(source.location(sites::part_of(whole, path).span))
             })
         }

@@ -15,7 +15,6 @@ use crate::secrets::Screen;
 /// More origins than this say nothing that the first few do not.
 const MAX_ORIGINS: usize = 4;
 const MAX_THROUGH: usize = 6;
-const MAX_VISITED: usize = 2_000;
 
 /// `failure` is what the value makes fail, and ends the chain.
 pub(crate) fn explain(
@@ -26,7 +25,9 @@ pub(crate) fn explain(
 ) -> Option<report::Cause> {
     let main = main_chain(blame)?;
     let mut everything = main.clone();
-    add_other_steps(&blame.causes, &mut everything);
+    let on_main: HashSet<usize> = main.iter().map(|step| step.identity()).collect();
+    let others = Cause::all_steps(&blame.causes).into_iter();
+    everything.extend(others.filter(|step| !on_main.contains(&step.identity())));
     let origins = || {
         everything.iter().filter_map(|step| {
             if let StepKind::Origin(origin) = &step.kind {
@@ -78,21 +79,6 @@ pub(crate) fn main_chain(blame: &Blame) -> Option<Vec<&Cause>> {
     let mut chain: Vec<&Cause> = blame.causes.first()?.main_chain().collect();
     chain.reverse();
     Some(chain)
-}
-
-/// Each step comes after those that it follows from.
-pub(crate) fn add_other_steps<'a>(causes: &'a [Cause], steps: &mut Vec<&'a Cause>) {
-    let listed: HashSet<usize> = steps.iter().map(|step| step.identity()).collect();
-    let mut seen = HashSet::new();
-    let mut stack: Vec<(&Cause, bool)> = causes.iter().rev().map(|cause| (cause, false)).collect();
-    while let Some((step, is_expanded)) = stack.pop().filter(|_| seen.len() < MAX_VISITED) {
-        if is_expanded {
-            steps.extend(Some(step).filter(|step| !listed.contains(&step.identity())));
-        } else if seen.insert(step.identity()) {
-            stack.push((step, true));
-            stack.extend(step.from.iter().rev().map(|earlier| (earlier, false)));
-        }
-    }
 }
 
 fn distinct(names: impl Iterator<Item = String>, most: usize) -> Vec<String> {

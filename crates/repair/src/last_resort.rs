@@ -1,0 +1,71 @@
+//! Planning in two steps, when no change makes one plan enough.
+
+use foreknown_engines::Product;
+use foreknown_report::{CauseKind, Repair, RepairPlace, Safety};
+use foreknown_value::{Deferral, Origin, StepKind};
+
+use crate::baseline::Baseline;
+use crate::effects::{shell_word, without_keys, without_last_key};
+use crate::prose::listed;
+use crate::trail::Trail;
+
+pub(crate) fn two_steps(baseline: Baseline) -> Option<Repair> {
+    let plan = &baseline.analysis.plan;
+    let trail = Trail::new(plan, baseline.problem);
+    (trail.kind()? == CauseKind::Unknown && baseline.problem.is_error()).then_some(())?;
+    // A rule that fails on the known part of a value fails on the whole too.
+    let summary = &baseline.problem.summary;
+    (!summary.ends_with("for variable") && !summary.ends_with("condition failed")).then_some(())?;
+    let mut blocks: Vec<&str> = Vec::new();
+    for step in &trail.steps {
+        let block = match &step.kind {
+            StepKind::Origin(Origin::Computed { resource, .. }) => resource,
+            StepKind::Defers(
+                Deferral::DependsOn { target, .. }
+                | Deferral::Reference { target }
+                | Deferral::Condition { target },
+            ) => target,
+            // `timestamp()` is unknown in the second plan too, and an assumption names no resource.
+            StepKind::Origin(Origin::Operation(_) | Origin::Assumed(_)) => return None,
+            _ => continue,
+        };
+        if !blocks.contains(&&**block) {
+            blocks.push(block);
+        }
+    }
+    let names = listed(blocks.iter().map(|block| format!("`{block}`")).collect())?;
+    let mut targets = Vec::new();
+    for block in blocks {
+        // A target must name the instances of the modules on its way.
+        let instances = plan
+            .instance_addresses()
+            .filter(|address| without_keys(address) == block);
+        let mut found: Vec<&str> = instances
+            .map(|address| without_last_key(address, block))
+            .collect();
+        found.dedup();
+        if found.is_empty() {
+            found.push(block);
+        }
+        targets.extend(
+            found
+                .into_iter()
+                .map(|target| shell_word(&format!("-target={target}"))),
+        );
+    }
+    let program = match plan.engine().product {
+        Product::Terraform => "terraform",
+        Product::OpenTofu => "tofu",
+    };
+    let explanation =
+        format!("Once {names} has been created, the values that the plan needs are in the state.");
+    Some(Repair {
+        safety: Safety::Safe,
+        commands: vec![format!("{program} apply {}", targets.join(" ")), format!("{program} apply")],
+        consequences: vec![
+            "The configuration stays as it is, so each new environment needs both steps, as does replacing those resources.".into(),
+            "The first step creates resources before the whole plan has been seen.".into(),
+        ],
+        ..baseline.repair("two-steps", RepairPlace::LastResort, "Apply in two steps with `-target`".into(), explanation)
+    })
+}

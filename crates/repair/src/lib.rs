@@ -1,0 +1,161 @@
+//! Changes that make a configuration plan. Each is analysed again, and compared through apply, before it is offered.
+
+mod addresses;
+mod attempt;
+mod baseline;
+mod diff;
+mod effects;
+mod expression;
+mod families;
+mod format;
+mod last_resort;
+mod layout;
+mod memory;
+mod module_file;
+mod patch;
+mod planner;
+pub mod prose;
+mod releases;
+mod safety;
+mod search;
+mod trail;
+
+use foreknown_report::{Need, Repair, Safety, Workspace};
+
+use baseline::Baseline;
+pub use diff::hunks;
+pub use memory::Memory;
+pub use planner::{Analysis, Planner, Purpose};
+use search::{Search, Wanted};
+use trail::Identity;
+
+/// The findings that one call of [`find`] looks at. Repairing them shows the next.
+const MAX_FINDINGS: usize = 25;
+
+/// The repairs for every error, each error's best first.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Found {
+    pub repairs: Vec<Repair>,
+    /// What the search by release wants to try. Load it and ask again, until nothing more loads.
+    pub needs: Vec<Need>,
+}
+
+/// The outcome of repairing one error after another.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Fixed {
+    /// The workspace as it was, with every file that was read.
+    pub before: Workspace,
+    pub after: Workspace,
+    /// In order: each one's edits are to the text that the one before it left.
+    pub applied: Vec<Repair>,
+    /// For the errors that remain in `after`: the repairs that were not allowed, and what cannot be
+    /// done in the user's own files. Each error's best is first.
+    pub advice: Vec<Repair>,
+    /// As in [`Found`]. Ask again with the first workspace, not with `after`.
+    pub needs: Vec<Need>,
+}
+
+/// Looks for repairs, and changes nothing.
+pub fn find(planner: &mut dyn Planner, memory: &mut Memory, workspace: &Workspace) -> Found {
+    let mut search = Search::new(planner, memory);
+    let before = search.analyze(workspace, Purpose::Baseline);
+    let workspace = before.plan.completed_workspace();
+    let baselines = baselines(&before, &workspace).take(MAX_FINDINGS);
+    let repairs = baselines
+        .flat_map(|baseline| every_repair(&mut search, baseline))
+        .collect();
+    Found {
+        repairs,
+        needs: search.finish(),
+    }
+}
+
+/// Applies each error's best repair of an allowed class to the user's own files, until none has one.
+pub fn fix(
+    planner: &mut dyn Planner,
+    memory: &mut Memory,
+    workspace: &Workspace,
+    allowed: &[Safety],
+) -> Fixed {
+    let mut search = Search::new(planner, memory);
+    let mut analysis = search.analyze(workspace, Purpose::Baseline);
+    let before = analysis.plan.completed_workspace();
+    let (mut after, mut applied) = (before.clone(), Vec::new());
+    // Each repair removes a finding and adds none, so this ends.
+    let mut hopeless = Vec::new();
+    while !search.is_spent() {
+        let best = baselines(&analysis, &after)
+            .filter(|baseline| !baseline.problem.inconclusive)
+            .find_map(|baseline| {
+                let identity = Identity::of(&analysis.plan, baseline.problem);
+                if hopeless.contains(&identity) {
+                    return None;
+                }
+                let best = best_own_repair(&mut search, baseline, allowed);
+                if best.is_none() {
+                    hopeless.push(identity);
+                }
+                best
+            });
+        let Some((repaired, repair)) =
+            best.and_then(|repair| Some((repair.apply(&after).ok()?, repair)))
+        else {
+            break;
+        };
+        analysis = search.analyze(&repaired, Purpose::Edit);
+        after = repaired;
+        applied.push(repair);
+    }
+    let remaining = baselines(&analysis, &after)
+        .filter(|baseline| !baseline.problem.inconclusive)
+        .take(MAX_FINDINGS);
+    let advice = remaining
+        .flat_map(|baseline| every_repair(&mut search, baseline))
+        .collect();
+    Fixed {
+        before,
+        after,
+        applied,
+        advice,
+        needs: search.finish(),
+    }
+}
+
+fn baselines<'a>(
+    before: &'a Analysis,
+    workspace: &'a Workspace,
+) -> impl Iterator<Item = Baseline<'a>> {
+    let findings = before.findings.iter().enumerate();
+    let baselines = findings.filter_map(move |(diagnostic, finding)| {
+        let problem = &before.plan.findings[(*finding)?].problem;
+        Some(Baseline {
+            analysis: before,
+            workspace,
+            diagnostic,
+            problem,
+        })
+    });
+    baselines.filter(|baseline| families::may_apply(baseline.problem))
+}
+
+fn every_repair(search: &mut Search, baseline: Baseline) -> Vec<Repair> {
+    let mut repairs = search.by_editing(baseline, Wanted::All);
+    repairs.extend(releases::repairs(search, baseline, false));
+    if repairs.iter().all(|repair| repair.safety != Safety::Safe) {
+        repairs.extend(last_resort::two_steps(baseline));
+    }
+    repairs.sort_by_key(|repair| (repair.place, !repair.checked));
+    repairs
+}
+
+fn best_own_repair(search: &mut Search, baseline: Baseline, allowed: &[Safety]) -> Option<Repair> {
+    let mut edits = search.by_editing(baseline, Wanted::Own).into_iter();
+    let edit = edits.find(|repair| allowed.contains(&repair.safety));
+    if edit.is_some() || !allowed.contains(&Safety::Unsafe) {
+        return edit;
+    }
+    let mut upgrades = releases::repairs(search, baseline, true).into_iter();
+    upgrades.find(Repair::can_be_written)
+}

@@ -1,0 +1,237 @@
+//! Later releases of the published modules that an unknown goes through.
+
+use foreknown_report::{ModuleUse, Need, PackageState, ReleaseOf};
+use foreknown_sources::{Remote, Source, Version};
+
+use super::{Outcome, Upgrade, nearest, of_provider, outcome, requirements};
+use crate::baseline::Baseline;
+use crate::module_file::{ModuleFile, Section, section_at};
+use crate::planner::Analysis;
+use crate::search::Search;
+use crate::trail::Trail;
+
+/// A call, in the user's own files, of a published module.
+pub(super) struct Call<'a> {
+    section: Section<'a>,
+    usage: &'a ModuleUse,
+    remote: Remote,
+    current: Version,
+}
+
+/// The failing module first.
+pub(super) fn calls<'a>(trail: &Trail<'a>) -> Vec<Call<'a>> {
+    let sites = trail
+        .problem
+        .site
+        .into_iter()
+        .chain(trail.steps.iter().rev().map(|step| step.site));
+    let places = sites
+        .filter_map(|site| ModuleFile::of(trail.plan, site))
+        .filter(|place| place.is_published());
+    let prefixes: Vec<&str> = places.map(ModuleFile::prefix).collect();
+    let rank = |usage: &ModuleUse| {
+        prefixes
+            .iter()
+            .position(|prefix| prefix.starts_with(&format!("{}.", usage.address)))
+    };
+    let mut uses: Vec<&ModuleUse> = trail
+        .plan
+        .module_uses()
+        .iter()
+        .filter(|usage| rank(usage).is_some())
+        .collect();
+    uses.sort_by_key(|usage| rank(usage));
+    let calls = uses.into_iter().filter_map(|usage| {
+        let section =
+            section_at(trail.plan, &usage.address).filter(|section| !section.at.is_published())?;
+        let Ok(Source::Remote(remote)) = usage.source.parse() else {
+            return None;
+        };
+        let current = Version::from_tag(usage.version.as_ref().or(remote.reference.as_ref())?)?;
+        Some(Call {
+            section,
+            usage,
+            remote,
+            current,
+        })
+    });
+    calls.collect()
+}
+
+impl Call<'_> {
+    pub fn upgrade(&self, search: &mut Search, baseline: Baseline) -> Option<Upgrade> {
+        let release = self.nearest(search, baseline, "mends it", &|after| {
+            outcome(baseline, after)
+        })?;
+        Some(self.attempt(search, baseline, &release).ok()?.0)
+    }
+
+    /// A later provider, with the nearest release of this module that allows it.
+    pub fn upgrade_that_allows(
+        &self,
+        search: &mut Search,
+        baseline: Baseline,
+        name: &str,
+    ) -> Option<Upgrade> {
+        let from = requirements::current(baseline.analysis, name)?;
+        let later = requirements::measured(baseline.analysis, name)
+            .into_iter()
+            .filter(|release| *release > from);
+        let wanted = nearest(later.collect(), |to| {
+            Upgrade::default()
+                .with_provider(baseline.analysis, name, &from, to)
+                .outcome(search, baseline)
+        })?;
+        let allows = |after: &Analysis| match requirements::provider_releases(after, name).last() {
+            Some(newest) if *newest >= wanted => Outcome::Gone,
+            _ => Outcome::Fails,
+        };
+        let release = self.nearest(
+            search,
+            baseline,
+            &format!("allows {name} {wanted}"),
+            &allows,
+        )?;
+        let (base, after) = self.attempt(search, baseline, &release).ok()?;
+        matches!(outcome(baseline, &after), Outcome::Fails).then_some(())?;
+        let mut upgrade = of_provider(search, baseline, name, &after, &base)?;
+        upgrade.changes.rotate_right(1);
+        Some(upgrade)
+    }
+
+    /// The first later release that `judge` accepts. `aim` tells one such search from another.
+    fn nearest(
+        &self,
+        search: &mut Search,
+        baseline: Baseline,
+        aim: &str,
+        judge: &dyn Fn(&Analysis) -> Outcome,
+    ) -> Option<String> {
+        nearest(self.later_releases(search, baseline), |release| {
+            let topic = format!("{} at {release} {aim}", self.usage.address);
+            search.of_release(baseline, topic, &mut |search| match self
+                .attempt(search, baseline, release)
+            {
+                Ok((_, after)) => judge(&after),
+                Err(outcome) => outcome,
+            })
+        })
+    }
+
+    /// Oldest first, as the host spells them. Loading the newest release brings the list.
+    fn later_releases(&self, search: &mut Search, baseline: Baseline) -> Vec<String> {
+        let address = self.remote.package.to_string();
+        let packages = baseline
+            .workspace
+            .packages
+            .iter()
+            .filter(|package| package.address == address);
+        if packages.clone().any(|package| package.constraint.is_none()) {
+            return Vec::new();
+        }
+        let listed = packages.flat_map(|package| match &package.state {
+            PackageState::Loaded { releases, .. } => &releases[..],
+            PackageState::Failed { .. } => &[],
+        });
+        let mut releases: Vec<(Version, &String)> = listed
+            .filter_map(|tag| Some((Version::from_tag(tag)?, tag)))
+            .collect();
+        let constraint = format!(">= {}", self.current);
+        if releases.is_empty()
+            && self.remote.package.is_registry()
+            && baseline.workspace.package(&address, &constraint).is_none()
+        {
+            search.want(Need::Module {
+                address,
+                constraint,
+                subfolder: self.remote.subfolder.clone(),
+            });
+        }
+        releases.retain(|(version, _)| *version > self.current && !version.is_prerelease());
+        releases.sort();
+        releases.dedup_by(|a, b| a.0 == b.0);
+        releases.into_iter().map(|(_, tag)| tag.clone()).collect()
+    }
+
+    /// The call at a release, with the nearest providers and engine that this accepts.
+    fn attempt(
+        &self,
+        search: &mut Search,
+        baseline: Baseline,
+        release: &str,
+    ) -> Result<(Upgrade, Analysis), Outcome> {
+        let mut upgrade = self.at(release).ok_or(Outcome::CannotTell)?;
+        let loaded = upgrade
+            .analysis(search, baseline)
+            .ok_or(Outcome::CannotTell)?;
+        let is_module = |need: &Need| {
+            !matches!(need, Need::Facts { .. }) && !baseline.analysis.summary.needs.contains(need)
+        };
+        if loaded.summary.needs.iter().any(is_module) {
+            return Err(Outcome::Waiting);
+        }
+        let mut uses = loaded.summary.modules.iter();
+        uses.find(|usage| usage.address == self.usage.address && usage.dir.is_some())
+            .ok_or(Outcome::CannotTell)?;
+        for name in baseline
+            .analysis
+            .summary
+            .providers
+            .iter()
+            .map(|provider| &provider.name)
+        {
+            let constraints = requirements::of_provider(&loaded.plan, name);
+            let refused = requirements::current(baseline.analysis, name)
+                .filter(|from| !requirements::published_allow(&constraints, from));
+            let allowed = requirements::provider_releases(&loaded, name);
+            if let Some(from) =
+                refused.filter(|_| !requirements::measured(&loaded, name).is_empty())
+            {
+                let to = allowed
+                    .iter()
+                    .find(|release| **release > from)
+                    .or(allowed.last());
+                upgrade =
+                    upgrade.with_provider(&loaded, name, &from, to.ok_or(Outcome::CannotTell)?);
+            }
+        }
+        let from = baseline.analysis.plan.engine();
+        if !requirements::published_allow(
+            &requirements::of_engine(&loaded.plan),
+            &requirements::version(from),
+        ) {
+            let to = requirements::engine_releases(&loaded).find(|engine| *engine > from);
+            upgrade = upgrade.with_engine(&loaded, from, to.ok_or(Outcome::CannotTell)?);
+        }
+        let after = match upgrade.changes.len() {
+            1 => loaded,
+            _ => upgrade
+                .analysis(search, baseline)
+                .ok_or(Outcome::CannotTell)?,
+        };
+        Ok((upgrade, after))
+    }
+
+    fn at(&self, release: &str) -> Option<Upgrade> {
+        let (mut upgrade, source) = (Upgrade::default(), self.section.argument("source")?);
+        let quoted = foreknown_value::quoted(release);
+        match (&self.remote.reference, self.section.argument("version")) {
+            (Some(reference), _) => {
+                let [old, new] = [reference.as_str(), release].map(|tag| format!("ref={tag}"));
+                let text = source
+                    .text()
+                    .contains(&old)
+                    .then(|| source.text().replace(&old, &new))?;
+                upgrade.patch.splice(source.at, source.expr.span, &text);
+            }
+            (None, Some(version)) => upgrade.patch.splice(version.at, version.expr.span, &quoted),
+            (None, None) => upgrade.patch.add_argument(source, "version", &quoted),
+        }
+        Some(upgrade.with_change(
+            ReleaseOf::Module,
+            &self.usage.address,
+            Some(self.current.to_string()),
+            release.into(),
+        ))
+    }
+}
