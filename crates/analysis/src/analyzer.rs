@@ -6,8 +6,8 @@ use foreknown_repair::Memory;
 use foreknown_report::Workspace;
 
 use crate::Analysis;
+use crate::assumptions;
 use crate::engine;
-use crate::paste::search;
 
 /// Analyses workspaces, keeping parsed files and provider facts from one to the next.
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl Analyzer {
             trace: false,
             ..options
         };
-        let outcome = search::run(
+        let outcome = assumptions::search(
             workspace,
             analysis.summary(),
             &|file| Some(analysis.plan.source_at(file)?.text.clone()),

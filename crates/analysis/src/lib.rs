@@ -14,13 +14,13 @@
 
 mod analysis;
 mod analyzer;
+mod assumptions;
 mod cause;
 mod colours;
 mod contract;
 mod engine;
 mod inspection;
 mod minimise;
-pub mod paste;
 mod planned;
 pub mod repair;
 mod secrets;
@@ -34,6 +34,7 @@ use foreknown_repair::prose;
 pub use analysis::Analysis;
 pub use analyzer::{Analyzer, Options};
 pub use contract::contract;
+pub use foreknown_exchange::paste;
 pub use foreknown_plan::files::{Content, Files, Listing};
 pub use minimise::{Minimised, minimise};
 pub use share::{Shareable, share, share_unanalysed};

@@ -7,7 +7,8 @@ use std::fs;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 
-use foreknown_report::{Workspace, link};
+use foreknown_exchange::link;
+use foreknown_report::Workspace;
 
 const WORDS: [&str; 30] = [
     "\n",

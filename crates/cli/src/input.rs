@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 use foreknown_analysis::paste;
-use foreknown_report::{Diagnostic, Workspace, link, render};
+use foreknown_exchange::{link, render};
+use foreknown_report::{Diagnostic, Workspace};
 use foreknown_sources::is_configuration;
 
 use crate::disk;
@@ -68,7 +69,7 @@ impl Input {
                 .with_snippet(settings.snippet)
                 .with_call(settings.call.clone())
                 .with_file_name(name.to_owned());
-            let paste = paste::read_bytes(bytes, &options).map_err(Error::msg)?;
+            let paste = paste::read_bytes(bytes, &options)?;
             input.notes = paste.notes();
             (input.workspace, input.finding) = (paste.workspace, paste.finding);
         }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io::{IsTerminal, Write, stderr};
 use std::time::Duration;
 
-use foreknown_report::render::printable;
+use foreknown_exchange::render::printable;
 use foreknown_sources::{Progress, Reply, Transport};
 
 use crate::cache;

@@ -5,7 +5,7 @@ use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use foreknown_report::render::{Terminal, printable};
+use foreknown_exchange::render::{Terminal, printable};
 use foreknown_report::{Report, Workspace};
 use serde::Serialize;
 

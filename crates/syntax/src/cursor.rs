@@ -7,7 +7,7 @@ use crate::error::{mistake, stray_character};
 
 /// What a line break means at some place.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Breaks {
+pub enum Breaks {
     /// It ends an argument or an object's item.
     End,
     /// It is white space, as inside brackets.
@@ -15,7 +15,7 @@ pub(crate) enum Breaks {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cursor<'a> {
+pub struct Cursor<'a> {
     pub text: &'a str,
     /// Always on a character boundary.
     pub at: usize,

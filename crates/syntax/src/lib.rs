@@ -1,4 +1,4 @@
-//! Text to a syntax tree with byte spans, and pasted text to files.
+//! Text to a syntax tree with byte spans.
 //!
 //! Parsing never fails: it gives a tree and errors. This is the only crate that sees hcl-rs.
 //!
@@ -13,7 +13,6 @@ pub mod limits;
 mod lines;
 mod lower;
 mod mask;
-pub mod paste;
 mod recover;
 mod reshape;
 mod span;
@@ -26,6 +25,14 @@ pub use span::Span;
 pub use tree::*;
 
 use lower::{Form, Ids};
+
+/// The smallest steps of reading, for a caller that looks for code in other text.
+pub mod scanning {
+    pub use crate::cursor::{Breaks, Cursor};
+    pub use crate::recover::{
+        TOP_LEVEL_BLOCKS, indent_at, skip_string, starts_item, starts_top_level_block,
+    };
+}
 
 /// How loosely a native-syntax file is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -20,6 +20,3 @@ pub const MAX_TERMS: usize = 250_000;
 
 /// Syntax errors in one file; what follows the last is not read.
 pub const MAX_ERRORS: usize = 100;
-
-/// Separate pieces of code in one paste.
-pub const MAX_PASTE_CHUNKS: usize = 1000;

@@ -3,7 +3,7 @@
 use crate::cursor::{Breaks, Cursor};
 
 /// The blocks that stand at the top of a file, with how many labels each has.
-pub(crate) const TOP_LEVEL_BLOCKS: [(&str, usize); 14] = [
+pub const TOP_LEVEL_BLOCKS: [(&str, usize); 14] = [
     ("resource", 2),
     ("data", 2),
     ("ephemeral", 2),
@@ -21,7 +21,7 @@ pub(crate) const TOP_LEVEL_BLOCKS: [(&str, usize); 14] = [
 ];
 
 /// Whether `text` starts with a whole header such as `resource "a" "b" {`.
-pub(crate) fn starts_top_level_block(text: &str) -> bool {
+pub fn starts_top_level_block(text: &str) -> bool {
     let mut cursor = Cursor::new(text);
     let kind = cursor.word();
     let Some(&(_, labels)) = TOP_LEVEL_BLOCKS.iter().find(|(name, _)| *name == kind) else {
@@ -39,7 +39,7 @@ pub(crate) fn starts_top_level_block(text: &str) -> bool {
 }
 
 /// The width of the white space that ends at `at`.
-pub(crate) fn indent_at(text: &str, at: usize) -> usize {
+pub fn indent_at(text: &str, at: usize) -> usize {
     let before = text.as_bytes()[..at].iter().rev();
     before
         .map_while(|byte| match byte {
@@ -103,7 +103,7 @@ fn ends_line(mut cursor: Cursor) -> bool {
 }
 
 /// Whether an argument or a block seems to start here.
-pub(crate) fn starts_item(mut cursor: Cursor) -> bool {
+pub fn starts_item(mut cursor: Cursor) -> bool {
     if matches!(cursor.word(), "for" | "if") || cursor.take_word().is_none() {
         return false;
     }
@@ -119,7 +119,7 @@ pub(crate) fn starts_item(mut cursor: Cursor) -> bool {
 }
 
 /// Moves past a quoted string, or to the end of its line if it is not closed there.
-pub(crate) fn skip_string(cursor: &mut Cursor) {
+pub fn skip_string(cursor: &mut Cursor) {
     // Quotes and the braces of tags alternate; true stands for a quote.
     let mut open = vec![true];
     cursor.at += 1;

@@ -27,21 +27,22 @@ pub fn contract(
     };
     Ok(Contract {
         releases: contract.releases.clone(),
-        required: contract.requirements().map(cells).collect(),
+        required: contract
+            .requirements()
+            .map(|row| cells(row, contract.extent(row)))
+            .collect(),
         free: paths(MustBeKnown::No),
         undetermined: paths(MustBeKnown::CannotTell),
-        markdown: contract.to_markdown(),
+        markdown: foreknown_exchange::contract::to_markdown(&contract),
         notes: contract.notes,
         needs: contract.needs,
     })
 }
 
-fn cells(row: &ContractRow) -> [String; 3] {
-    let every = if row.path.ends_with(".*") {
-        " (every value)"
-    } else {
-        ""
-    };
+fn cells(row: &ContractRow, extent: Option<&str>) -> [String; 3] {
+    let extent = extent
+        .map(|words| format!(" ({words})"))
+        .unwrap_or_default();
     let otherwise = row.failure.as_ref().map(|failure| {
         let place = format!("{} at `{}:{}`", failure.summary, failure.file, failure.line);
         match failure.through.is_empty() {
@@ -50,7 +51,7 @@ fn cells(row: &ContractRow) -> [String; 3] {
         }
     });
     [
-        format!("`{}`{every}", row.path),
+        format!("`{}`{extent}", row.path),
         row.when(),
         otherwise.unwrap_or_default(),
     ]

@@ -36,7 +36,8 @@ impl Library {
     /// Takes a paste, a share link or a copied report.
     #[wasm_bindgen(js_name = analyzeText)]
     pub fn analyze_text(&mut self, text: &str) -> Result<String, String> {
-        let paste = paste::read(text, &paste::Options::default())?;
+        let paste =
+            paste::read(text, &paste::Options::default()).map_err(|error| error.to_string())?;
         let mut report = self.report(&paste.workspace);
         report.diagnostics.extend(paste.notes());
         to_json(&report)

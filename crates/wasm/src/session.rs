@@ -1,8 +1,9 @@
 //! A worker's side of the conversation with the page.
 
 use foreknown_analysis::{Analysis, Analyzer, Options};
+use foreknown_exchange::render;
 use foreknown_protocol::{ByteBuf, Colours, Instances, Overview, Question, Request, STATES};
-use foreknown_report::{Workspace, render};
+use foreknown_report::Workspace;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

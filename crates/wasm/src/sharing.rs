@@ -1,8 +1,9 @@
 //! What leaves the page: a link, Markdown or a zip, each without the workspace's secrets.
 
 use foreknown_analysis::{Analyzer, Shareable, share, share_unanalysed};
+use foreknown_exchange::{link, render};
 use foreknown_protocol::{ByteBuf, Selection, Sharing};
-use foreknown_report::{Workspace, link, render};
+use foreknown_report::Workspace;
 
 pub fn texts(
     analyzer: &mut Analyzer,

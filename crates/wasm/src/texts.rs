@@ -1,8 +1,8 @@
 //! Workspaces from text: pastes, links and Markdown.
 
 use foreknown_analysis::paste;
+use foreknown_exchange::link;
 use foreknown_protocol::Pasted;
-use foreknown_report::{link, render};
 
 pub fn open_link(text: &str) -> Result<Pasted, String> {
     let shared = link::decode(text).map_err(|error| error.to_string())?;
@@ -20,9 +20,8 @@ pub fn paste(text: &str, snippet: Option<usize>, call: Option<String>) -> Result
         .with_call(call);
     let paste = paste::read(text, &options)
         .map_err(|reason| format!("The paste could not be read: {reason}"))?;
-    let is_link = || text.split_whitespace().nth(1).is_none() && link::find(text).is_some();
     Ok(Pasted {
-        shared: is_link() || render::from_markdown(text).is_some(),
+        shared: paste.origin != paste::Origin::Text,
         workspace: paste.workspace,
         finding: paste.finding,
         snippets: paste.snippets,

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
+use foreknown_exchange::link;
 use foreknown_plan::{Plan, SourceFile, paths};
-use foreknown_report::{VariableSetting, Workspace, link};
+use foreknown_report::{VariableSetting, Workspace};
 use foreknown_syntax::{Block, Span};
 
 use super::{Place, Purpose};

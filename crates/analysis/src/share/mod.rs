@@ -3,7 +3,8 @@
 mod draft;
 mod stand_in;
 
-use foreknown_report::{CauseKind, Diagnostic, LeftOut, Report, Severity, Workspace, link};
+use foreknown_exchange::link;
+use foreknown_report::{CauseKind, Diagnostic, LeftOut, Report, Severity, Workspace};
 
 use crate::{Analyzer, Options};
 use draft::{Draft, Treatment};

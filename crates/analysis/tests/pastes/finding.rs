@@ -1,7 +1,8 @@
 //! Which lines are code, and which file and configuration each belongs to.
 
 use foreknown_analysis::paste::{self, Options};
-use foreknown_report::{Workspace, link};
+use foreknown_exchange::link;
+use foreknown_report::Workspace;
 
 use crate::{assert_files, check_main, read, snippet};
 
@@ -136,7 +137,7 @@ fn pieces_join_until_one_declares_something_again() {
     assert_files(&snippet(&text, 3), &[("main.tf", CALL)]);
     assert_eq!(read(&text).snippets[2], "`module \"m\"` (line 18, by bo)");
     let options = Options::default().with_snippet(4);
-    let refusal = paste::read(&text, &options).unwrap_err();
+    let refusal = paste::read(&text, &options).unwrap_err().to_string();
     assert_eq!(refusal, "there is no snippet 4: the paste holds 1 to 3");
 }
 
@@ -193,9 +194,15 @@ fn bare_arguments_as_a_call() {
     assert!(
         called("a/b/c\"\nx = \"@1")
             .unwrap_err()
+            .to_string()
             .contains("is no module")
     );
-    assert!(called("./m@1").unwrap_err().contains("takes no version"));
+    assert!(
+        called("./m@1")
+            .unwrap_err()
+            .to_string()
+            .contains("takes no version")
+    );
 }
 
 #[test]
@@ -208,7 +215,11 @@ fn a_link_in_text() {
 
 #[test]
 fn refusals_say_what_is_missing() {
-    let refusal = |bytes: &[u8]| paste::read_bytes(bytes, &Options::default()).unwrap_err();
+    let refusal = |bytes: &[u8]| {
+        paste::read_bytes(bytes, &Options::default())
+            .unwrap_err()
+            .to_string()
+    };
     assert!(refusal(b" \n").contains("empty"));
     assert!(refusal(b"It does not work.").contains("no configuration"));
     assert!(refusal(b"Error: Cycle").contains("an error but no configuration"));

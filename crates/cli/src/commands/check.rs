@@ -2,7 +2,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use foreknown_analysis::Options;
-use foreknown_report::render::{self, Paint};
+use foreknown_exchange::render::{self, Paint};
 use foreknown_report::{PackageState, Workspace};
 
 use super::share;

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use foreknown_analysis::{Options, contract};
-use foreknown_report::render::Paint;
+use foreknown_exchange::contract::{stricter_than, to_markdown};
+use foreknown_exchange::render::Paint;
 use foreknown_report::{Contract, MustBeKnown, Workspace};
 use foreknown_sources::{Constraint, Flavour, Source};
 
@@ -41,7 +42,7 @@ pub fn run(arguments: &arguments::Contract, output: &Output) -> Result<Status> {
     };
     match (arguments.check.as_deref().zip(recorded), arguments.format) {
         (Some((path, recorded)), _) => return compare(&contract, path, &recorded, output),
-        (None, MarkdownOrJson::Markdown) => output.print(&contract.to_markdown())?,
+        (None, MarkdownOrJson::Markdown) => output.print(&to_markdown(&contract))?,
         (None, MarkdownOrJson::Json) => output.json(&contract)?,
     }
     Ok(Status::Fine)
@@ -77,8 +78,7 @@ fn caller(module: &str) -> Result<Workspace> {
 
 fn compare(contract: &Contract, path: &Path, recorded: &str, output: &Output) -> Result<Status> {
     let name = path.display();
-    let stricter = contract
-        .stricter_than(recorded)
+    let stricter = stricter_than(contract, recorded)
         .map_err(|why| anyhow!("cannot compare with {name}: {why}"))?;
     let workspace = Workspace::default();
     let terminal = output.terminal(&workspace);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use foreknown_analysis::repair::{self, Fixed};
 use foreknown_analysis::{Analysis, Options};
-use foreknown_report::render::{Paint, Terminal};
+use foreknown_exchange::render::{Paint, Terminal};
 use foreknown_report::{Repair, RepairPlace, Report, Safety};
 use serde::Serialize;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Error, Result, ensure};
 use foreknown_analysis::{Analyzer, Options, minimise};
-use foreknown_report::render::{self, printable};
+use foreknown_exchange::render::{self, printable};
 use foreknown_report::{Assumed, Report, Workspace};
 
 use super::share;

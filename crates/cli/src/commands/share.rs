@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use foreknown_analysis::{Options, Shareable, share};
-use foreknown_report::link;
-use foreknown_report::render::{self, printable};
+use foreknown_exchange::link;
+use foreknown_exchange::render::{self, printable};
 
 use crate::arguments::{Included, Link, Site, Zip};
 use crate::atomic;

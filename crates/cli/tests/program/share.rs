@@ -52,7 +52,7 @@ fn sharing_leaves_out_what_is_not_the_configurations() {
         .run(&["link"])
         .expect(0, &["left out: main.tf:2: it looks like a password"])
         .out;
-    let shared = foreknown_report::link::decode(&link).unwrap().workspace;
+    let shared = foreknown_exchange::link::decode(&link).unwrap().workspace;
     assert_eq!(Vec::from_iter(shared.files.keys()), ["main.tf"]);
     assert_eq!(shared.variables, []);
 }

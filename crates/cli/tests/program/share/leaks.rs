@@ -1,6 +1,6 @@
 //! Marked secrets go into every kind of source, through functions and errors, and into no output.
 
-use foreknown_report::{link, render};
+use foreknown_exchange::{link, render};
 
 use crate::sandbox::Sandbox;
 
@@ -246,7 +246,10 @@ impl Case {
         );
         let mut all = format!("{}{}", run.out, run.err);
         if let Some(fragment) = link::find(&run.out) {
-            all = all.replace(fragment, &format!("{:?}", link::decode(fragment).unwrap()));
+            all = all.replace(
+                &fragment,
+                &format!("{:?}", link::decode(&fragment).unwrap()),
+            );
         }
         if arguments[0] == "zip" {
             all += &unzipped(&self.sandbox, "it.zip");
@@ -303,7 +306,7 @@ fn a_minimised_configuration_a_repair_and_a_contract_hold_none() {
             let run = case
                 .sandbox
                 .run(&Vec::from_iter(arguments.iter().copied().chain(flags)));
-            let linked = link::find(&run.out).map(link::decode);
+            let linked = link::find(&run.out).as_deref().map(link::decode);
             let all = format!("{}{}{linked:?}", run.out, run.err);
             assert!(arguments[0] != "minimise" || linked.is_some(), "{all}");
             assert_eq!(leak(&all), None, "{arguments:?}");

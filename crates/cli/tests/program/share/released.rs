@@ -1,6 +1,7 @@
 //! What the first release wrote, which must always open.
 
-use foreknown_report::{VariableSetting, link, render};
+use foreknown_exchange::{link, render};
+use foreknown_report::VariableSetting;
 
 use crate::sandbox::{CLUSTER, Sandbox, assert_two_pools_fail};
 

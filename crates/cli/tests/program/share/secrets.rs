@@ -1,6 +1,7 @@
 //! What is hidden, what is left out, and what is not.
 
-use foreknown_report::{Workspace, link};
+use foreknown_exchange::link;
+use foreknown_report::Workspace;
 use serde_json::json;
 
 use super::leaks::unzipped;
@@ -55,7 +56,7 @@ output "pass" {
 }
 
 fn linked(text: &str) -> Workspace {
-    link::decode(link::find(text).unwrap()).unwrap().workspace
+    link::decode(&link::find(text).unwrap()).unwrap().workspace
 }
 
 #[track_caller]
@@ -91,7 +92,7 @@ fn what_is_shared_has_no_secret_and_the_same_error() {
         assert!(workspace.binary_files.is_empty());
         let all = format!("{}{}{workspace:?}", run.out, run.err);
         assert!(!all.contains("MADEUP") && !all.contains("warning"), "{all}");
-        assert_only_for_each_fails(&sandbox, link::find(&run.out).unwrap());
+        assert_only_for_each_fails(&sandbox, &link::find(&run.out).unwrap());
     }
     sandbox
         .run(&["zip", "infra", "--out", "it.zip"])

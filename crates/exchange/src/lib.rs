@@ -1,0 +1,8 @@
+//! Workspaces and reports as the text and files that people pass around.
+//!
+//! Nothing here evaluates, and nothing leaves secrets out: give it what `foreknown_analysis::share` returns.
+
+pub mod contract;
+pub mod link;
+pub mod paste;
+pub mod render;

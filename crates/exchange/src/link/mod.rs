@@ -1,0 +1,190 @@
+//! Share links: a whole workspace in a URL's fragment, as `v1.DATA.LENGTH`.
+//!
+//! DATA is zlib-compressed JSON in URL-safe Base64, and LENGTH counts its characters. A link that
+//! lacks LENGTH was cut; one that has it never ends in punctuation, which chat programs drop.
+
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::num::NonZeroU32;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Serialize};
+
+use foreknown_report::Workspace;
+
+pub(crate) use portable::is_plain_path;
+pub use portable::{carried, portable};
+
+pub const LINK_VERSION: u32 = 1;
+/// The most that a link may unpack to, in bytes.
+pub const MAX_UNPACKED: usize = 16 << 20;
+
+/// What a link holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shared {
+    pub workspace: Workspace,
+    /// The selected one of the report's diagnostics.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkError {
+    NotALink,
+    Cut,
+    Damaged,
+    TooLarge,
+    /// Written in this later version of the format.
+    Newer(u32),
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            LinkError::NotALink => write!(f, "This is no foreknown link: it has no #v1. part."),
+            LinkError::Cut => write!(
+                f,
+                "This link was cut short. Copy all of it, or ask for it again."
+            ),
+            LinkError::Damaged => write!(
+                f,
+                "This link is damaged: some of its characters have changed. Ask for it again."
+            ),
+            LinkError::TooLarge => write!(
+                f,
+                "This workspace is over {} MB, the limit for a link. Minimise it, or share a zip.",
+                MAX_UNPACKED >> 20
+            ),
+            LinkError::Newer(version) => write!(
+                f,
+                "This link is in format {version}, and this release of foreknown reads formats \
+                 up to {LINK_VERSION}. Open it with a newer one."
+            ),
+        }
+    }
+}
+
+impl std::error::Error for LinkError {}
+
+/// The fragment, without `#`, that holds the [`portable`] form of a workspace.
+pub fn encode(workspace: &Workspace, finding: Option<usize>) -> Result<String, LinkError> {
+    let workspace = portable(workspace);
+    let json =
+        serde_json::to_vec(&Shared { workspace, finding }).map_err(|_| LinkError::Damaged)?;
+    if json.len() > MAX_UNPACKED {
+        return Err(LinkError::TooLarge);
+    }
+    Ok(pack(&json))
+}
+
+fn pack(json: &[u8]) -> String {
+    let data = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(json, 9));
+    format!("v{LINK_VERSION}.{data}.{}", data.len())
+}
+
+/// Reads a whole URL or only its fragment, wrapped or not.
+pub fn decode(link: &str) -> Result<Shared, LinkError> {
+    let link = unwrapped(link);
+    let fragment = link
+        .split_once('#')
+        .map_or(&*link, |(_, fragment)| fragment);
+    let parts = Parts::of(fragment).ok_or(LinkError::NotALink)?;
+    if parts.version > LINK_VERSION {
+        return Err(LinkError::Newer(parts.version));
+    }
+    let length = parts.length.ok_or(LinkError::Cut)?;
+    match unpack(parts.data) {
+        // Words may follow a link that was cut, and a wrapped one may have lost a line.
+        Err(LinkError::Damaged) if !length.starts_with(&parts.data.len().to_string()) => {
+            Err(LinkError::Cut)
+        }
+        unpacked => unpacked,
+    }
+}
+
+fn unpack(data: &str) -> Result<Shared, LinkError> {
+    let packed = URL_SAFE_NO_PAD.decode(data).or(Err(LinkError::Damaged))?;
+    let json =
+        decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED).map_err(|error| {
+            match error.status {
+                TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+                _ => LinkError::Damaged,
+            }
+        })?;
+    // As text, which shares its code with every other reading of a workspace.
+    let json = String::from_utf8(json).or(Err(LinkError::Damaged))?;
+    let shared: Shared = serde_json::from_str(&json).or(Err(LinkError::Damaged))?;
+    let workspace = &shared.workspace;
+    let mut paths = workspace.files.keys().chain(workspace.binary_files.keys());
+    let root_is_plain = workspace.root.is_empty() || is_plain_path(&workspace.root);
+    if !root_is_plain || !paths.all(|path| is_plain_path(path)) {
+        return Err(LinkError::Damaged);
+    }
+    Ok(shared)
+}
+
+/// The fragment of the first share link in a text, whole or not. A wrapped one is joined.
+pub fn find(text: &str) -> Option<String> {
+    let text = unwrapped(text);
+    // `#v1.2.3` is a changelog's anchor; zlib data at this level always starts with `eN`.
+    let mut candidates = text.split('#').filter_map(Parts::of);
+    let Parts {
+        version,
+        data,
+        length,
+    } = candidates.find(|parts| parts.data.starts_with("eN"))?;
+    let Some(length) = length else {
+        return Some(format!("v{version}.{data}"));
+    };
+    // Digits that follow the link have been joined to its length.
+    let counted = data.len().to_string();
+    let length = if length.starts_with(&counted) {
+        &counted
+    } else {
+        length
+    };
+    Some(format!("v{version}.{data}.{length}"))
+}
+
+/// Without what mail, chat and address bars put into a long line: breaks, quote marks and spaces.
+fn unwrapped(text: &str) -> String {
+    let is_added = |c: char| c.is_whitespace() || ">\u{ad}\u{200b}\u{2060}\u{feff}".contains(c);
+    let decoded = percent_decode_str(text).decode_utf8_lossy();
+    decoded.replace(is_added, "")
+}
+
+/// `vVERSION.DATA.LENGTH`, as far as a text starts with it.
+struct Parts<'a> {
+    version: u32,
+    data: &'a str,
+    length: Option<&'a str>,
+}
+
+impl<'a> Parts<'a> {
+    fn of(text: &'a str) -> Option<Parts<'a>> {
+        let (version, rest) = split_run(text.strip_prefix('v')?, |c| c.is_ascii_digit());
+        let version = version.parse::<NonZeroU32>().ok()?.get();
+        let is_data = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        let (data, rest) = split_run(rest.strip_prefix('.')?, is_data);
+        let length = rest
+            .strip_prefix('.')
+            .map(|rest| split_run(rest, |c| c.is_ascii_digit()).0);
+        Some(Parts {
+            version,
+            data,
+            length,
+        })
+    }
+}
+
+fn split_run(text: &str, is_part: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|c| !is_part(c)).unwrap_or(text.len()))
+}

@@ -1,0 +1,157 @@
+//! A workspace without what another machine can load again for itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use foreknown_report::{PackageState, VariableSetting, Workspace};
+
+const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
+
+/// The user's own files and settings. Published modules give way to [`Workspace::pins`], whether
+/// the loader fetched them or `init` installed them; a folder that the user supplied stays.
+/// Files at absolute paths, such as `~/.ssh/id`, are left out. If a path starts with `../`,
+/// everything moves down into a folder called `root`.
+pub fn portable(workspace: &Workspace) -> Workspace {
+    let mut workspace = carried(workspace);
+    lower(&mut workspace);
+    workspace
+}
+
+/// What [`portable`] keeps, with every file still at its own path.
+pub fn carried(workspace: &Workspace) -> Workspace {
+    let mut workspace = workspace.clone();
+    workspace.unfetched.clear();
+    for files in [&mut workspace.files, &mut workspace.binary_files] {
+        files.retain(|path, _| !path.starts_with('/') && !path.starts_with("~/"));
+    }
+    pin_loaded(&mut workspace);
+    pin_installed(&mut workspace);
+    workspace
+}
+
+/// Relative, normalised, and never leading upwards.
+pub(crate) fn is_plain_path(path: &str) -> bool {
+    path.split('/').all(|part| !matches!(part, "" | "." | ".."))
+}
+
+fn remove_folder(workspace: &mut Workspace, dir: &str) {
+    let prefix = format!("{dir}/");
+    for files in [&mut workspace.files, &mut workspace.binary_files] {
+        files.retain(|path, _| !path.starts_with(&prefix));
+    }
+}
+
+fn pin(workspace: &mut Workspace, address: &str, version: &str) {
+    let releases = workspace.pins.entry(address.into()).or_default();
+    releases.insert(version.into());
+}
+
+fn pin_loaded(workspace: &mut Workspace) {
+    let mut fresh = BTreeMap::<_, BTreeSet<_>>::new();
+    for package in std::mem::take(&mut workspace.packages) {
+        match (&package.constraint, &package.state) {
+            (None, PackageState::Loaded { .. }) => workspace.packages.push(package),
+            (Some(_), PackageState::Loaded { dir, version, .. }) => {
+                remove_folder(workspace, dir);
+                let releases = fresh.entry(package.address.clone()).or_default();
+                releases.extend(version.clone());
+            }
+            (_, PackageState::Failed { .. }) => {}
+        }
+    }
+    workspace.pins.extend(fresh);
+}
+
+fn pin_installed(workspace: &mut Workspace) {
+    let root = &workspace.root;
+    let installed = format!(
+        "{root}{}.terraform/modules",
+        if root.is_empty() { "" } else { "/" }
+    );
+    let path = format!("{installed}/modules.json");
+    let manifest = workspace.files.get(&path);
+    let Some(mut manifest) = manifest.and_then(|text| serde_json::from_str::<Value>(text).ok())
+    else {
+        return;
+    };
+    let Some(modules) = manifest.get_mut("Modules").and_then(Value::as_array_mut) else {
+        return;
+    };
+    let mut pinned = Vec::new();
+    for module in modules.iter() {
+        let address = public_address(field(module, "Source"));
+        if let Some(address) = address.filter(|_| !field(module, "Version").is_empty()) {
+            pin(workspace, address, field(module, "Version"));
+            remove_folder(workspace, &format!("{installed}/{}", field(module, "Key")));
+            pinned.push(format!(".terraform/modules/{}/", field(module, "Key")));
+        }
+    }
+    if pinned.is_empty() {
+        return;
+    }
+    modules.retain(|module| {
+        let dir = format!("{}/", field(module, "Dir"));
+        !pinned.iter().any(|prefix| dir.starts_with(prefix))
+    });
+    let is_installed = |module: &Value| field(module, "Dir").starts_with(".terraform/");
+    match modules.iter().any(is_installed) {
+        true => workspace.files.insert(path, manifest.to_string().into()),
+        false => workspace.files.remove(&path),
+    };
+}
+
+fn field<'a>(module: &'a Value, name: &str) -> &'a str {
+    module.get(name).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// `NAMESPACE/NAME/PROVIDER`, if the source is in a public registry.
+fn public_address(source: &str) -> Option<&str> {
+    let source = PUBLIC_REGISTRIES
+        .iter()
+        .find_map(|host| source.strip_prefix(host))
+        .unwrap_or(source);
+    let address = source.split("//").next()?;
+    (address.split('/').count() == 3 && !address.contains(['.', ':'])).then_some(address)
+}
+
+/// Moves everything down until no path starts with `../`.
+fn lower(workspace: &mut Workspace) {
+    let height = |path: &String| path.split('/').take_while(|part| *part == "..").count();
+    let paths = workspace.files.keys().chain(workspace.binary_files.keys());
+    let paths = paths.chain(workspace.linked_folders.keys());
+    let depth = paths.map(height).max().unwrap_or(0);
+    if depth == 0 {
+        return;
+    }
+    let lowered = |path: &str| {
+        let mut parts = vec!["root"; depth];
+        for part in path.split('/').filter(|part| !part.is_empty()) {
+            match part {
+                ".." => drop(parts.pop()),
+                part => parts.push(part),
+            }
+        }
+        parts.join("/")
+    };
+    for files in [&mut workspace.files, &mut workspace.binary_files] {
+        let moved = |(path, text): (String, Rc<str>)| (lowered(&path), text);
+        *files = std::mem::take(files).into_iter().map(moved).collect();
+    }
+    let links = std::mem::take(&mut workspace.linked_folders).into_iter();
+    workspace.linked_folders = links
+        .map(|(link, real)| (lowered(&link), lowered(&real)))
+        .collect();
+    workspace.root = lowered(&workspace.root);
+    for setting in &mut workspace.variables {
+        if let VariableSetting::File(path) = setting {
+            *path = lowered(path);
+        }
+    }
+    for package in &mut workspace.packages {
+        if let PackageState::Loaded { dir, .. } = &mut package.state {
+            *dir = lowered(dir);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! A report as a page without scripts: the verdict, each chain, and the coloured source.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use super::escape::{html as escape, html_prose as prose};
+use super::words;
+use foreknown_report::{Colour, Diagnostic, Location, Report, State, StepRole, Workspace};
+
+const STYLE: &str = include_str!("report.css");
+const LEGEND: [State; 4] = [
+    State::Known,
+    State::PartlyUnknown,
+    State::Unknown,
+    State::Undetermined,
+];
+
+/// A whole document. All of its styles are under the class `foreknown`, so its `<style>` and
+/// `<article>` can also be copied into another page. `colours` gives a file's colours.
+pub fn html(
+    workspace: &Workspace,
+    report: &Report,
+    colours: &dyn Fn(&str) -> Vec<Colour>,
+) -> String {
+    let page = Page::new(workspace, report);
+    let (class, sign) = match report.plans {
+        Some(true) => ("plans", '✔'),
+        Some(false) => ("error", '✖'),
+        None => ("warning", '?'),
+    };
+    let mut out = format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta name=\"color-scheme\" content=\"light dark\">\n\
+         <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n<article class=\"foreknown\">\n\
+         <h1 class=\"{class}\">{sign} {}</h1>\n<p class=\"quiet\">{}</p>\n",
+        escape(&report.verdict.replace('`', "")),
+        prose(&report.verdict),
+        escape(&words::releases(report).join(", ")),
+    );
+    let reproduction = words::reproduction(report).map(String::from);
+    for sentence in words::notable_assumptions(report)
+        .into_iter()
+        .chain(reproduction)
+    {
+        _ = writeln!(out, "<p>{}</p>", prose(&sentence));
+    }
+    for diagnostic in &report.diagnostics {
+        page.finding(&mut out, diagnostic);
+    }
+    let legend = LEGEND.map(|state| coloured(state.words(), state));
+    _ = writeln!(out, "<h2>Source</h2>\n<p>{}</p>", legend.join(" · "));
+    for (index, path) in page.files.iter().enumerate() {
+        page.source(&mut out, index, &colours(path));
+    }
+    out + "</article>\n</main>\n</html>\n"
+}
+
+struct Page<'a> {
+    workspace: &'a Workspace,
+    /// The user's own configuration, then the other files that a finding points to.
+    files: Vec<&'a str>,
+    failing: BTreeSet<(&'a str, u32)>,
+    spreading: BTreeSet<(&'a str, u32)>,
+}
+
+impl<'a> Page<'a> {
+    fn new(workspace: &'a Workspace, report: &'a Report) -> Self {
+        let line = |location: &'a Location| (location.file.as_str(), location.line);
+        let causes = report.diagnostics.iter().filter_map(|d| d.cause.as_ref());
+        let steps = causes.flat_map(|cause| &cause.steps);
+        let spreading = steps.clone().filter(|step| step.role == StepRole::Spreads);
+        let named: BTreeSet<&str> = steps
+            .map(|step| &step.location)
+            .chain(report.diagnostics.iter().map(|d| &d.location))
+            .filter_map(|location| Some(location.as_ref()?.file.as_str()))
+            .collect();
+        let is_own = |path: &str| {
+            let endings = [".tf", ".tofu", ".tf.json", ".tofu.json", ".tfvars"];
+            endings.iter().any(|ending| path.ends_with(ending)) && !workspace.is_published(path)
+        };
+        let paths = workspace.files.keys().map(String::as_str);
+        let mut files: Vec<&str> = paths
+            .filter(|path| is_own(path) || named.contains(path))
+            .collect();
+        files.sort_by_key(|path| !is_own(path));
+        Page {
+            workspace,
+            files,
+            failing: report
+                .errors()
+                .filter_map(|d| d.location.as_ref())
+                .map(line)
+                .collect(),
+            spreading: spreading
+                .filter_map(|step| step.location.as_ref())
+                .map(line)
+                .collect(),
+        }
+    }
+
+    fn link(&self, location: Option<&Location>) -> String {
+        let Some(location) = location else {
+            return String::new();
+        };
+        let place = escape(&words::short_place(location));
+        match self.files.iter().position(|path| *path == location.file) {
+            Some(index) => format!("<a href=\"#f{index}-{}\">{place}</a>", location.line),
+            None => place,
+        }
+    }
+
+    fn finding(&self, out: &mut String, diagnostic: &Diagnostic) {
+        let severity = words::severity(diagnostic);
+        _ = writeln!(
+            out,
+            "<section>\n<h2><span class=\"{severity}\">{severity}:</span> {}</h2>\n<p>{}</p>\n<p class=\"detail\">{}</p>",
+            prose(&diagnostic.summary),
+            self.link(diagnostic.location.as_ref()),
+            prose(&diagnostic.detail),
+        );
+        if diagnostic.masked {
+            _ = writeln!(out, "<p class=\"quiet\">{}</p>", words::MASKED);
+        }
+        if let Some(cause) = &diagnostic.cause {
+            let reason = prose(cause.reason.as_deref().unwrap_or_default());
+            _ = writeln!(
+                out,
+                "<p><b>Why:</b> {} {reason}</p>\n<ol>",
+                prose(&cause.explanation)
+            );
+            for step in &cause.steps {
+                let role = words::role(step.role);
+                _ = writeln!(
+                    out,
+                    "<li class=\"{role}\"><b>{role}</b> <code>{}</code> {}<br>{}<br><code class=\"quiet\">{}</code></li>",
+                    escape(&step.label),
+                    self.link(step.location.as_ref()),
+                    prose(&step.text),
+                    escape(&step.value),
+                );
+            }
+            out.push_str("</ol>\n");
+        }
+        out.push_str("</section>\n");
+    }
+
+    fn source(&self, out: &mut String, index: usize, mut colours: &[Colour]) {
+        let path = self.files[index];
+        let open = if self.workspace.is_published(path) {
+            ""
+        } else {
+            " open"
+        };
+        _ = write!(
+            out,
+            "<details{open}><summary>{}</summary><pre tabindex=\"0\">",
+            escape(path)
+        );
+        let mut start = 0;
+        for (number, whole) in (1..).zip(self.workspace.files[path].split_inclusive('\n')) {
+            let class = match (path, number) {
+                line if self.failing.contains(&line) => "line fails",
+                line if self.spreading.contains(&line) => "line spreads",
+                _ => "line",
+            };
+            _ = write!(out, "<span class=\"{class}\" id=\"f{index}-{number}\">");
+            colours = &colours[colours.partition_point(|colour| colour.end as usize <= start)..];
+            line(out, whole.trim_end_matches(['\r', '\n']), start, colours);
+            out.push_str("\n</span>");
+            start += whole.len();
+        }
+        out.push_str("</pre></details>\n");
+    }
+}
+
+/// One line, which begins at byte `start` of its file.
+fn line(out: &mut String, text: &str, start: usize, colours: &[Colour]) {
+    let within = |offset: u32| (offset as usize).saturating_sub(start).min(text.len());
+    let mut done = 0;
+    for colour in colours
+        .iter()
+        .take_while(|colour| within(colour.start) < text.len())
+    {
+        let (from, to) = (within(colour.start), within(colour.end));
+        if let (Some(plain), Some(marked)) = (text.get(done..from), text.get(from..to)) {
+            *out += &escape(plain);
+            *out += &coloured(marked, colour.state);
+            done = to;
+        }
+    }
+    *out += &escape(&text[done..]);
+}
+
+fn coloured(text: &str, state: State) -> String {
+    let class = match state {
+        State::Unused => "unused",
+        State::Known | State::Opaque => "known",
+        State::Undetermined => "undetermined",
+        State::PartlyUnknown | State::UnknownIf => "partly",
+        State::Unknown => "unknown",
+    };
+    format!(
+        "<span class=\"{class}\" title=\"{}\">{}</span>",
+        state.words(),
+        escape(text)
+    )
+}

@@ -1,0 +1,164 @@
+//! A report as SARIF 2.1.0, for code scanning.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use super::escape::printable;
+use super::words;
+use foreknown_report::{Diagnostic, Location, Report, StepRole, Workspace};
+
+/// `base` is the workspace's folder as seen from the top of the repository; empty for the top.
+pub fn sarif(workspace: &Workspace, report: &Report, base: &str) -> String {
+    let rules: BTreeMap<String, &str> = report
+        .diagnostics
+        .iter()
+        .map(|diagnostic| (rule_id(diagnostic), diagnostic.summary.as_str()))
+        .collect();
+    let rule = |(id, summary)| json!({"id": id, "shortDescription": {"text": summary}});
+    let result = |diagnostic| result(workspace, report, diagnostic, base);
+    let log = json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "foreknown",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": Vec::from_iter(rules.into_iter().map(rule)),
+            }},
+            "columnKind": "unicodeCodePoints",
+            "results": Vec::from_iter(report.diagnostics.iter().map(result)),
+            "properties": {"plans": report.plans, "releases": words::releases(report)},
+        }],
+    });
+    format!("{}\n", printable(&format!("{log:#}")))
+}
+
+fn rule_id(diagnostic: &Diagnostic) -> String {
+    let summary = diagnostic.summary.to_ascii_lowercase();
+    let words = summary.split(|c: char| !c.is_ascii_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(8).collect();
+    words.join("-")
+}
+
+fn result(workspace: &Workspace, report: &Report, diagnostic: &Diagnostic, base: &str) -> Value {
+    let cause = diagnostic.cause.as_ref();
+    let mut text = format!(
+        "{}. {}",
+        diagnostic.summary.trim_end_matches('.'),
+        diagnostic.detail
+    );
+    for sentence in cause
+        .iter()
+        .flat_map(|cause| [Some(&cause.explanation), cause.reason.as_ref()])
+        .flatten()
+    {
+        _ = write!(text, " {sentence}");
+    }
+    let own = own_location(workspace, report, diagnostic);
+    let mut result = json!({
+        "ruleId": rule_id(diagnostic),
+        "level": words::severity(diagnostic),
+        "message": message(&text),
+        "locations": Vec::from_iter(own.map(|own| place(own, base))),
+        "properties": {"masked": diagnostic.masked},
+    });
+    if let Some(failing) = diagnostic
+        .location
+        .as_ref()
+        .filter(|failing| Some(*failing) != own)
+    {
+        let mut related = place(failing, base);
+        related["message"] = message("The engine reports it here.");
+        result["relatedLocations"] = json!([related]);
+    }
+    let steps = cause
+        .iter()
+        .flat_map(|cause| &cause.steps)
+        .filter_map(|step| {
+            let mut location = place(step.location.as_ref()?, base);
+            location["message"] = message(&format!("{}: {}", words::role(step.role), step.text));
+            let importance = if step.role == StepRole::Carries {
+                "important"
+            } else {
+                "essential"
+            };
+            Some(json!({"location": location, "importance": importance}))
+        });
+    let steps: Vec<Value> = steps.collect();
+    if !steps.is_empty() {
+        result["codeFlows"] = json!([{"threadFlows": [{"locations": steps}]}]);
+    }
+    result
+}
+
+/// A code host shows only findings in its repository, so one in a published module is moved to
+/// the argument or the call that leads there.
+fn own_location<'a>(
+    workspace: &Workspace,
+    report: &'a Report,
+    diagnostic: &'a Diagnostic,
+) -> Option<&'a Location> {
+    let entry = diagnostic
+        .cause
+        .as_ref()
+        .and_then(|cause| cause.entry.as_ref());
+    let calls = report.modules.iter().rev().filter(|module| {
+        let within = |address: &String| {
+            address
+                .strip_prefix(&module.address)
+                .is_some_and(|rest| rest.starts_with(['.', '[']))
+        };
+        diagnostic.addresses.iter().any(within)
+    });
+    let mut candidates = diagnostic
+        .location
+        .iter()
+        .chain(entry)
+        .chain(calls.map(|call| &call.location));
+    candidates
+        .find(|location| !workspace.is_published(&location.file))
+        .or(diagnostic.location.as_ref())
+}
+
+/// In SARIF's plain text, brackets make links and braces make placeholders.
+fn message(text: &str) -> Value {
+    let text = text
+        .trim_end()
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]");
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
+}
+
+fn place(location: &Location, base: &str) -> Value {
+    json!({"physicalLocation": {
+        "artifactLocation": {"uri": uri(base, &location.file)},
+        "region": {
+            "startLine": location.line,
+            "startColumn": location.column,
+            "endLine": location.end_line,
+            "endColumn": location.end_column,
+        },
+    }})
+}
+
+fn uri(base: &str, file: &str) -> String {
+    let mut parts = Vec::new();
+    for part in base.split('/').chain(file.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            part => parts.push(part),
+        }
+    }
+    let mut uri = String::new();
+    for byte in parts.join("/").bytes() {
+        match byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte) {
+            true => uri.push(byte.into()),
+            false => _ = write!(uri, "%{byte:02X}"),
+        }
+    }
+    uri
+}

@@ -1,0 +1,91 @@
+//! Wording that the formats share. `Backticks` mark code.
+
+use foreknown_report::{
+    Assumption, AssumptionState, Diagnostic, Location, Report, Severity, StepRole,
+};
+
+pub(super) fn severity(diagnostic: &Diagnostic) -> &'static str {
+    match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+pub(super) fn role(role: StepRole) -> &'static str {
+    match role {
+        StepRole::Defers => "defers",
+        StepRole::Origin => "origin",
+        StepRole::Carries => "carries",
+        StepRole::Spreads => "spreads",
+        StepRole::Fails => "fails",
+    }
+}
+
+pub(super) const MASKED: &str = "The engine stops at another error before it reaches this one.";
+
+pub(super) fn place(location: &Location) -> String {
+    format!("{}:{}", location.file, location.line)
+}
+
+/// For the steps of a chain, where a loaded module's long folder would drown the rest.
+pub(super) fn short_place(location: &Location) -> String {
+    let place = place(location);
+    let inside = place
+        .strip_prefix(".modules/")
+        .and_then(|rest| rest.split_once('@')?.1.split_once('/'));
+    match inside {
+        Some((_, path)) => format!("…/{path}"),
+        None => place,
+    }
+}
+
+/// The engine, then each provider and published module whose release is known.
+pub(super) fn releases(report: &Report) -> Vec<String> {
+    let providers = report.providers.iter();
+    let providers = providers.filter_map(|used| Some((&used.name, used.version.as_ref()?)));
+    // A git source names its ref itself.
+    let modules = report
+        .modules
+        .iter()
+        .filter(|used| !used.source.contains("ref="));
+    let modules = modules.filter_map(|used| Some((&used.source, used.version.as_ref()?)));
+    let mut releases = vec![report.engine.clone()];
+    for (name, version) in providers.chain(modules) {
+        let release = format!("{name}@{version}");
+        if !releases.contains(&release) {
+            releases.push(release);
+        }
+    }
+    releases
+}
+
+/// The assumptions that a reader must know of to trust the verdict.
+pub(super) fn notable_assumptions(report: &Report) -> Vec<String> {
+    let notable = |assumption: &&Assumption| assumption.decides || assumption.chosen;
+    let sentence = |assumption: &Assumption| {
+        let (state, otherwise) = match (&assumption.assumed, &assumption.value) {
+            (AssumptionState::Unknown, _) => ("unknown until apply".into(), "known"),
+            (_, Some(value)) => (format!("`{value}`"), "unknown"),
+            (_, None) => ("known at plan time".into(), "unknown"),
+        };
+        let decides = match assumption.decides {
+            true => format!(" If it is {otherwise}, the verdict changes."),
+            false => String::new(),
+        };
+        format!("`{}` is taken to be {state}.{decides}", assumption.name)
+    };
+    report
+        .assumptions
+        .iter()
+        .filter(notable)
+        .map(sentence)
+        .collect()
+}
+
+pub(super) fn reproduction(report: &Report) -> Option<&'static str> {
+    report.reproduces.map(|reproduces| match reproduces {
+        true => "This reproduces the pasted error.",
+        false => "This does not reproduce the pasted error.",
+    })
+}
