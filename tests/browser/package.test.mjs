@@ -58,7 +58,7 @@ test("in Node the installed package finds the two-pool failure, and its types fi
   assert.equal(reports.planning.plans, true);
   assert.equal(reports.pasted.needs[0].module.address.endsWith("a/b/c"), true);
   assert.deepEqual(Object.keys(reports.pasted.outputs.o), ["__proto__"]);
-  [/takes text, or a workspace/, /\.\/a\.tf is not a relative path/, /expected a boolean/].forEach((words, index) =>
+  [/takes text, bytes, a folder, or a workspace/, /\.\/a\.tf is not a relative path/, /expected a boolean/].forEach((words, index) =>
     assert.match(refusals[index], words),
   );
 

@@ -1,5 +1,5 @@
 // `analyze()`, but for how files are read.
-import init, { Library } from "../generated/engine.js";
+import init, { Library, Opened } from "../generated/engine.js";
 import type * as Api from "./api";
 
 /** The build's folder in the site; the bundler fills it in. */
@@ -26,7 +26,7 @@ export function analyzeWith(read: Read): typeof Api.analyze {
   }
 
   return async (input, options = {}) => {
-    const text = typeof input === "string" ? input : workspaceJson(input);
+    const open = opener(input, options.root);
     const { showSensitive = false } = options;
     if (typeof showSensitive !== "boolean") throw new TypeError('The option "showSensitive" is true or false');
     const site = options.site
@@ -44,27 +44,59 @@ export function analyzeWith(read: Read): typeof Api.analyze {
       engine.catch(() => (engine = undefined));
     }
     await engine;
-    for (;;) {
-      const json = call("the input", (library) => {
-        // Each time, since calls that overlap share the library.
-        library.showSensitive = showSensitive;
-        return typeof input === "string" ? library.analyzeText(text) : library.analyzeWorkspace(text);
-      });
-      const report = JSON.parse(json) as Api.Report;
-      const files = report.needs.flatMap((need) => ("facts" in need ? [need.facts.file] : []));
-      if (files.length === 0) return report;
-      const add = async (file: string) => {
-        const bytes = await load(`facts/${file}`);
-        call(file, (library) => library.addFacts(file, bytes));
-      };
-      await Promise.all(files.map(add));
+    const opened = call("the input", open);
+    try {
+      for (;;) {
+        const json = call("the input", (library) => library.analyze(opened, showSensitive));
+        const report = JSON.parse(json) as Api.Report;
+        const files = report.needs.flatMap((need) => ("facts" in need ? [need.facts.file] : []));
+        if (files.length === 0) return report;
+        const add = async (file: string) => {
+          const bytes = await load(`facts/${file}`);
+          call(file, (library) => library.addFacts(file, bytes));
+        };
+        await Promise.all(files.map(add));
+      }
+    } finally {
+      // After a panic the engine still holds it, and the panic is the error to pass on.
+      if (library) opened.free();
     }
   };
 }
 
+/** Checks the input's form at once. What it gives reads the input, and needs the engine. */
+function opener(input: Api.Input, root: string | undefined): () => Opened {
+  if (typeof input === "string" || input instanceof Uint8Array) return () => Opened.bytes(bytesOf(input), root);
+  if (input instanceof ArrayBuffer) return () => Opened.bytes(new Uint8Array(input), root);
+  if (isFolder(input)) {
+    const entries = Object.entries(input.folder).map(([path, entry]) => [path, entryOf(path, entry)]);
+    return () => Opened.folder(entries, root);
+  }
+  const json = workspaceJson(input);
+  return () => Opened.workspace(json, root);
+}
+
+function isRecord(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+function isFolder(input: Api.Folder | Api.Workspace): input is Api.Folder {
+  return isRecord(input) && "folder" in input && isRecord(input.folder);
+}
+
+function bytesOf(content: string | Uint8Array): Uint8Array {
+  return typeof content === "string" ? new TextEncoder().encode(content) : content;
+}
+
+function entryOf(path: string, entry: Api.Folder["folder"][string]): { file: Uint8Array } | { link: string } {
+  if (typeof entry === "string" || entry instanceof Uint8Array) return { file: bytesOf(entry) };
+  if (typeof entry?.link === "string") return { link: entry.link };
+  throw new TypeError(`${path} is not text, bytes or { link: "…" }`);
+}
+
 function workspaceJson(workspace: Api.Workspace): string {
-  if (Object.prototype.toString.call(workspace?.files) !== "[object Object]") {
-    throw new TypeError('analyze() takes text, or a workspace such as { files: { "main.tf": "…" } }');
+  if (!isRecord(workspace?.files)) {
+    throw new TypeError('analyze() takes text, bytes, a folder, or a workspace such as { files: { "main.tf": "…" } }');
   }
   for (const [path, text] of Object.entries(workspace.files)) {
     if (typeof text !== "string") throw new TypeError(`The text of ${path} is not a string`);

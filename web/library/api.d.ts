@@ -1,12 +1,23 @@
 /**
- * Says what a first plan would do. A string is read as a paste, a share link or a copied report.
+ * Says what a first plan would do.
  *
  * A configuration that is wrong gives a report; only input that cannot be read rejects. Published
  * modules are not fetched: they are listed in `needs`.
  */
-export function analyze(input: Workspace | string, options?: Options): Promise<Report>;
+export function analyze(input: Input, options?: Options): Promise<Report>;
+
+/** A string is a paste, a share link or a copied report. Bytes are a zip, or a file of such text. */
+export type Input = Workspace | Folder | string | Uint8Array | ArrayBuffer;
+
+/** Read as a zip of these files would be: links are followed, and the root module is found. */
+export interface Folder {
+  /** Text, bytes or a symbolic link's target, by relative path. */
+  folder: Record<string, string | Uint8Array | { link: string }>;
+}
 
 export interface Options {
+  /** The root module's folder, in place of the one that the input names or suggests. */
+  root?: string;
   /** The address of the package's `site/` folder, if a bundler has moved the script away from it. */
   site?: string | URL;
   /** Puts secrets in the report as they are. By default each is `{ $sensitive: true }`, or hidden in prose. */

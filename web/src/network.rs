@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use foreknown_sources::{MAX_REPLY, Progress, Reply, Transport};
+use foreknown_loader::{MAX_REPLY, Progress, Reply, Transport};
 use gloo::net::http::Request;
 use gloo::timers::callback::Timeout;
 use js_sys::Uint8Array;

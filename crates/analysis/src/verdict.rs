@@ -68,6 +68,11 @@ fn guesses(report: &Report, plan: &Plan) -> Vec<String> {
     if let Some(names) = named(AssumptionState::Unknown) {
         guesses.push(format!("a value known only after apply for {names}"));
     }
+    if plan.workspace().may_lack_links {
+        guesses.push(
+            "that the folder has no symbolic links, which a browser shows only in a zip".into(),
+        );
+    }
     let providers = plan.guessed_providers.iter();
     if let Some(names) = listed(providers.map(|name| format!("`{name}`")).collect()) {
         guesses.push(format!(

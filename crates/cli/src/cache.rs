@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use foreknown_sources::MAX_REPLY;
+use foreknown_loader::MAX_REPLY;
 use sha2::{Digest, Sha256};
 
 use crate::{atomic, disk};

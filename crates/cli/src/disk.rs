@@ -8,8 +8,8 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use foreknown_base::paths::is_configuration;
 use foreknown_plan::files::{Content, Files, Listing};
-use foreknown_sources::is_configuration;
 
 use data_folder::DataFolder;
 

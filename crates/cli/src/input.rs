@@ -3,11 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
-use foreknown_analysis::paste;
-use foreknown_exchange::{link, render};
+use anyhow::{Context, Result, ensure};
+use foreknown_analysis::{self as analysis, paste};
+use foreknown_base::paths::is_configuration;
+use foreknown_exchange::link;
+use foreknown_folders::limits::MAX_ZIP_BYTES;
 use foreknown_report::{Diagnostic, Workspace};
-use foreknown_sources::is_configuration;
 
 use crate::disk;
 use crate::settings::Settings;
@@ -18,7 +19,7 @@ pub struct Input {
     /// The root module's folder, from which files are read as they are wanted. Nothing else may
     /// read the disk: a paste or a link is someone else's text.
     pub folder: Option<PathBuf>,
-    /// What was mended or chosen in a paste.
+    /// What was skipped, mended or chosen.
     pub notes: Vec<Diagnostic>,
     /// The diagnostic that a link selects.
     pub finding: Option<usize>,
@@ -32,6 +33,10 @@ impl Input {
                 name.display()
             );
             refuse_paste_flags(settings, &why)?;
+            let folder = &match &settings.root {
+                Some(root) => folder.join(root),
+                None => folder.into(),
+            };
             ensure!(
                 disk::has_configuration(folder)?,
                 "{} has no .tf, .tf.json or .tofu files",
@@ -43,37 +48,32 @@ impl Input {
             });
         }
         let text = name.to_string_lossy();
+        let root = settings.root.as_deref();
         let is_url = text.starts_with("http://") || text.starts_with("https://");
         if !name.exists() && (is_url || text.contains("#v") || link::find(&text).is_some()) {
             refuse_paste_flags(settings, "this is a link")?;
-            return Ok(link::decode(&text)?.into());
+            let shared = link::decode(&text)?;
+            let mut input = analysis::Input::from_workspace(shared.workspace, root)
+                .context("cannot read the link")?;
+            input.finding = shared.finding;
+            return Ok(input.into());
         }
         let (title, bytes) = match &*text {
             "-" => (
                 "standard input",
-                disk::read_all(io::stdin(), 0, disk::MAX_FILE),
+                disk::read_all(io::stdin(), 0, MAX_ZIP_BYTES),
             ),
-            title => (title, disk::read(name, disk::MAX_FILE)),
+            title => (title, disk::read(name, MAX_ZIP_BYTES)),
         };
         let bytes = bytes.with_context(|| format!("cannot read {title}"))?;
-        Input::from_bytes(&bytes, &text, settings).with_context(|| format!("cannot read {title}"))
-    }
-
-    fn from_bytes(bytes: &[u8], name: &str, settings: &Settings) -> Result<Input> {
-        let mut input = Input::default();
-        if bytes.starts_with(b"PK\x03\x04") {
-            refuse_paste_flags(settings, "this is a zip")?;
-            input.workspace = unzipped(bytes)?;
-        } else {
-            let options = paste::Options::default()
-                .with_snippet(settings.snippet)
-                .with_call(settings.call.clone())
-                .with_file_name(name.to_owned());
-            let paste = paste::read_bytes(bytes, &options)?;
-            input.notes = paste.notes();
-            (input.workspace, input.finding) = (paste.workspace, paste.finding);
-        }
-        Ok(input)
+        let options = paste::Options::default()
+            .with_snippet(settings.snippet)
+            .with_call(settings.call.clone())
+            .with_file_name(text.to_string());
+        let input = analysis::Input::from_bytes(&bytes, &options, root);
+        Ok(input
+            .with_context(|| format!("cannot read {title}"))?
+            .into())
     }
 }
 
@@ -109,38 +109,13 @@ fn refuse_paste_flags(settings: &Settings, why: &str) -> Result<()> {
     Ok(())
 }
 
-/// The root module is the one that `foreknown zip` marked, or else the one nearest the top.
-fn unzipped(bytes: &[u8]) -> Result<Workspace> {
-    let mut workspace = Workspace::default();
-    for (path, bytes) in render::unzip(bytes).map_err(Error::msg)? {
-        workspace.add_file(path, &bytes);
-    }
-    let paths = || {
-        workspace
-            .files
-            .keys()
-            .filter(|path| !workspace.is_published(path))
-    };
-    let marked = paths().find(|path| path.ends_with("FOREKNOWN.md"));
-    let topmost = paths()
-        .filter(|path| is_configuration(path))
-        .min_by_key(|path| path.matches('/').count());
-    let file = marked
-        .or(topmost)
-        .context("the zip has no .tf, .tf.json or .tofu files")?;
-    workspace.root = file
-        .rsplit_once('/')
-        .map_or("", |(folder, _)| folder)
-        .into();
-    Ok(workspace)
-}
-
-impl From<link::Shared> for Input {
-    fn from(link::Shared { workspace, finding }: link::Shared) -> Self {
+impl From<analysis::Input> for Input {
+    fn from(input: analysis::Input) -> Self {
         Input {
-            workspace,
-            finding,
-            ..Input::default()
+            workspace: input.workspace,
+            folder: None,
+            notes: input.notes,
+            finding: input.finding,
         }
     }
 }

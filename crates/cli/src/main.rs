@@ -11,6 +11,7 @@ mod output;
 mod rewrite;
 mod session;
 mod settings;
+mod supplies;
 
 use std::process::ExitCode;
 use std::thread;

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write, stderr};
 use std::time::Duration;
 
 use foreknown_exchange::render::printable;
-use foreknown_sources::{Progress, Reply, Transport};
+use foreknown_loader::{Progress, Reply, Transport};
 
 use crate::cache;
 
@@ -68,7 +68,7 @@ mod http {
     use std::sync::OnceLock;
     use std::time::Duration;
 
-    use foreknown_sources::{MAX_REPLY, Reply};
+    use foreknown_loader::{MAX_REPLY, Reply};
     use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
     use ureq::{Agent, Error};
 

@@ -1,20 +1,20 @@
 //! A workspace, and the loading of whatever its analysis asks for.
 
-use std::hash::{DefaultHasher, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use foreknown_analysis::{Analysis, Analyzer, Files, Options};
-use foreknown_report::{Diagnostic, Need, Package, PackageState, Report, Severity, Workspace};
-use foreknown_sources::Loader;
+use anyhow::Result;
+use foreknown_analysis::{Analysis, Analyzer, Options};
+use foreknown_loader::Loader;
+use foreknown_report::{Diagnostic, Need, Report, Severity, Workspace};
 use pollster::block_on;
 
-use crate::disk::{self, Disk};
+use crate::disk::Disk;
 use crate::input::Input;
 use crate::network::Network;
 use crate::output::Output;
-use crate::settings::{Settings, split};
+use crate::settings::Settings;
+use crate::supplies::Supplies;
 
 pub struct Session {
     pub workspace: Workspace,
@@ -25,8 +25,7 @@ pub struct Session {
     /// The names that `--assume` gave.
     assumed: Vec<String>,
     disk: Option<Rc<Disk>>,
-    /// Folders that `--module` gives to a paste, by their place in the workspace.
-    mounts: Vec<(String, PathBuf)>,
+    supplies: Supplies,
     loader: Loader,
     network: Network,
 }
@@ -37,10 +36,13 @@ impl Session {
     }
 
     pub fn new(mut input: Input, settings: &Settings) -> Result<Self> {
-        let mount_folder = mount_folder(&input.workspace)?;
+        let mut supplies = Supplies::new(&input.workspace, input.folder.as_deref())?;
         settings.apply(&mut input.workspace, input.folder.as_deref())?;
+        for text in &settings.module {
+            supplies.add(text, &mut input.workspace)?;
+        }
         let disk = input.folder.map(|folder| Rc::new(Disk::new(&folder)));
-        let mut session = Session {
+        Ok(Session {
             workspace: input.workspace,
             analyzer: disk
                 .clone()
@@ -54,14 +56,10 @@ impl Session {
                 .filter_map(|text| Some(text.split_once('=')?.0.into()))
                 .collect(),
             disk,
-            mounts: Vec::new(),
+            supplies,
             loader: Loader::new(settings.hosts()?),
             network: Network::new(settings.offline, settings.timeout),
-        };
-        for text in &settings.module {
-            session.supply(text, &mount_folder)?;
-        }
-        Ok(session)
+        })
     }
 
     /// The root module's folder, if it is on disk.
@@ -77,7 +75,9 @@ impl Session {
             if let Some(disk) = &self.disk {
                 disk.check_readable()?;
             }
-            if !self.load(&analysis.summary().needs)? {
+            let report = analysis.summary();
+            let has_moved = self.supplies.place(&report.modules, &mut self.workspace)?;
+            if !has_moved && !self.load(&report.needs)? {
                 return Ok(analysis);
             }
         }
@@ -88,7 +88,7 @@ impl Session {
         if needs.is_empty() {
             return Ok(false);
         }
-        let mounted = self.read_mounted(needs)?;
+        let mounted = self.supplies.read(needs, &mut self.workspace)?;
         let delivery = block_on(self.loader.load(&self.network, &self.workspace, needs));
         self.network.clear_progress();
         let loaded = !delivery.is_empty();
@@ -123,87 +123,4 @@ impl Session {
         });
         self.notes.iter().cloned().chain(unused).collect()
     }
-
-    fn supply(&mut self, text: &str, mount_folder: &str) -> Result<()> {
-        let (source, folder) = split(
-            text,
-            '=',
-            "--module",
-            "terraform-aws-modules/vpc/aws=../vpc",
-        )?;
-        ensure!(
-            !source.contains('?') && !source.replacen("://", "", 1).contains("//"),
-            "--module takes a source without its sub-folder or ref, and the repository's root"
-        );
-        let package: foreknown_sources::Package =
-            source.parse().map_err(|why| anyhow!("--module: {why}"))?;
-        let folder = Path::new(folder);
-        ensure!(
-            folder.is_dir(),
-            "--module: {} is not a folder",
-            folder.display()
-        );
-        let dir = match self.folder() {
-            Some(root) => disk::relative(folder, root)?,
-            None => {
-                let name = folder
-                    .canonicalize()?
-                    .file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned();
-                let dir = format!("{mount_folder}-{}/{name}", self.mounts.len() + 1);
-                let paths = Disk::new(folder).list("", true).into_iter();
-                self.workspace
-                    .unfetched
-                    .extend(paths.map(|path| format!("{dir}/{path}")));
-                self.mounts.push((dir.clone(), folder.into()));
-                dir
-            }
-        };
-        let address = package.to_string();
-        self.workspace
-            .packages
-            .retain(|package| package.address != address);
-        let state = PackageState::Loaded {
-            dir,
-            version: None,
-            releases: Vec::new(),
-        };
-        self.workspace.packages.push(Package {
-            address,
-            constraint: None,
-            state,
-        });
-        Ok(())
-    }
-
-    fn read_mounted(&mut self, needs: &[Need]) -> Result<bool> {
-        let wanted = needs.iter().flat_map(|need| match need {
-            Need::Files { paths } => &paths[..],
-            _ => &[],
-        });
-        let mut any = false;
-        for path in wanted {
-            let mut mounts = self.mounts.iter();
-            let on_disk = mounts.find_map(|(dir, folder)| {
-                Some(folder.join(path.strip_prefix(dir)?.strip_prefix('/')?))
-            });
-            if let Some(on_disk) = on_disk.filter(|_| self.workspace.unfetched.contains(path)) {
-                let bytes = disk::read(&on_disk, disk::MAX_FILE);
-                let bytes = bytes.with_context(|| format!("cannot read {}", on_disk.display()))?;
-                self.workspace.add_file(path.clone(), &bytes);
-                any = true;
-            }
-        }
-        Ok(any)
-    }
-}
-
-/// Where supplied modules go in someone else's workspace. It is named after all that the workspace
-/// holds, so nothing in that can name it, or put a file or a setting there.
-fn mount_folder(workspace: &Workspace) -> Result<String> {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(&serde_json::to_vec(workspace)?);
-    Ok(format!(".modules/{:012x}", hasher.finish() >> 16))
 }

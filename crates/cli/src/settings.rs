@@ -5,9 +5,10 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use foreknown_base::Version;
 use foreknown_engines::Engine;
+use foreknown_loader::Hosts;
 use foreknown_report::{Assumed, VariableSetting, Workspace};
-use foreknown_sources::{Hosts, Version};
 use foreknown_syntax::stray_bytes;
 
 use crate::disk;
@@ -15,6 +16,9 @@ use crate::disk;
 /// What every analysis takes.
 #[derive(Args)]
 pub struct Settings {
+    /// The root module's folder within the input [default: a folder itself; in a zip, the likeliest]
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<String>,
     /// The release to model, such as terraform@1.5.7 or opentofu@1.11 [default: from version files and required_version]
     #[arg(long, value_name = "NAME@VERSION", help_heading = "Releases")]
     pub engine: Option<Engine>,
@@ -44,7 +48,7 @@ pub struct Settings {
     #[arg(long, value_name = "SOURCE@VERSION", help_heading = "Pastes")]
     pub call: Option<String>,
 
-    /// Read a published module from DIR, the root of its repository
+    /// Read a published module from DIR: its folder, its repository, or a zip of either
     #[arg(long, value_name = "SOURCE=DIR", help_heading = "Modules")]
     pub module: Vec<String>,
     /// Load nothing from the network; cached modules are still used

@@ -27,6 +27,8 @@ pub struct Listing {
     pub folders: Vec<String>,
     /// Symbolic links that lead nowhere.
     pub broken_links: Vec<String>,
+    /// What was not read, and may be a file or a folder.
+    pub unseen: Vec<String>,
 }
 
 impl Listing {
@@ -44,7 +46,8 @@ impl Listing {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.folders.is_empty() && self.broken_links.is_empty()
+        let names = [&self.files, &self.folders, &self.broken_links, &self.unseen];
+        names.iter().all(|names| names.is_empty())
     }
 }
 

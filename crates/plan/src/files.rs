@@ -8,8 +8,7 @@ use std::rc::Rc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 pub use foreknown_functions::Listing;
-use foreknown_report::{PackageState, VariableSetting, Workspace};
-use foreknown_sources::is_configuration;
+use foreknown_report::{Package, Skipped, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;
 
 use crate::limits::MAX_KEPT_BYTES;
@@ -124,13 +123,11 @@ impl Reader {
     fn is_source(&self, path: &str) -> bool {
         let names_it =
             |setting| matches!(setting, &VariableSetting::File(ref file) if file == path);
-        let endings = [".tfvars", ".tfvars.json", ".terraform.lock.hcl"];
-        is_configuration(path)
-            || endings.iter().any(|ending| path.ends_with(ending))
-            || self.workspace.variables.iter().any(names_it)
+        paths::is_source(path) || self.workspace.variables.iter().any(names_it)
     }
 
     fn read_as_is(&self, path: &str) -> Content {
+        let path = &*self.unlinked(path);
         if let Some(text) = self.workspace.files.get(path) {
             return Content::Text(text.clone());
         }
@@ -148,16 +145,61 @@ impl Reader {
             self.unfetched.borrow_mut().insert(path.into());
             return Content::Unavailable("it has not been fetched".into());
         }
+        match self.workspace.why_skipped(path) {
+            Some(Skipped::BrokenLink) => return Content::Missing,
+            Some(Skipped::TooLarge) => return Content::TooLarge,
+            Some(why) => return Content::Unavailable(why.to_string()),
+            None => {}
+        }
         if self.has_host() {
             return Content::Missing;
         }
-        if paths::is_outside(path) {
+        if self.is_beyond(path) {
             return Content::Unavailable("it is outside the workspace".into());
         }
-        if self.workspace.paste && !self.workspace.is_published(path) {
+        if self.workspace.is_pasted(path) {
             return Content::Unavailable("it is not in the paste".into());
         }
         Content::Missing
+    }
+
+    /// Where the workspace keeps a file. One that was read from a disk is at the path that was used.
+    fn unlinked(&self, path: &str) -> String {
+        let workspace = &self.workspace;
+        if workspace.files.contains_key(path) || workspace.binary_files.contains_key(path) {
+            return path.into();
+        }
+        workspace.unlinked(path)
+    }
+
+    /// Whether a path leaves the workspace, and not for a module that was put there.
+    fn is_beyond(&self, path: &str) -> bool {
+        let mut added = self.workspace.added_modules.keys();
+        paths::is_outside(path) && !added.any(|dir| paths::inside(dir, path).is_some())
+    }
+
+    /// Why the workspace lacks a file or folder that may well exist.
+    pub fn why_skipped(&self, path: &str) -> Option<Skipped> {
+        match self.workspace.why_skipped(&self.unlinked(path))? {
+            Skipped::BrokenLink => None,
+            why => Some(why),
+        }
+    }
+
+    /// Whether a path is in a repository that the user supplied.
+    pub fn is_supplied(&self, path: &str) -> bool {
+        let mut supplied = self
+            .workspace
+            .packages
+            .iter()
+            .filter_map(Package::supplied_dir);
+        supplied.any(|dir| paths::inside(dir, path).is_some())
+    }
+
+    /// Whether a folder exists, though it may hold nothing.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        let is_on_host = |host: &Rc<dyn Files>| host.real_path(&format!("{folder}/.")).is_some();
+        !self.listing(folder).is_empty() || self.host.as_ref().is_some_and(is_on_host)
     }
 
     fn read_from_host(&self, path: &str) -> Content {
@@ -189,11 +231,12 @@ impl Reader {
         if self.has_host() {
             return true;
         }
-        let packages = self.workspace.packages.iter();
-        let mut supplied = packages.filter_map(|package| match &package.state {
-            PackageState::Loaded { dir, .. } if package.constraint.is_none() => Some(dir),
-            _ => None,
-        });
+        let path = &self.unlinked(path);
+        let mut supplied = self
+            .workspace
+            .packages
+            .iter()
+            .filter_map(Package::supplied_dir);
         supplied.all(|dir| match paths::inside(dir, path) {
             None => true,
             Some(_) if paths::inside(dir, &self.workspace.root).is_some() => true,
@@ -206,6 +249,29 @@ impl Reader {
         if let Some(listing) = self.listings.borrow().get(folder) {
             return listing.clone();
         }
+        let mut listing = Listing::default();
+        self.list_own(folder, &mut listing);
+        let real = self.workspace.unlinked(folder);
+        if real != folder {
+            self.list_own(&real, &mut listing);
+        }
+        if let Some(more) = self.host.as_ref().map(|host| host.listing(folder)) {
+            listing.files.extend(more.files);
+            listing.folders.extend(more.folders);
+            listing.broken_links.extend(more.broken_links);
+        }
+        for names in [&mut listing.files, &mut listing.folders] {
+            names.sort();
+            names.dedup();
+        }
+        let listing = Rc::new(listing);
+        let mut listings = self.listings.borrow_mut();
+        listings.insert(folder.into(), listing.clone());
+        listing
+    }
+
+    /// Adds the names that the workspace itself has in a folder.
+    fn list_own(&self, folder: &str, listing: &mut Listing) {
         let prefix = paths::prefix(folder);
         let from = (Bound::Included(prefix.as_str()), Bound::Unbounded);
         let workspace = &*self.workspace;
@@ -218,50 +284,56 @@ impl Reader {
         let own = sources
             .into_iter()
             .flat_map(|paths| paths.map_while(|path| path.strip_prefix(&prefix)));
-        let mut listing = Listing::of_paths(own);
+        let own = Listing::of_paths(own);
+        listing.files.extend(own.files);
+        listing.folders.extend(own.folders);
+        let links = workspace.linked_folders.range::<str, _>(from);
+        for rest in links.map_while(|(link, _)| link.strip_prefix(&prefix)) {
+            listing
+                .folders
+                .extend(rest.split('/').next().map(String::from));
+        }
+        for (path, why) in workspace.skipped.range::<str, _>(from) {
+            let Some(rest) = path.strip_prefix(&prefix) else {
+                break;
+            };
+            let (name, names) = match (rest.split_once('/'), why) {
+                (Some((name, _)), _) => (name, &mut listing.folders),
+                // The user has put a file in its place.
+                _ if workspace.files.contains_key(path) => continue,
+                (_, Skipped::ToolFolder) => (rest, &mut listing.folders),
+                (_, Skipped::TooLarge | Skipped::NoRoom) => (rest, &mut listing.files),
+                (_, Skipped::BrokenLink) => (rest, &mut listing.broken_links),
+                _ => (rest, &mut listing.unseen),
+            };
+            names.push(name.into());
+        }
         // The top folder's prefix is also that of every path that leaves the workspace.
         listing
             .folders
             .retain(|name| !matches!(&**name, "" | ".." | "~"));
-        if let Some(more) = self.host.as_ref().map(|host| host.listing(folder)) {
-            listing.files.extend(more.files);
-            listing.folders.extend(more.folders);
-            listing.broken_links = more.broken_links;
-        }
-        for names in [&mut listing.files, &mut listing.folders] {
-            names.sort();
-            names.dedup();
-        }
-        let listing = Rc::new(listing);
-        let mut listings = self.listings.borrow_mut();
-        listings.insert(folder.into(), listing.clone());
-        listing
     }
 
-    /// The workspace paths of a folder's files, in order.
-    pub fn list(&self, folder: &str, _deep: bool) -> BTreeSet<String> {
-        self.files_in(folder)
-    }
-
+    /// The workspace paths of what may be files in a folder, in order.
     pub fn files_in(&self, folder: &str) -> BTreeSet<String> {
         let (prefix, listing) = (paths::prefix(folder), self.listing(folder));
-        listing
-            .files
-            .iter()
-            .map(|name| format!("{prefix}{name}"))
-            .collect()
+        let names = listing.files.iter().chain(&listing.unseen);
+        names.map(|name| format!("{prefix}{name}")).collect()
     }
 
     /// Whether [`Reader::listing`] sees all that the engine would.
     pub fn sees_all_of(&self, folder: &str) -> bool {
-        let is_pasted = self.workspace.paste && !self.workspace.is_published(&format!("{folder}/"));
-        self.has_host() || !(paths::is_outside(folder) || is_pasted)
+        let is_pasted = self.workspace.is_pasted(&format!("{folder}/"));
+        self.has_host() || !(self.is_beyond(folder) || is_pasted)
     }
 
     /// A local module's folder as the engine records it: past any symbolic links.
     pub fn real_folder(&self, folder: String) -> String {
         if let Some(real) = self.linked_folders.borrow().get(&folder) {
             return real.clone();
+        }
+        if !self.has_host() {
+            return self.workspace.unlinked(&folder);
         }
         // What is installed stays so, wherever `.terraform` is kept.
         if self.workspace.is_published(&format!("{folder}/")) {

@@ -53,7 +53,7 @@ impl Inputs {
                 inputs.add(variable, run.secrecy.of_environment(value));
             }
         }
-        let listed = run.files.list(&root.folder, false);
+        let listed = run.files.files_in(&root.folder);
         let named = |wanted: &'static str| {
             listed
                 .iter()

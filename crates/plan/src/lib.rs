@@ -8,7 +8,6 @@ mod findings;
 mod graph;
 mod inputs;
 pub mod limits;
-pub mod paths;
 mod plan;
 mod problem;
 mod reference;
@@ -22,6 +21,7 @@ mod tree;
 mod walk;
 
 pub use findings::Finding;
+pub use foreknown_base::paths;
 pub use plan::{Plan, Session};
 pub use problem::{Blame, Problem};
 pub use resource::Facts;

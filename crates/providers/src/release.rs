@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_sources::{Constraint, Version};
+use foreknown_base::{Constraint, Version};
 
 const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 
@@ -157,7 +157,7 @@ fn nearest<'a>(wanted: &Version, measured: &'a [Version]) -> Option<&'a Version>
 
 #[cfg(test)]
 mod tests {
-    use foreknown_sources::Flavour;
+    use foreknown_base::Flavour;
 
     use super::*;
 

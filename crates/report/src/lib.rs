@@ -10,6 +10,7 @@ mod location;
 mod planned_value;
 mod repair;
 mod report;
+mod skipped;
 mod workspace;
 
 pub use contract::{CONTRACT_VERSION, Contract, ContractFailure, ContractRow, MustBeKnown};
@@ -23,6 +24,7 @@ pub use report::{
     Assumption, AssumptionState, Condition, ConditionStatus, ModuleUse, Need, ProviderUse,
     REPORT_VERSION, Report,
 };
+pub use skipped::Skipped;
 pub use workspace::{
-    Assumed, Package, PackageState, VariableSetting, WORKSPACE_VERSION, Workspace,
+    AddedModule, Assumed, Package, PackageState, VariableSetting, WORKSPACE_VERSION, Workspace,
 };

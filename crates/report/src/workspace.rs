@@ -1,9 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use foreknown_base::paths;
 use serde::{Deserialize, Serialize};
+
+use crate::Skipped;
 
 pub const WORKSPACE_VERSION: u32 = 1;
 
@@ -21,9 +25,18 @@ pub struct Workspace {
     pub unfetched: BTreeSet<String>,
     /// The root module's folder; empty for the top.
     pub root: String,
-    /// Module folders that are symbolic links, each with the folder that it leads to.
+    /// Symbolic links to folders, each with the folder that it leads to.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub linked_folders: BTreeMap<String, String>,
+    /// Files and folders that were not read. foreknown cannot tell what comes of reading one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub skipped: BTreeMap<String, Skipped>,
+    /// Files came from a browser's view of a folder, which leaves out symbolic links without a word.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_lack_links: bool,
+    /// The folders of modules that the user supplied or copied.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub added_modules: BTreeMap<String, AddedModule>,
     /// Published modules that the host has loaded, or has failed to.
     pub packages: Vec<Package>,
     /// Releases of registry modules, by address, to load in preference to newer ones.
@@ -62,6 +75,9 @@ impl Default for Workspace {
             unfetched: BTreeSet::new(),
             root: String::new(),
             linked_folders: BTreeMap::new(),
+            skipped: BTreeMap::new(),
+            may_lack_links: false,
+            added_modules: BTreeMap::new(),
             packages: Vec::new(),
             pins: BTreeMap::new(),
             engine: None,
@@ -111,11 +127,87 @@ impl Workspace {
                 .iter()
                 .filter(|package| package.address == address)
         };
-        at_address()
-            .find(|package| package.constraint.is_none())
-            .or_else(|| {
-                at_address().find(|package| package.constraint.as_deref() == Some(constraint))
-            })
+        let is_supplied_for_it = |package: &&Package| {
+            let added = package
+                .supplied_dir()
+                .and_then(|dir| self.added_modules.get(dir));
+            match added {
+                Some(AddedModule::Supplied {
+                    constraint: Some(only),
+                    ..
+                }) => only == constraint,
+                _ => package.constraint.is_none(),
+            }
+        };
+        at_address().find(is_supplied_for_it).or_else(|| {
+            at_address().find(|package| package.constraint.as_deref() == Some(constraint))
+        })
+    }
+
+    /// Whether a file is a paste's own text, in which what is undeclared may have been left out.
+    pub fn is_pasted(&self, path: &str) -> bool {
+        let mut added = self.added_modules.keys();
+        self.paste && !self.is_published(path) && !added.any(|dir| paths::is_inside(dir, path))
+    }
+
+    /// The path of every file that is known to exist, read or not, and of what was skipped.
+    pub fn paths(&self) -> impl Iterator<Item = &str> + Clone {
+        let read = self.files.keys().chain(self.binary_files.keys());
+        let unread = self.unfetched.iter().chain(self.skipped.keys());
+        read.chain(unread).map(String::as_str)
+    }
+
+    /// Whether any file, read or not, is in a folder or below it.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        let prefix = paths::prefix(folder);
+        let from = (Bound::Included(prefix.as_str()), Bound::Unbounded);
+        let text = self.files.range::<str, _>(from).next();
+        let binary = self.binary_files.range::<str, _>(from).next();
+        let skipped = self.skipped.range::<str, _>(from).next();
+        let firsts = [
+            text.map(|(path, _)| path),
+            binary.map(|(path, _)| path),
+            skipped.map(|(path, _)| path),
+            self.unfetched.range::<str, _>(from).next(),
+        ];
+        firsts
+            .iter()
+            .flatten()
+            .any(|path| path.starts_with(&prefix))
+    }
+
+    /// Where a path leads, past any linked folders.
+    pub fn unlinked(&self, path: &str) -> String {
+        if self.linked_folders.is_empty() || path.starts_with('/') {
+            return path.into();
+        }
+        let mut real = String::new();
+        for part in path.split('/') {
+            if !real.is_empty() {
+                real.push('/');
+            }
+            real.push_str(part);
+            if let Some(target) = self.linked_folders.get(&real) {
+                real.clone_from(target);
+            }
+        }
+        real
+    }
+
+    /// Why a path, or a folder that holds it, was not read.
+    pub fn why_skipped(&self, path: &str) -> Option<Skipped> {
+        for above in paths::ancestors(path) {
+            if let Some(why) = self.skipped.get(above) {
+                return Some(*why);
+            }
+            if let Some(AddedModule::Supplied { parts, .. }) = self.added_modules.get(above) {
+                let inner = paths::inside(above, path)?;
+                if !parts.iter().any(|part| paths::is_inside(part, inner)) {
+                    return Some(Skipped::NotGiven);
+                }
+            }
+        }
+        None
     }
 
     /// Whether a file belongs to a published module, and so is not the user's to edit.
@@ -132,14 +224,59 @@ impl Workspace {
     }
 }
 
+/// How a module's folder came into a workspace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AddedModule {
+    /// For a call with a local `source`.
+    Local,
+    /// It stands for a published module's repository, and has a [`Package`].
+    Supplied {
+        /// It answers only calls with this `version` or ref; `None` for every call.
+        constraint: Option<String>,
+        /// The folders of the repository that were given. An empty path is the whole.
+        parts: Vec<String>,
+    },
+    /// A copy to edit, with the `source` and `version` that its call had.
+    Copy {
+        source: String,
+        version: Option<String>,
+    },
+}
+
 /// The host's answer to a [`crate::Need::Module`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Package {
     /// As in the need: the source without its sub-folder or ref.
     pub address: String,
-    /// As in the need. `None` answers every call of this address, as `--module SOURCE=DIR` does.
+    /// As in the need. `None` for a folder that the user supplied, which answers every call of this
+    /// address unless its [`AddedModule`] says otherwise.
     pub constraint: Option<String>,
     pub state: PackageState,
+}
+
+impl Package {
+    /// One that the user gave, in the workspace folder `dir`.
+    pub fn supplied(address: &str, dir: &str) -> Package {
+        Package {
+            address: address.into(),
+            constraint: None,
+            state: PackageState::Loaded {
+                dir: dir.into(),
+                version: None,
+                releases: Vec::new(),
+            },
+        }
+    }
+
+    /// Its folder, if the user gave it.
+    pub fn supplied_dir(&self) -> Option<&str> {
+        match &self.state {
+            PackageState::Loaded { dir, .. } if self.constraint.is_none() => Some(dir),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

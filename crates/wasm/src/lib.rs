@@ -8,7 +8,7 @@ mod texts;
 
 use wasm_bindgen::prelude::*;
 
-pub use library::Library;
+pub use library::{Library, Opened};
 pub use session::Session;
 
 /// Makes a panic an exception with its message, and not only "unreachable".

@@ -1,9 +1,14 @@
 //! What `analyze()` of the npm package calls.
 //!
-//! Both ways go as JSON text, so that a report is exactly the command line's, whatever its keys.
+//! Workspaces and reports go as JSON text, so that they are exactly the command line's, whatever
+//! their keys.
 
-use foreknown_analysis::{Analyzer, Options, paste};
-use foreknown_report::{Report, Workspace};
+use std::collections::BTreeMap;
+
+use foreknown_analysis::{Analyzer, Input, Options, paste};
+use foreknown_folders::{Folder, FolderError, Gathering};
+use foreknown_protocol::ByteBuf;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 /// Keeps parsed files and provider facts from one analysis to the next.
@@ -11,8 +16,6 @@ use wasm_bindgen::prelude::*;
 #[derive(Default)]
 pub struct Library {
     analyzer: Analyzer,
-    #[wasm_bindgen(js_name = showSensitive)]
-    pub show_sensitive: bool,
 }
 
 #[wasm_bindgen]
@@ -27,31 +30,75 @@ impl Library {
         self.analyzer.add_facts(file, Some(bytes))
     }
 
-    #[wasm_bindgen(js_name = analyzeWorkspace)]
-    pub fn analyze_workspace(&mut self, json: &str) -> Result<String, String> {
-        let workspace = serde_json::from_str(json).map_err(|error| error.to_string())?;
-        to_json(&self.report(&workspace))
-    }
-
-    /// Takes a paste, a share link or a copied report.
-    #[wasm_bindgen(js_name = analyzeText)]
-    pub fn analyze_text(&mut self, text: &str) -> Result<String, String> {
-        let paste =
-            paste::read(text, &paste::Options::default()).map_err(|error| error.to_string())?;
-        let mut report = self.report(&paste.workspace);
-        report.diagnostics.extend(paste.notes());
-        to_json(&report)
-    }
-}
-
-impl Library {
-    fn report(&mut self, workspace: &Workspace) -> Report {
+    pub fn analyze(
+        &mut self,
+        Opened(input): &Opened,
+        show_sensitive: bool,
+    ) -> Result<String, String> {
         let mut options = Options::QUICK;
-        options.show_sensitive = self.show_sensitive;
-        self.analyzer.analyze(workspace, options).report()
+        options.show_sensitive = show_sensitive;
+        let analysis = self.analyzer.analyze(&input.workspace, options);
+        let mut report = analysis.report();
+        report.diagnostics.extend(input.notes.iter().cloned());
+        serde_json::to_string(&report).map_err(words)
     }
 }
 
-fn to_json(report: &Report) -> Result<String, String> {
-    serde_json::to_string(report).map_err(|error| error.to_string())
+/// An input that has been read. `root` overrides its root module.
+#[wasm_bindgen]
+pub struct Opened(Input);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Entry {
+    File(ByteBuf),
+    Link(String),
+}
+
+#[wasm_bindgen]
+impl Opened {
+    pub fn workspace(json: &str, root: Option<String>) -> Result<Opened, String> {
+        let workspace = serde_json::from_str(json).map_err(words)?;
+        Input::from_workspace(workspace, root.as_deref())
+            .map(Opened)
+            .map_err(words)
+    }
+
+    /// A zip, a paste, a share link or a copied report.
+    pub fn bytes(bytes: &[u8], root: Option<String>) -> Result<Opened, String> {
+        Input::from_bytes(bytes, &paste::Options::default(), root.as_deref())
+            .map(Opened)
+            .map_err(words)
+    }
+
+    /// Takes pairs of a path and an entry.
+    pub fn folder(entries: JsValue, root: Option<String>) -> Result<Opened, String> {
+        let entries = serde_wasm_bindgen::from_value(entries).map_err(words)?;
+        Input::from_folder(gather(entries).map_err(words)?, root.as_deref())
+            .map(Opened)
+            .map_err(words)
+    }
+}
+
+/// A refusal is thrown as a string, which is how `analyze()` tells it from a panic.
+fn words(error: impl ToString) -> String {
+    error.to_string()
+}
+
+fn gather(entries: Vec<(String, Entry)>) -> Result<Folder, FolderError> {
+    let (mut gathering, mut files) = (Gathering::default(), BTreeMap::new());
+    for (name, entry) in entries {
+        let path = Gathering::path(&name)?;
+        match entry {
+            Entry::Link(target) => gathering.list_link(&path, &target)?,
+            Entry::File(bytes) => {
+                gathering.list(&path, bytes.len() as u64)?;
+                files.insert(path, bytes);
+            }
+        }
+    }
+    for path in gathering.wanted()? {
+        gathering.add(&path, &files[&path]);
+    }
+    Ok(gathering.finish())
 }

@@ -1,7 +1,7 @@
 //! The first workspace: an embedding's, a link's, the draft, or the opening example.
 
+use foreknown_loader::Hosts;
 use foreknown_protocol::{Pasted, Question};
-use foreknown_sources::Hosts;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use foreknown_loader::Loader;
 use foreknown_protocol::ByteBuf;
 use foreknown_report::{Need, Workspace};
-use foreknown_sources::Loader;
 use futures::future::join_all;
 use gloo::timers::future::TimeoutFuture;
 

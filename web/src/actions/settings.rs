@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use foreknown_loader::Hosts;
 use foreknown_protocol::Instances;
 use foreknown_report::{Assumed, Workspace};
-use foreknown_sources::Hosts;
 
 use crate::app::App;
 use crate::model::{Dialog, Origin};

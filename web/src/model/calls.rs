@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use foreknown_base::{Remote, Source, Version};
 use foreknown_report::{Location, ModuleUse, Package, PackageState, Report, Workspace};
-use foreknown_sources::{Remote, Source, Version};
 
 use super::paths::{self, folder, join, within};
 
@@ -43,7 +43,7 @@ pub fn releases(workspace: &Workspace, call: &ModuleUse) -> Vec<String> {
             .clone()
             .filter(|version| !releases.contains(version)),
     );
-    releases.sort_by_cached_key(|release| std::cmp::Reverse(Version::from_tag(release)));
+    releases.sort_by_key(|release| std::cmp::Reverse(Version::from_tag(release)));
     releases
 }
 

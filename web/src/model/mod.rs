@@ -10,11 +10,11 @@ mod tabs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use foreknown_loader::Progress;
 use foreknown_protocol::{Colours, Contract, Instances, Sharing};
 use foreknown_report::{
     Diagnostic, Evaluation, Inspection, Location, Need, Repair, Report, Workspace,
 };
-use foreknown_sources::Progress;
 
 use crate::actions::examples::Example;
 use crate::storage::Settings;

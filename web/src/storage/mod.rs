@@ -2,7 +2,7 @@
 
 mod draft;
 
-use foreknown_sources::Hosts;
+use foreknown_loader::Hosts;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;

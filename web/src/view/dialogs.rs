@@ -1,7 +1,7 @@
 //! The dialogs that are small enough to need no file of their own.
 
+use foreknown_loader::Hosts;
 use foreknown_protocol::Contract;
-use foreknown_sources::Hosts;
 use yew::prelude::*;
 
 use super::parts::{self, button, choice, copy_button, paragraph, prose};

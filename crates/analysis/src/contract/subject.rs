@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use foreknown_base::Source;
 use foreknown_plan::paths;
 use foreknown_report::{ModuleUse, Package, PackageState, Report, Workspace};
-use foreknown_sources::Source;
 use foreknown_syntax::{File, JsonKind, parse_file, parse_json_file};
 
 use super::providers::Providers;

@@ -1,8 +1,8 @@
 //! The files with which tfenv, tofuenv, tenv, tfswitch, asdf and mise choose a release.
 
+use foreknown_base::{Constraint, Flavour};
 use foreknown_engines::{Engine, Product};
 use foreknown_plan::paths;
-use foreknown_sources::{Constraint, Flavour};
 
 use super::Surroundings;
 
@@ -72,7 +72,11 @@ pub(super) fn nearest(around: &Surroundings) -> Vec<Pin> {
         }
         // In a linked worktree `.git` is a file.
         let is_top = |name| around.text(&folder, name).is_some();
-        if is_top(".git/HEAD") || is_top(".git") {
+        let is_skipped = around
+            .workspace
+            .skipped
+            .contains_key(&paths::join(&folder, ".git"));
+        if is_top(".git/HEAD") || is_top(".git") || is_skipped {
             break;
         }
         folder = paths::join(&folder, "..");

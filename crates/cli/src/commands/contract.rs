@@ -2,10 +2,10 @@ use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use foreknown_analysis::{Options, contract};
+use foreknown_base::{Constraint, Flavour, Source};
 use foreknown_exchange::contract::{stricter_than, to_markdown};
 use foreknown_exchange::render::Paint;
 use foreknown_report::{Contract, MustBeKnown, Workspace};
-use foreknown_sources::{Constraint, Flavour, Source};
 
 use crate::arguments::{self, MarkdownOrJson};
 use crate::disk;

@@ -13,3 +13,4 @@ mod rewrite;
 mod sandbox;
 mod share;
 mod verdicts;
+mod zips;

@@ -121,6 +121,7 @@ fn lower(workspace: &mut Workspace) {
     let height = |path: &String| path.split('/').take_while(|part| *part == "..").count();
     let paths = workspace.files.keys().chain(workspace.binary_files.keys());
     let paths = paths.chain(workspace.linked_folders.keys());
+    let paths = paths.chain(workspace.skipped.keys());
     let depth = paths.map(height).max().unwrap_or(0);
     if depth == 0 {
         return;
@@ -143,6 +144,10 @@ fn lower(workspace: &mut Workspace) {
     workspace.linked_folders = links
         .map(|(link, real)| (lowered(&link), lowered(&real)))
         .collect();
+    let skipped = std::mem::take(&mut workspace.skipped).into_iter();
+    workspace.skipped = skipped.map(|(path, why)| (lowered(&path), why)).collect();
+    let added = std::mem::take(&mut workspace.added_modules).into_iter();
+    workspace.added_modules = added.map(|(dir, how)| (lowered(&dir), how)).collect();
     workspace.root = lowered(&workspace.root);
     for setting in &mut workspace.variables {
         if let VariableSetting::File(path) = setting {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use foreknown_sources::Source;
+use foreknown_base::Source;
 use foreknown_syntax::{Body, Expr, Options, parse_file};
 
 use super::Paste;

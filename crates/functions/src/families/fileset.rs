@@ -86,6 +86,15 @@ impl Glob {
                         found.push(path);
                     }
                 }
+                for name in &listing.unseen {
+                    if matches(call, &self.whole, &format!("{prefix}{name}"))? {
+                        // The host is asked, so that it can say why it cannot tell.
+                        call.host
+                            .borrow_mut()
+                            .file(&clean(&format!("{folder}/{name}")));
+                        return Ok(None);
+                    }
+                }
                 for name in &listing.broken_links {
                     if matches(call, &self.whole, &format!("{prefix}{name}"))? {
                         let clause = "the pattern matches a symbolic link that leads nowhere";
@@ -96,7 +105,7 @@ impl Glob {
             if Some(depth) == self.depth {
                 continue;
             }
-            for name in &listing.folders {
+            for name in listing.folders.iter().chain(&listing.unseen) {
                 if let Some(wanted) = self.folders.get(depth)
                     && !matches(call, wanted, name)?
                 {

@@ -16,7 +16,7 @@ const EXTENSIONS: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
 
 /// Why a folder gives no module.
 pub(crate) enum Unloaded {
-    /// It holds no files at all.
+    /// It does not exist.
     Empty,
     /// A clause that says why it cannot be read.
     Unavailable(String),
@@ -30,13 +30,27 @@ impl FolderCache {
     pub fn load(&mut self, run: &Run, folder: &str) -> Result<Rc<Module>, Unloaded> {
         let listed = run.files.files_in(folder);
         let listing = run.files.listing(folder);
-        if listed.is_empty() && listing.broken_links.is_empty() {
-            return Err(match run.files.sees_all_of(folder) {
-                true => Unloaded::Empty,
-                false => Unloaded::Unavailable("its folder is not among the files given".into()),
-            });
+        if let Some(why) = run.files.why_skipped(folder) {
+            return Err(Unloaded::Unavailable(format!(
+                "its folder is missing, as {why}"
+            )));
         }
-        let is_pasted = run.workspace.paste && !run.workspace.is_published(&format!("{folder}/"));
+        if run.files.is_supplied(folder) && !listed.iter().any(|path| paths::is_configuration(path))
+        {
+            return Err(Unloaded::Unavailable(
+                "it is not in the folder that was supplied".into(),
+            ));
+        }
+        if listed.is_empty() && listing.broken_links.is_empty() {
+            if !run.files.sees_all_of(folder) {
+                let reason = "its folder is not among the files given";
+                return Err(Unloaded::Unavailable(reason.into()));
+            }
+            if !run.files.has_folder(folder) {
+                return Err(Unloaded::Empty);
+            }
+        }
+        let is_pasted = run.workspace.is_pasted(&format!("{folder}/"));
         let has_tofu = run.engine.has(behaviour::TOFU_FILES);
         let (mut files, mut unreadable, mut unavailable) = (Vec::new(), Vec::new(), None);
         for path in &listed {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foreknown_engines::behaviour;
 
-use foreknown_sources::{Constraint, Flavour, Version};
+use foreknown_base::{Constraint, Flavour, Version};
 use foreknown_syntax::Block;
 
 use super::folder::is_override;
@@ -90,7 +90,11 @@ impl Settings {
         let (major, minor, patch) = engine.release;
         match Constraint::parse(&text, Flavour::Module) {
             Err(fault) => {
-                return reading.error("Invalid version constraint", fault, argument.site());
+                return reading.error(
+                    "Invalid version constraint",
+                    fault.to_string(),
+                    argument.site(),
+                );
             }
             Ok(constraint)
                 if constraint.allows(&Version::new(major.into(), minor.into(), patch.into())) => {}

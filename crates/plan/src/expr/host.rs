@@ -28,6 +28,14 @@ pub(super) struct CallHost<'e, 'a> {
 }
 
 impl CallHost<'_, '_> {
+    /// The path is not named, since it may be sensitive.
+    fn cannot_read(&mut self, what: &str, reason: &str) {
+        let detail = format!("A {what} cannot be read, as {reason}.");
+        let site = self.evaluator.site(self.span);
+        let problem = Problem::inconclusive("File not read", detail, site);
+        self.evaluator.problems.push(problem);
+    }
+
     fn may_see(&self, path: &str) -> bool {
         let Evaluator { run, file, .. } = *self.evaluator;
         // A template in a string may be anyone's.
@@ -61,11 +69,13 @@ impl Host for CallHost<'_, '_> {
                     Origin::Missing(format!("`{path}` cannot be read, as {reason}").into());
                 File::Unloaded(Cause::origin(origin, site))
             }
+            Content::Unavailable(reason) if run.files.why_skipped(&path).is_some() => {
+                // Not even whether it exists is known.
+                self.cannot_read("file", &reason);
+                File::Hidden
+            }
             Content::Unavailable(reason) if run.files.has_host() => {
-                // The path is not named, since it may be sensitive.
-                let detail = format!("A file cannot be read, as {reason}.");
-                let problem = Problem::inconclusive("File not read", detail, site);
-                self.evaluator.problems.push(problem);
+                self.cannot_read("file", &reason);
                 let origin = Origin::Missing("a file cannot be read".into());
                 File::Unloaded(Cause::origin(origin, site))
             }
@@ -79,6 +89,10 @@ impl Host for CallHost<'_, '_> {
     fn listing(&mut self, folder: &str) -> Option<Rc<Listing>> {
         let run = self.evaluator.run;
         let folder = run.resolve(folder);
+        if let Some(why) = run.files.why_skipped(&folder) {
+            self.cannot_read("folder", &why.to_string());
+            return None;
+        }
         if !run.files.sees_all_of(&folder) || !self.may_see(&folder) {
             run.files.note_guess();
             return None;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use foreknown_base::{Constraint, Flavour, Version};
 use foreknown_providers::{ChosenBy, Fidelity, Release, Wishes, plain_source};
 use foreknown_report::ProviderUse;
-use foreknown_sources::{Constraint, Flavour, Version};
 
 use super::Requirement;
 use crate::run::Run;

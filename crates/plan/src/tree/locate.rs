@@ -1,8 +1,8 @@
 //! From a call's `source` and `version` to a folder of the workspace.
 
+use foreknown_base::{Constraint, Flavour, Remote, Source, Version};
 use foreknown_engines::behaviour;
 use foreknown_report::{ModuleUse, Need, PackageState};
-use foreknown_sources::{Constraint, Flavour, Remote, Source, Version};
 use foreknown_value::Site;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
@@ -135,7 +135,7 @@ impl Loader<'_> {
             ),
             (_, Err(fault)) => refuse(
                 "Invalid version constraint",
-                fault,
+                fault.to_string(),
                 version.unwrap_or(source),
             ),
             (Ok(Source::Local(path)), _) => {

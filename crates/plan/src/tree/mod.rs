@@ -179,8 +179,7 @@ impl Loader<'_> {
             self.folder(&folder).map_err(|unloaded| match unloaded {
                 Unloaded::Unavailable(reason) => Unlocated::NotLoaded(reason),
                 Unloaded::Empty => {
-                    let detail =
-                        format!("There are no files in `{folder}`, which `{address}` calls.");
+                    let detail = format!("There is no folder `{folder}`, which `{address}` calls.");
                     Unlocated::refused("Unreadable module directory", detail, header)
                 }
             })

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use foreknown_base::Version;
 use foreknown_engines::{Engine, behaviour};
-use foreknown_sources::Version;
 
 use crate::facts::{Index, Kind, Shard, TypeFacts};
 use crate::schema_json::{self, Schemas};

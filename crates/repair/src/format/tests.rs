@@ -1,8 +1,8 @@
 use super::{formatted, keep_format};
 
 /// Text as it may be written, and as Terraform 1.15.5's `fmt` leaves it.
-const UNTIDY: &str = include_str!("../../../../../tests/format/untidy.txt");
-const TIDY: &str = include_str!("../../../../../tests/format/tidy.txt");
+const UNTIDY: &str = include_str!("../../../../tests/format/untidy.txt");
+const TIDY: &str = include_str!("../../../../tests/format/tidy.txt");
 
 #[test]
 fn lays_out_as_the_engine_does() {

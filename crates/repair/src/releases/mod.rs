@@ -4,10 +4,10 @@ mod bisection;
 mod module;
 mod requirements;
 
+use foreknown_base::Version;
 use foreknown_engines::Engine;
 use foreknown_plan::config::span;
 use foreknown_report::{CauseKind, ReleaseChange, ReleaseOf, Repair, RepairPlace, Workspace};
-use foreknown_sources::Version;
 use foreknown_value::Origin;
 
 pub(crate) use bisection::Outcome;

@@ -1,7 +1,7 @@
 //! Later releases of the published modules that an unknown goes through.
 
+use foreknown_base::{Remote, Source, Version};
 use foreknown_report::{ModuleUse, Need, PackageState, ReleaseOf};
-use foreknown_sources::{Remote, Source, Version};
 
 use super::{Outcome, Upgrade, nearest, of_provider, outcome, requirements};
 use crate::baseline::Baseline;

@@ -1,8 +1,8 @@
 //! Version constraints. Published modules' limit a search; the user's own can be rewritten.
 
+use foreknown_base::{Constraint, Flavour, Version};
 use foreknown_engines::Engine;
 use foreknown_plan::Plan;
-use foreknown_sources::{Constraint, Flavour, Version};
 use foreknown_syntax::ExprKind;
 
 use crate::expression::Expression;

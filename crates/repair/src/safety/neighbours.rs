@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
+use foreknown_base::paths::is_configuration;
 use foreknown_plan::files::{Content, Files, Listing};
 use foreknown_plan::{Plan, paths};
 use foreknown_report::{Edit, VariableSetting, Workspace};
-use foreknown_sources::is_configuration;
 use foreknown_syntax::{JsonKind, Options, parse_file, parse_json_file};
 
 use super::environments::{self, Environment};

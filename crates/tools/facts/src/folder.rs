@@ -6,10 +6,10 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Context, Error, Result, ensure};
+use foreknown_base::Version;
 use foreknown_providers::facts::{
     About, Block, Field, History, Index, Kind, Listing, Shard, TypeFacts,
 };
-use foreknown_sources::Version;
 
 use crate::measure::Release;
 
@@ -38,7 +38,11 @@ pub fn read(folder: &Path, provider: &str) -> Result<BTreeMap<Version, Release>>
             let history = shard.history(key).map_err(unreadable)?.unwrap_or_default();
             for (position, version) in shard.releases.iter().enumerate() {
                 let release = releases
-                    .entry(version.parse().map_err(unreadable)?)
+                    .entry(
+                        version
+                            .parse::<Version>()
+                            .map_err(|why| unreadable(why.to_string()))?,
+                    )
                     .or_default();
                 release.extend(history.at(position).map(|facts| (key.to_string(), facts)));
             }

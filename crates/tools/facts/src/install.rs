@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use foreknown_sources::Version;
+use foreknown_base::Version;
 
 /// The binary of a release, which is installed under `cache` unless it is there.
 pub fn binary(cache: &Path, name: &str, version: &Version) -> Result<PathBuf> {

@@ -16,8 +16,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, Result, bail, ensure};
+use foreknown_base::Version;
 use foreknown_providers::facts::Block;
-use foreknown_sources::Version;
 
 const USAGE: &str = "\
 usage: cargo xtask facts [OPTIONS] [NAME@VERSION[=BINARY]]...

@@ -53,7 +53,7 @@ impl Hosts {
         origins
     }
 
-    pub(super) fn base(&self, host: Host) -> &str {
+    pub(crate) fn base(&self, host: Host) -> &str {
         let base = match host {
             Host::JsdelivrData => &self.jsdelivr_data,
             Host::JsdelivrCdn => &self.jsdelivr_cdn,
@@ -65,7 +65,7 @@ impl Hosts {
         base.trim_end_matches('/')
     }
 
-    pub(super) fn is_gitlab(&self, host: &str) -> bool {
+    pub(crate) fn is_gitlab(&self, host: &str) -> bool {
         host == "gitlab.com" || host == host_of(&self.gitlab)
     }
 }
@@ -75,7 +75,7 @@ fn host_of(url: &str) -> &str {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Host {
+pub(crate) enum Host {
     JsdelivrData,
     JsdelivrCdn,
     OpenTofu,

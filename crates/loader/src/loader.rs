@@ -1,29 +1,16 @@
-//! Answers a report's needs for published modules and their files.
-
-mod client;
-mod delivery;
-mod hosts;
-mod listing;
-mod repository;
-#[cfg(test)]
-mod tests;
-mod tree;
-
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use foreknown_base::{Version, paths};
 use foreknown_report::{Need, Package, PackageState, Workspace};
 use futures_util::future::{join, join_all};
 
-use crate::Version;
-use client::{Client, is_plain};
-pub use client::{MAX_REPLY, Progress, Reply, Transport};
-pub use delivery::Delivery;
-pub use hosts::Hosts;
-use repository::{Repository, choose};
-pub use tree::is_configuration;
-use tree::{Tree, fetch};
+use crate::client::{Client, Progress, Transport, is_plain};
+use crate::delivery::Delivery;
+use crate::hosts::Hosts;
+use crate::repository::{Repository, choose};
+use crate::tree::{Tree, fetch};
 
 /// Loads modules through a [`Transport`]. Analyse, load the report's needs, apply the delivery,
 /// and repeat until the delivery is empty.
@@ -71,7 +58,7 @@ impl Loader {
                         .filter(|path| workspace.unfetched.contains(*path))
                     {
                         let mut dirs = workspace.packages.iter().filter_map(fetched_dir);
-                        let dir = dirs.find(|dir| within(dir, path).is_some());
+                        let dir = dirs.find(|dir| paths::is_inside(dir, path));
                         files.entry(dir).or_default().insert(path);
                     }
                 }
@@ -173,8 +160,7 @@ impl Loader {
                 .tree(&client, address, &dir, version.as_deref())
                 .await?;
             let is_called = |path: &&str| {
-                is_configuration(path)
-                    && folders.contains(path.rsplit_once('/').map_or("", |(dir, _)| dir))
+                paths::is_configuration(path) && folders.contains(paths::folder(path))
             };
             let called = tree.paths().filter(is_called).collect();
             let files = fetch(&client, address, &tree, &dir, called).await;
@@ -224,7 +210,7 @@ impl Loader {
         let client = Client::new(transport, &self.hosts);
         let attempt = async {
             let tree = self.tree(&client, address, dir, version.as_deref()).await?;
-            let paths = paths.iter().filter_map(|path| within(dir, path));
+            let paths = paths.iter().filter_map(|path| paths::inside(dir, path));
             let files = fetch(&client, address, &tree, dir, paths.collect()).await;
             if files.is_err() {
                 self.relist(&client, address, dir, version.as_deref()).await;
@@ -309,8 +295,4 @@ fn fetched_dir(package: &Package) -> Option<&str> {
         PackageState::Loaded { dir, .. } if package.constraint.is_some() => Some(dir),
         _ => None,
     }
-}
-
-fn within<'a>(dir: &str, path: &'a str) -> Option<&'a str> {
-    path.strip_prefix(dir)?.strip_prefix('/')
 }

@@ -2,18 +2,18 @@
 
 use std::cell::Cell;
 
+use foreknown_base::{Version, paths};
 use futures_util::stream::{self, StreamExt};
 use serde_json::Value;
 
-use super::client::{Client, Life, Progress, Transport, encode, encode_path};
-use super::hosts::Host;
-use super::listing::{self, Hash, Listing};
-use super::repository::Repository;
-use crate::Version;
+use crate::client::{Client, Life, Progress, Transport, encode, encode_path};
+use crate::hosts::Host;
+use crate::listing::{self, Hash, Listing};
+use crate::repository::Repository;
 
 const FILES_AT_ONCE: usize = 12;
 
-pub(super) struct Tree {
+pub(crate) struct Tree {
     repository: Repository,
     /// The spellings that the ref may have: `v1.2.3` or `1.2.3`.
     refs: Vec<String>,
@@ -121,7 +121,7 @@ impl Tree {
     fn link_target(&self, path: &str, bytes: &[u8]) -> Option<String> {
         let target = str::from_utf8(bytes)
             .ok()
-            .filter(|text| is_configuration(path) && !text.contains('\n'))?;
+            .filter(|text| paths::is_configuration(path) && !text.contains('\n'))?;
         let mut parts: Vec<&str> = path.split('/').collect();
         parts.pop();
         for part in target.split('/') {
@@ -164,7 +164,7 @@ impl Tree {
 }
 
 /// Some of a tree's files, by their paths in the workspace folder `dir`.
-pub(super) async fn fetch<T: Transport>(
+pub(crate) async fn fetch<T: Transport>(
     client: &Client<'_, T>,
     address: &str,
     tree: &Tree,
@@ -190,13 +190,6 @@ pub(super) async fn fetch<T: Transport>(
         files.push(file?);
     }
     Ok(files)
-}
-
-/// Whether an engine would load a file of this name as part of a module.
-pub fn is_configuration(path: &str) -> bool {
-    [".tf", ".tf.json", ".tofu", ".tofu.json"]
-        .iter()
-        .any(|ending| path.ends_with(ending))
 }
 
 fn jsdelivr_ref(reference: &str) -> String {

@@ -8,11 +8,11 @@ use serde_json::Value;
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
-use super::client::is_plain;
+use crate::client::is_plain;
 
-pub(super) type Listing = BTreeMap<String, Hash>;
+pub(crate) type Listing = BTreeMap<String, Hash>;
 
-pub(super) enum Hash {
+pub(crate) enum Hash {
     /// jsDelivr's: SHA-256, in Base64.
     Contents(String),
     /// A git object's id: SHA-1 or SHA-256, in hexadecimal.
@@ -31,7 +31,7 @@ impl Hash {
 }
 
 /// jsDelivr's list. `None` if it is empty or an item is not whole, as half a module would mislead.
-pub(super) fn from_jsdelivr(items: &[Value]) -> Option<Listing> {
+pub(crate) fn from_jsdelivr(items: &[Value]) -> Option<Listing> {
     let mut files = Vec::new();
     for item in items {
         let path = item["name"].as_str()?.trim_start_matches('/');
@@ -41,7 +41,7 @@ pub(super) fn from_jsdelivr(items: &[Value]) -> Option<Listing> {
 }
 
 /// The same for a git tree, whose items have their ids in the field `id_field`.
-pub(super) fn from_git(items: &[Value], id_field: &str) -> Option<Listing> {
+pub(crate) fn from_git(items: &[Value], id_field: &str) -> Option<Listing> {
     let mut files = Vec::new();
     for item in items {
         let (path, id) = (item["path"].as_str()?, item[id_field].as_str()?);

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use foreknown_base::{Constraint, Flavour, PackageAddress, Version};
 use serde_json::Value;
 
-use super::client::{Client, Life, Transport, encode, encode_path, is_plain};
-use super::hosts::{Host, Hosts};
-use crate::{Constraint, Flavour, Package, Version};
+use crate::client::{Client, Life, Transport, encode, encode_path, is_plain};
+use crate::hosts::{Host, Hosts};
 
 #[derive(Clone, Debug)]
-pub(super) struct Repository {
+pub(crate) struct Repository {
     pub on_gitlab: bool,
     /// Such as `owner/name`.
     pub path: String,
@@ -19,9 +19,11 @@ pub(super) struct Repository {
 
 impl Repository {
     pub fn of(address: &str, hosts: &Hosts) -> Result<Self, String> {
-        let package: Package = address.parse()?;
+        let package: PackageAddress = address
+            .parse::<PackageAddress>()
+            .map_err(|error| error.to_string())?;
         let (on_gitlab, path, registry) = match &package {
-            Package::Registry {
+            PackageAddress::Registry {
                 host: None,
                 namespace,
                 name,
@@ -31,12 +33,14 @@ impl Repository {
                 format!("{namespace}/terraform-{provider}-{name}"),
                 Some(package.to_string()),
             ),
-            Package::Git { host, path }
+            PackageAddress::Git { host, path }
                 if host == "github.com" && path.matches('/').count() == 1 =>
             {
                 (false, path.clone(), None)
             }
-            Package::Git { host, path } if hosts.is_gitlab(host) => (true, path.clone(), None),
+            PackageAddress::Git { host, path } if hosts.is_gitlab(host) => {
+                (true, path.clone(), None)
+            }
             _ => {
                 return Err("Only modules in the public registries, on GitHub and on GitLab load by themselves.".into());
             }
@@ -145,13 +149,13 @@ impl Repository {
 }
 
 /// The release of a registry module to load, and all of its releases if they had to be listed.
-pub(super) async fn choose<T: Transport>(
+pub(crate) async fn choose<T: Transport>(
     client: &Client<'_, T>,
     repository: &Repository,
     text: &str,
     pins: Option<&BTreeSet<String>>,
 ) -> Result<(Option<String>, Vec<String>), String> {
-    let constraint = Constraint::parse(text, Flavour::Module)?;
+    let constraint = Constraint::parse(text, Flavour::Module).map_err(|error| error.to_string())?;
     let pins: Vec<Version> = pins
         .into_iter()
         .flatten()

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::paths;
+
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 const SHORTHAND_HOSTS: [&str; 2] = ["github.com", "bitbucket.org"];
 
@@ -15,7 +17,7 @@ pub enum Source {
 /// A folder of a package that `init` would download.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remote {
-    pub package: Package,
+    pub package: PackageAddress,
     /// What follows `//`, cleaned; empty for the package's root.
     pub subfolder: String,
     /// A git `?ref=`: a tag, a branch or a commit.
@@ -25,7 +27,7 @@ pub struct Remote {
 /// What is downloaded as a whole. It displays as its canonical address, which every spelling
 /// of one package shares, which holds no sub-folder, ref or password, and which parses again.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Package {
+pub enum PackageAddress {
     Registry {
         /// `None` for the public registries.
         host: Option<String>,
@@ -42,16 +44,34 @@ pub enum Package {
     Other(String),
 }
 
-impl Package {
+impl PackageAddress {
     pub fn is_registry(&self) -> bool {
-        matches!(self, Package::Registry { .. })
+        matches!(self, PackageAddress::Registry { .. })
     }
 }
 
-impl FromStr for Source {
-    type Err = String;
+/// Each holds the text that was read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SourceError {
+    #[error("{:?} is no local path, registry address or URL{}", .0, local_hint(.0))]
+    Unrecognised(String),
+    #[error("the sub-folder of {0:?} leads outside its package")]
+    LeavesPackage(String),
+    #[error("{0:?} is a local path, not a published module")]
+    NotPublished(String),
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
+fn local_hint(text: &str) -> String {
+    if text.contains(':') || text.is_empty() {
+        return String::new();
+    }
+    format!("; for a local folder write {:?}", format!("./{text}"))
+}
+
+impl FromStr for Source {
+    type Err = SourceError;
+
+    fn from_str(text: &str) -> Result<Self, SourceError> {
         let forward = text.replace('\\', "/");
         if matches!(text, "." | "..") || forward.starts_with("./") || forward.starts_with("../") {
             return Ok(Source::Local(forward));
@@ -63,14 +83,14 @@ impl FromStr for Source {
             Some(package) => (package, ""),
             None => git(address)
                 .or_else(|| Some((other(address)?, "")))
-                .ok_or_else(|| refusal(text))?,
+                .ok_or_else(|| SourceError::Unrecognised(text.into()))?,
         };
         let reference = match package {
-            Package::Git { .. } => query_value(query, "ref"),
+            PackageAddress::Git { .. } => query_value(query, "ref"),
             _ => None,
         };
         let subfolder = clean_subfolder(&format!("{implied}/{subfolder}"))
-            .ok_or_else(|| format!("the sub-folder of {text:?} leads outside its package"))?;
+            .ok_or_else(|| SourceError::LeavesPackage(text.into()))?;
         Ok(Source::Remote(Remote {
             package,
             subfolder,
@@ -80,10 +100,10 @@ impl FromStr for Source {
 }
 
 /// Takes any spelling of a source, and also `HOST/OWNER/REPOSITORY` for any git host.
-impl FromStr for Package {
-    type Err = String;
+impl FromStr for PackageAddress {
+    type Err = SourceError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, SourceError> {
         let on_a_host = text.split_once('/').is_some_and(|(host, _)| is_host(host));
         let source = match text.parse() {
             Err(_) if on_a_host => format!("git::https://{text}").parse(),
@@ -91,17 +111,9 @@ impl FromStr for Package {
         };
         match source? {
             Source::Remote(remote) => Ok(remote.package),
-            Source::Local(_) => Err(format!("{text:?} is a local path, not a published module")),
+            Source::Local(_) => Err(SourceError::NotPublished(text.into())),
         }
     }
-}
-
-fn refusal(text: &str) -> String {
-    let hint = match text.contains(':') || text.is_empty() {
-        true => String::new(),
-        false => format!("; for a local folder write {:?}", format!("./{text}")),
-    };
-    format!("{text:?} is no local path, registry address or URL{hint}")
 }
 
 fn split_subfolder(address: &str) -> (&str, &str) {
@@ -129,7 +141,7 @@ fn is_host(text: &str) -> bool {
     text.contains('.') && !text.starts_with('.') && text.chars().all(is_letter)
 }
 
-fn registry(address: &str) -> Option<Package> {
+fn registry(address: &str) -> Option<PackageAddress> {
     let parts: Vec<&str> = address.split('/').collect();
     let (host, [namespace, name, provider]) = match parts[..] {
         [a, b, c] => (None, [a, b, c]),
@@ -151,7 +163,10 @@ fn registry(address: &str) -> Option<Package> {
         .as_deref()
         .is_some_and(|host| SHORTHAND_HOSTS.contains(&host));
     let valid = [namespace, name, provider].into_iter().all(is_name) && is_provider && !reserved;
-    valid.then(|| Package::Registry {
+    if !valid {
+        return None;
+    }
+    Some(PackageAddress::Registry {
         host: host.filter(|host| !PUBLIC_REGISTRIES.contains(&host.as_str())),
         namespace: namespace.into(),
         name: name.into(),
@@ -160,48 +175,51 @@ fn registry(address: &str) -> Option<Package> {
 }
 
 /// The repository, and the sub-folder that `github.com/O/R/sub` implies.
-fn git(address: &str) -> Option<(Package, &str)> {
+fn git(address: &str) -> Option<(PackageAddress, &str)> {
     let forced = address.strip_prefix("git::");
     let address = forced.unwrap_or(address);
     let (authority, path, implied) = if let Some((scheme, rest)) = address.split_once("://") {
         let (authority, path) = rest.split_once('/')?;
-        (forced.is_some() || scheme == "git").then_some((authority, path, ""))?
+        if forced.is_none() && scheme != "git" {
+            return None;
+        }
+        (authority, path, "")
     } else if let Some((authority, path)) = address.split_once(':').filter(|(a, _)| a.contains('@'))
     {
-        (forced.is_some() || authority.starts_with("git@")).then_some((authority, path, ""))?
+        if forced.is_none() && !authority.starts_with("git@") {
+            return None;
+        }
+        (authority, path, "")
     } else {
         let (host, rest) = address.split_once('/')?;
         let end = rest
             .match_indices('/')
             .nth(1)
             .map_or(rest.len(), |(at, _)| at);
-        let valid = SHORTHAND_HOSTS.contains(&host) && rest.contains('/');
-        valid.then_some((host, &rest[..end], &rest[end..]))?
+        if !SHORTHAND_HOSTS.contains(&host) || !rest.contains('/') {
+            return None;
+        }
+        (host, &rest[..end], &rest[end..])
     };
     let host = authority.rsplit('@').next()?.to_lowercase();
     let host = host.strip_suffix(":22").unwrap_or(&host);
     let host = host.strip_prefix("www.").unwrap_or(host);
     let path = path.trim_matches('/');
     let path = path.strip_suffix(".git").unwrap_or(path);
-    let valid = !host.is_empty() && path.split('/').all(|part| !matches!(part, "" | "." | ".."));
-    valid.then(|| {
-        (
-            Package::Git {
-                host: host.into(),
-                path: path.into(),
-            },
-            implied,
-        )
-    })
+    if host.is_empty() || !paths::is_plain(path) {
+        return None;
+    }
+    let (host, path) = (host.into(), path.into());
+    Some((PackageAddress::Git { host, path }, implied))
 }
 
-fn other(address: &str) -> Option<Package> {
+fn other(address: &str) -> Option<PackageAddress> {
     let is_bucket = [".amazonaws.com/", "googleapis.com/"]
         .iter()
         .any(|host| address.contains(host));
     let is_absolute = address.starts_with('/') || matches!(address.get(1..3), Some(":/" | ":\\"));
     let valid = address.contains("::") || address.contains("://") || is_bucket || is_absolute;
-    valid.then(|| Package::Other(without_password(address)))
+    valid.then(|| PackageAddress::Other(without_password(address)))
 }
 
 fn without_password(address: &str) -> String {
@@ -223,10 +241,10 @@ fn query_value(query: &str, name: &str) -> Option<String> {
     (!decoded.is_empty()).then(|| decoded.into_owned())
 }
 
-impl fmt::Display for Package {
+impl fmt::Display for PackageAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Package::Registry {
+            PackageAddress::Registry {
                 host,
                 namespace,
                 name,
@@ -237,13 +255,13 @@ impl fmt::Display for Package {
                 }
                 write!(f, "{namespace}/{name}/{provider}")
             }
-            Package::Git { host, path } => {
+            PackageAddress::Git { host, path } => {
                 let short =
                     SHORTHAND_HOSTS.contains(&host.as_str()) && path.matches('/').count() == 1;
                 let prefix = if short { "" } else { "git::https://" };
                 write!(f, "{prefix}{host}/{path}")
             }
-            Package::Other(address) => f.write_str(address),
+            PackageAddress::Other(address) => f.write_str(address),
         }
     }
 }
@@ -327,6 +345,7 @@ mod tests {
             "modules/net"
                 .parse::<Source>()
                 .unwrap_err()
+                .to_string()
                 .contains("\"./modules/net\"")
         );
     }
@@ -346,7 +365,7 @@ mod tests {
 
     #[test]
     fn a_package_may_be_named_by_its_web_address() {
-        let package: Package = "gitlab.com/acme/net".parse().unwrap();
+        let package: PackageAddress = "gitlab.com/acme/net".parse().unwrap();
         assert_eq!(
             package,
             remote("git::https://gitlab.com/acme/net.git").package

@@ -104,14 +104,19 @@ impl fmt::Display for Version {
     }
 }
 
+/// Holds the text that was read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is no version: write one such as 1.2.3")]
+pub struct VersionError(String);
+
 /// Numbers that are left out are zero: `1.2` is 1.2.0.
 impl FromStr for Version {
-    type Err = String;
+    type Err = VersionError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, VersionError> {
         Version::read(text.trim())
             .map(|(version, _)| version)
-            .ok_or_else(|| format!("{text:?} is no version: write one such as 1.2.3"))
+            .ok_or_else(|| VersionError(text.into()))
     }
 }
 

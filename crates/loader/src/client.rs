@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use super::hosts::{Host, Hosts};
+use crate::hosts::{Host, Hosts};
 
 /// The longest reply that a transport should read, in bytes.
 pub const MAX_REPLY: usize = 20 << 20;
@@ -51,14 +51,14 @@ pub struct Progress {
 
 /// Whether a reply can go out of date.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Life {
+pub(crate) enum Life {
     /// A release or a commit: the cache is asked first.
     Fixed,
     /// A branch or a list of releases: the cache is used only when the host gives no answer.
     Changing,
 }
 
-pub(super) struct Client<'a, T> {
+pub(crate) struct Client<'a, T> {
     pub transport: &'a T,
     pub hosts: &'a Hosts,
     attempts: RefCell<Vec<(Host, String)>>,
@@ -209,15 +209,15 @@ fn refusal(reply: &Reply) -> String {
 }
 
 /// For one segment of a URL's path, or one value in its query.
-pub(super) fn encode(text: &str) -> String {
+pub(crate) fn encode(text: &str) -> String {
     utf8_percent_encode(text, RESERVED).to_string()
 }
 
-pub(super) fn encode_path(path: &str) -> String {
+pub(crate) fn encode_path(path: &str) -> String {
     Vec::from_iter(path.split('/').map(encode)).join("/")
 }
 
 /// A path that a URL or a workspace would not take upwards.
-pub(super) fn is_plain(path: &str) -> bool {
+pub(crate) fn is_plain(path: &str) -> bool {
     !path.contains('\\') && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
 }

@@ -47,14 +47,26 @@ pub fn prefix(folder: &str) -> String {
 
 /// The rest of a path that is in a folder; empty for the folder itself.
 pub fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    if path == folder {
-        return Some("");
+    let rest = path.strip_prefix(folder)?;
+    if rest.is_empty() || matches!(folder, "" | "/") {
+        return Some(rest);
     }
-    path.strip_prefix(&prefix(folder))
+    rest.strip_prefix('/')
 }
 
+/// Whether a path is a folder, or lies in it.
+pub fn is_inside(folder: &str, path: &str) -> bool {
+    inside(folder, path).is_some()
+}
+
+/// Whether a path leaves the workspace.
 pub fn is_outside(path: &str) -> bool {
     path.starts_with(['/', '~']) || path == ".." || path.starts_with("../")
+}
+
+/// Whether a path is relative and normalised, and never leads upwards.
+pub fn is_plain(path: &str) -> bool {
+    path.split('/').all(|part| !matches!(part, "" | "." | ".."))
 }
 
 pub fn folder(path: &str) -> &str {
@@ -63,6 +75,36 @@ pub fn folder(path: &str) -> &str {
 
 pub fn name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A path and the folders that hold it, the nearest first, without the top folder.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(folder(path))).take_while(|path| !path.is_empty())
+}
+
+/// The folder from which `end` leads to `path`.
+pub fn without_end<'a>(path: &'a str, end: &str) -> Option<&'a str> {
+    match path.strip_suffix(end)? {
+        start if start.is_empty() || end.is_empty() => Some(start),
+        start => start.strip_suffix('/'),
+    }
+}
+
+pub fn ends_with(path: &str, end: &str) -> bool {
+    without_end(path, end).is_some()
+}
+
+/// Whether an engine would load a file of this name as part of a module. It passes over hidden
+/// files, such as the `._main.tf` of macOS.
+pub fn is_configuration(path: &str) -> bool {
+    let endings = [".tf", ".tf.json", ".tofu", ".tofu.json"];
+    !name(path).starts_with('.') && endings.iter().any(|ending| path.ends_with(ending))
+}
+
+/// Whether an engine would parse a file of this name.
+pub fn is_source(path: &str) -> bool {
+    let endings = [".tfvars", ".tfvars.json", ".terraform.lock.hcl"];
+    is_configuration(path) || endings.iter().any(|ending| path.ends_with(ending))
 }
 
 #[cfg(test)]

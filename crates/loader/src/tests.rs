@@ -1,13 +1,14 @@
 //! Replies that the loopback hosts do not give. The program's tests cover the usual ones.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::task::Poll;
 
+use foreknown_report::{Need, PackageState, Workspace};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 use sha1::{Digest, Sha1};
 
-use super::*;
+use crate::*;
 
 /// Answers by the end of the URL, each time only when it is polled again.
 #[derive(Default)]

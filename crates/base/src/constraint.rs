@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::Version;
+use crate::version::Version;
 
 /// Terraform reads constraints in two slightly different ways.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,9 +48,18 @@ const OPERATORS: [(&str, Operator); 7] = [
     ("=", Operator::Equal),
 ];
 
+/// Each holds the clause that was read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ConstraintError {
+    #[error("{0:?} is no provider constraint: leave out the \"v\"")]
+    LeadingV(String),
+    #[error("{0:?} is no version constraint: write one such as \"~> 1.2\" or \">= 1.2, < 3\"")]
+    Malformed(String),
+}
+
 impl Constraint {
     /// Blank text allows every finished release.
-    pub fn parse(text: &str, flavour: Flavour) -> Result<Self, String> {
+    pub fn parse(text: &str, flavour: Flavour) -> Result<Self, ConstraintError> {
         if text.trim().is_empty() {
             return Ok(Constraint::default());
         }
@@ -107,21 +116,16 @@ impl Constraint {
 }
 
 impl Clause {
-    fn parse(text: &str, flavour: Flavour) -> Result<Self, String> {
+    fn parse(text: &str, flavour: Flavour) -> Result<Self, ConstraintError> {
         let (operator, number) = OPERATORS
             .iter()
             .find_map(|(sign, operator)| Some((*operator, text.strip_prefix(sign)?.trim_start())))
             .unwrap_or((Operator::Equal, text));
         if flavour == Flavour::Provider && number.starts_with('v') {
-            return Err(format!(
-                "{text:?} is no provider constraint: leave out the \"v\""
-            ));
+            return Err(ConstraintError::LeadingV(text.into()));
         }
-        let (version, written) = Version::read(number).ok_or_else(|| {
-            format!(
-                "{text:?} is no version constraint: write one such as \"~> 1.2\" or \">= 1.2, < 3\""
-            )
-        })?;
+        let (version, written) =
+            Version::read(number).ok_or_else(|| ConstraintError::Malformed(text.into()))?;
         let held = match flavour {
             Flavour::Module => written - 1,
             Flavour::Provider => (written - 1).max(1),

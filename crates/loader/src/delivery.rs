@@ -1,13 +1,13 @@
-use foreknown_report::{Package, Workspace};
+use foreknown_report::{Package, Skipped, Workspace};
 
 /// What the loader found. It is apart from the workspace, which may be edited meanwhile.
 #[derive(Clone, Debug, Default)]
 pub struct Delivery {
-    pub(super) packages: Vec<Package>,
-    pub(super) files: Vec<(String, Vec<u8>)>,
-    pub(super) listed: Vec<String>,
+    pub(crate) packages: Vec<Package>,
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+    pub(crate) listed: Vec<String>,
     /// Files that were asked for and cannot be had, so that no one asks again.
-    pub(super) lost: Vec<String>,
+    pub(crate) lost: Vec<String>,
 }
 
 impl Delivery {
@@ -30,14 +30,16 @@ impl Delivery {
             }
         }
         for path in self.lost {
-            workspace.unfetched.remove(&path);
+            if workspace.unfetched.remove(&path) {
+                workspace.skipped.insert(path, Skipped::Unreadable);
+            }
         }
         for (path, bytes) in self.files {
             workspace.add_file(path, &bytes);
         }
     }
 
-    pub(super) fn merge(mut self, other: Delivery) -> Delivery {
+    pub(crate) fn merge(mut self, other: Delivery) -> Delivery {
         self.packages.extend(other.packages);
         self.files.extend(other.files);
         self.listed.extend(other.listed);

@@ -1,0 +1,36 @@
+use foreknown_base::paths;
+use foreknown_report::Workspace;
+use serde::{Deserialize, Serialize};
+
+use crate::error::FolderError;
+use crate::root::{check_root, likeliest_root, module_folders};
+
+/// Files that have been read, with their links followed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Folder {
+    /// The folder that held everything; empty if there was none.
+    pub name: String,
+    /// Only its files, and what is known of those that it lacks.
+    pub contents: Workspace,
+}
+
+impl Folder {
+    /// A workspace of these files, with the likeliest root module.
+    pub fn open(self) -> Result<Workspace, FolderError> {
+        let root = likeliest_root(&self.contents)?;
+        self.open_at(&root)
+    }
+
+    /// `root` may start with the folder's own name.
+    pub fn open_at(self, root: &str) -> Result<Workspace, FolderError> {
+        let mut workspace = self.contents;
+        let root = paths::join("", root);
+        let root = match paths::inside(&self.name, &root) {
+            Some(rest) if !module_folders(&workspace).contains(&*root) => rest,
+            _ => &root,
+        };
+        workspace.root = workspace.unlinked(root);
+        check_root(&workspace)?;
+        Ok(workspace)
+    }
+}

@@ -1,0 +1,24 @@
+//! A folder or zip that the user hands over, on its way to being a workspace or a module in one.
+//!
+//! It does no I/O itself: a host fills a [`Gathering`], or gives a zip's bytes.
+
+mod error;
+mod folder;
+mod gathering;
+pub mod limits;
+mod links;
+mod placement;
+mod root;
+mod subtree;
+mod supply;
+#[cfg(test)]
+mod tests;
+mod zip;
+
+pub use error::FolderError;
+pub use folder::Folder;
+pub use gathering::Gathering;
+pub use placement::{Called, Placement};
+pub use root::{MARKER, check_root, module_folders};
+pub use subtree::{copy_files, free_folder, remove_folder};
+pub use zip::is_zip;

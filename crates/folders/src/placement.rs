@@ -1,0 +1,162 @@
+//! Where the module that a call wants is, in whichever folder the user picked.
+
+use foreknown_base::{PackageAddress, Source, paths};
+use foreknown_report::ModuleUse;
+
+use crate::error::FolderError;
+
+/// The module that a call asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Called {
+    /// By its folder in the workspace.
+    Local(String),
+    Published {
+        package: PackageAddress,
+        /// The call's `version` or ref; empty if it has none.
+        constraint: String,
+        subfolder: String,
+    },
+}
+
+/// How a picked folder lies in the called repository.
+#[derive(Debug, Default, PartialEq)]
+pub struct Placement {
+    /// The folder to take, within the picked one.
+    pub from: String,
+    /// Its path in the repository; empty if it is the repository's root.
+    pub to: String,
+}
+
+impl Called {
+    pub fn of(call: &ModuleUse) -> Option<Called> {
+        Some(match call.source.parse().ok()? {
+            Source::Local(path) => {
+                Called::Local(paths::join(paths::folder(&call.location.file), &path))
+            }
+            Source::Remote(remote) => Called::Published {
+                package: remote.package,
+                constraint: call.constraint.clone().unwrap_or_default(),
+                subfolder: remote.subfolder,
+            },
+        })
+    }
+
+    /// The path of the module that is wanted, in its repository or workspace.
+    pub(crate) fn path(&self) -> &str {
+        match self {
+            Called::Local(dir) => dir.trim_start_matches("../").trim_start_matches(".."),
+            Called::Published { subfolder, .. } => subfolder,
+        }
+    }
+
+    /// Whether a folder of this name is, by its name, the called repository.
+    fn is_repository(&self, name: &str) -> bool {
+        let Called::Published { package, .. } = self else {
+            return false;
+        };
+        let (repository, short) = match package {
+            PackageAddress::Registry { name, provider, .. } => {
+                (format!("terraform-{provider}-{name}"), name.as_str())
+            }
+            PackageAddress::Git { path, .. } | PackageAddress::Other(path) => {
+                (paths::name(path).into(), paths::name(path))
+            }
+        };
+        // GitHub's archives end with the release or branch.
+        let is_archive = |rest: &str| {
+            let release = rest.trim_start_matches('v');
+            release.starts_with(|c: char| c.is_ascii_digit()) || matches!(rest, "main" | "master")
+        };
+        let name = name.to_lowercase();
+        [repository.to_lowercase(), short.to_lowercase()]
+            .iter()
+            .filter_map(|wanted| name.strip_prefix(wanted))
+            .any(|rest| rest.is_empty() || rest.strip_prefix(['-', '@']).is_some_and(is_archive))
+    }
+
+    /// Whether the names of its folders say that a folder holds this module, and is no project
+    /// of its own. `modules` are the folders in it that hold configuration.
+    pub fn is_named_by(&self, name: &str, modules: &[&str]) -> bool {
+        self.place_by_name(name, modules).is_some_and(|placement| {
+            !placement.to.is_empty()
+                || self.is_named_repository(name, &placement)
+                || !modules.contains(&&*placement.from)
+        })
+    }
+
+    fn is_named_repository(&self, name: &str, placement: &Placement) -> bool {
+        self.is_repository(paths::name(&paths::join(name, &placement.from)))
+    }
+
+    fn place_by_name(&self, name: &str, modules: &[&str]) -> Option<Placement> {
+        let is_named = |placement: &Placement| self.is_named_repository(name, placement);
+        // Any module could be the top of a repository, so it takes a name to tell.
+        let is_possible = |placement: &Placement| {
+            let is_outermost = placement.from.is_empty() || !modules.contains(&"");
+            !self.path().is_empty() || (is_named(placement) && is_outermost)
+        };
+        let placed = modules.iter().filter_map(|it| self.place_at(name, it));
+        placed.filter(is_possible).min_by_key(|placement| {
+            let depth = paths::ancestors(&placement.from).count();
+            (placement.to.len(), !is_named(placement), depth)
+        })
+    }
+
+    /// Goes by the names of folders, and else takes the user's word that this is the module.
+    pub fn place(&self, name: &str, modules: &[&str]) -> Result<Placement, FolderError> {
+        if modules.is_empty() {
+            return Err(FolderError::NoConfiguration);
+        }
+        if let Some(placement) = self.place_by_name(name, modules) {
+            return Ok(placement);
+        }
+        let wanted = self.path();
+        // The top of a repository is no stand-in for a folder in it, nor the reverse.
+        let is_candidate = |top: &str| match wanted {
+            "" => !top
+                .split('/')
+                .any(|part| matches!(part, "modules" | "examples")),
+            _ => top.is_empty() && !self.is_repository(name) && !has_neighbours(wanted, modules),
+        };
+        let top = modules.iter().min_by_key(|module| module.len());
+        let holds_all = |top: &str| modules.iter().all(|it| paths::inside(top, it).is_some());
+        match top {
+            Some(top) if holds_all(top) && is_candidate(top) => Ok(Placement {
+                from: (*top).into(),
+                to: wanted.into(),
+            }),
+            _ if wanted.is_empty() => Err(FolderError::LacksTopModule),
+            _ => Err(FolderError::LacksModule(wanted.into())),
+        }
+    }
+
+    /// If the path of `module` ends as the wanted one does, or the reverse.
+    fn place_at(&self, name: &str, module: &str) -> Option<Placement> {
+        let wanted = self.path();
+        if let Some(from) = paths::without_end(module, wanted) {
+            return Some(Placement {
+                from: from.into(),
+                to: String::new(),
+            });
+        }
+        // The picked folder is itself on the way to the module, or was zipped without its name.
+        let to = paths::without_end(wanted, module)?;
+        let is_on_the_way = match name {
+            "" => !module.is_empty(),
+            _ => paths::name(to) == name,
+        };
+        if !is_on_the_way {
+            return None;
+        }
+        Some(Placement {
+            from: String::new(),
+            to: to.into(),
+        })
+    }
+}
+
+/// Whether there are other modules where the wanted one would be in a whole repository.
+fn has_neighbours(wanted: &str, modules: &[&str]) -> bool {
+    let parent = paths::folder(wanted);
+    !parent.is_empty() && modules.iter().any(|module| paths::folder(module) == parent)
+}
