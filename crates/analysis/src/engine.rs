@@ -5,8 +5,7 @@ mod version_file;
 
 use std::rc::Rc;
 
-use foreknown_base::{Constraint, Flavour};
-use foreknown_engines::{Engine, Product};
+use foreknown_base::{Constraint, Engine, Flavour, Product};
 use foreknown_plan::files::{Content, Files};
 use foreknown_plan::{Plan, Session, paths};
 use foreknown_report::{Diagnostic, Severity, Workspace};

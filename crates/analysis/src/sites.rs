@@ -1,5 +1,6 @@
 //! From a site to its place, its text and its expression.
 
+use foreknown_base::PathStep;
 use foreknown_plan::Plan;
 use foreknown_plan::config::span;
 use foreknown_report::Location;
@@ -20,32 +21,21 @@ pub(crate) fn snippet(plan: &Plan, screen: &Screen, site: Site) -> String {
     })
 }
 
-/// Follows a path such as `[0].email` into a literal, as far as the literal goes.
-pub(crate) fn part_of<'a>(expr: &'a Expr, path: &str) -> &'a Expr {
-    let (step, rest) = match path.strip_prefix("[\"") {
-        Some(quoted) => quoted.split_once("\"]").unwrap_or((quoted, "")),
-        None => {
-            let body = path.get(1..).unwrap_or_default();
-            let (step, rest) = body.split_at(body.find(['.', '[']).unwrap_or(body.len()));
-            (step.trim_end_matches(']'), rest)
-        }
+/// Follows a path into a literal, as far as the literal goes.
+pub(crate) fn part_of<'a>(expr: &'a Expr, path: &[PathStep]) -> &'a Expr {
+    let Some((step, rest)) = path.split_first() else {
+        return expr;
     };
-    let inner = match &expr.kind {
-        _ if path.is_empty() => None,
-        ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) => {
+    let member = match (&expr.kind, step) {
+        (ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner), _) => {
             return part_of(inner, path);
         }
-        ExprKind::Tuple(members) => step
-            .parse()
-            .ok()
-            .and_then(|index: usize| members.get(index)),
-        ExprKind::Object(items) => {
-            let item = items
-                .iter()
-                .rfind(|item| item.key.as_string().is_some_and(|key| &**key == step));
+        (ExprKind::Tuple(members), PathStep::Index(index)) => members.get(*index),
+        (ExprKind::Object(items), PathStep::Key(key)) => {
+            let item = items.iter().rfind(|item| item.key.as_string() == Some(key));
             item.map(|item| &item.value)
         }
         _ => None,
     };
-    inner.map_or(expr, |inner| part_of(inner, rest))
+    member.map_or(expr, |member| part_of(member, rest))
 }

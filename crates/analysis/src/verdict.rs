@@ -1,6 +1,6 @@
 //! The answer in one sentence, and what it rests on.
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_plan::Plan;
 use foreknown_report::{
     Assumption, AssumptionState, CauseKind, ConditionStatus, Diagnostic, Report,

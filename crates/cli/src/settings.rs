@@ -5,8 +5,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use foreknown_base::Version;
-use foreknown_engines::Engine;
+use foreknown_base::{Engine, Version};
 use foreknown_loader::Hosts;
 use foreknown_report::{Assumed, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;

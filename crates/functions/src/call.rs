@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use foreknown_engines::{Behaviour, Engine};
+use foreknown_base::{Behaviour, Engine};
 use foreknown_value::{Doubt, Entry, Number, Refinements, Type, Value, convert};
 
 use crate::error::{Failure, Outcome};

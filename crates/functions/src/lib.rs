@@ -14,7 +14,7 @@ mod power;
 mod signature;
 mod wrapper;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use foreknown_value::Value;
 
 pub use error::{CallError, ErrorKind};

@@ -1,6 +1,6 @@
 //! What a function declares about itself. [The wrapper](crate::wrapper) enforces it.
 
-use foreknown_engines::{Behaviour, Engine, behaviour};
+use foreknown_base::{Behaviour, Engine, behaviour};
 use foreknown_value::Type;
 
 use crate::call::Call;

@@ -4,7 +4,7 @@ use std::cell::{Ref, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_report::{ModuleUse, Need, ProviderUse, Workspace};
 use foreknown_value::{Site, Value};
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use foreknown_syntax::Step;
 
 use crate::config::Mode;

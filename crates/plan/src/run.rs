@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use std::rc::Rc;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_report::Workspace;
 
 use crate::apply::Applying;

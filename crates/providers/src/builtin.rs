@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use foreknown_value::{Refinements, Type, Value};
 
 use crate::Instance;

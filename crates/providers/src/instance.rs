@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use foreknown_value::{Cause, Doubt, Operation, Type, Value, View, quoted};
 
 use crate::facts::{Formula, Given, Kind, Nesting};

@@ -1,6 +1,6 @@
 //! How a provider reads some arguments, where plans that vary one argument at a time do not show it.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_value::{Type, Value};
 
 use crate::Instance;
@@ -72,7 +72,7 @@ impl Instance<'_> {
     fn with_old_triggers(&self) -> Option<Value> {
         let triggers = self.config.get("triggers")?;
         let is_lost = self.release.is_within([0; 3], NULL_LEAVES_OLD_SDK)
-            && !self.engine.has(behaviour::LOOSE_LANGUAGE)
+            && !self.engine.has(behaviour::FLAT_PROVIDER_PROTOCOL)
             && given(triggers) == Some(Given::PartlyUnknown);
         is_lost.then(|| {
             let lost = self.lost_with(triggers, triggers.ty(), "triggers");

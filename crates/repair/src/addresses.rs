@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_plan::Plan;
 use foreknown_syntax::ExprKind;
 use foreknown_value::{Value, quoted};

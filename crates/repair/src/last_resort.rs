@@ -1,6 +1,6 @@
 //! Planning in two steps, when no change makes one plan enough.
 
-use foreknown_engines::Product;
+use foreknown_base::Product;
 use foreknown_report::{CauseKind, Repair, RepairPlace, Safety};
 use foreknown_value::{Deferral, Origin, StepKind};
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use foreknown_engines::Behaviour;
+use foreknown_base::Behaviour;
 use foreknown_plan::config::span;
 use foreknown_plan::{Plan, Problem};
 use foreknown_report::CauseKind;

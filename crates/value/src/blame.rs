@@ -1,11 +1,12 @@
 //! Giving causes to unknowns and marks, as they are made and as they are passed on.
 
-use std::fmt::Write;
 use std::rc::Rc;
+
+use foreknown_base::{AttributePath, PathStep};
 
 use crate::collection::{Items, flag};
 use crate::value::Repr;
-use crate::{Cause, Doubt, Operation, Origin, Site, StepKind, Value, View, display};
+use crate::{Cause, Doubt, Operation, Origin, Site, StepKind, Value, View};
 
 /// A step points back to at most this many others.
 const MAX_SOURCES: usize = 16;
@@ -135,17 +136,17 @@ impl Value {
         let marks = self.marks.map_causes(|cause| {
             let kind = StepKind::Named {
                 name: name.clone(),
-                path: "".into(),
+                path: AttributePath::default(),
             };
             Some(Cause::new(kind, site, None, vec![cause?.clone()]))
         });
         Value {
             marks,
-            ..self.named_at(&name, &mut String::new(), site)
+            ..self.named_at(&name, &mut Vec::new(), site)
         }
     }
 
-    fn named_at(&self, name: &Rc<str>, path: &mut String, site: Site) -> Value {
+    fn named_at(&self, name: &Rc<str>, path: &mut Vec<PathStep>, site: Site) -> Value {
         if !self.has_unknown() {
             return self.clone();
         }
@@ -155,14 +156,13 @@ impl Value {
             if !member.has_unknown() {
                 return member.clone();
             }
-            let length = path.len();
-            match self.entries() {
-                Some(_) if self.marks.is_secret() => path.push_str("[…]"),
-                Some(entries) => path.push_str(&display::path_step(&entries[index - 1].0)),
-                None => _ = write!(path, "[{}]", index - 1),
-            }
+            path.push(match self.entries() {
+                Some(_) if self.marks.is_secret() => PathStep::Hidden,
+                Some(entries) => PathStep::Key(entries[index - 1].0.clone()),
+                None => PathStep::Index(index - 1),
+            });
             let member = member.named_at(name, path, site);
-            path.truncate(length);
+            path.pop();
             member
         });
         let Some(earlier) = self.own_cause() else {
@@ -170,7 +170,7 @@ impl Value {
         };
         let kind = StepKind::Named {
             name: name.clone(),
-            path: path.as_str().into(),
+            path: path.as_slice().into(),
         };
         let doubt = self
             .as_pending()

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use foreknown_base::AttributePath;
+
 use crate::Value;
 
 /// Longer chains take no more steps, so that dropping one cannot overflow the stack.
@@ -41,7 +43,7 @@ pub enum StepKind {
     /// It is kept under a name, such as `var.pools`, at a path in that, such as `[0].email`.
     Named {
         name: Rc<str>,
-        path: Rc<str>,
+        path: AttributePath,
     },
     /// As much comes out unknown as went in.
     Carries(Operation),

@@ -2,61 +2,16 @@
 
 use std::fmt::{self, Write};
 
-use foreknown_unicode::is_printable;
+use foreknown_base::quoting::{is_identifier, quoted, spelled};
 
-use crate::symbol::{self, Part};
+use crate::symbol;
 use crate::{Doubt, Value, View};
-
-/// A string as it would be written, with each symbol as an interpolation.
-pub fn quoted(text: &str) -> String {
-    symbol::display(&spelled(text)).into_owned()
-}
-
-fn spelled(text: &str) -> String {
-    let mut out = String::from('"');
-    for part in symbol::parts(text) {
-        match part {
-            Part::Symbol(name) => _ = write!(out, "${{{name}}}"),
-            Part::Text(text) => {
-                for character in text.replace("${", "$${").replace("%{", "%%{").chars() {
-                    match character {
-                        '"' | '\\' | '\n' | '\r' | '\t' => out.extend(character.escape_default()),
-                        _ if !is_printable(character) && u32::from(character) > 0xffff => {
-                            _ = write!(out, "\\U{:08x}", character as u32)
-                        }
-                        _ if !is_printable(character) => {
-                            _ = write!(out, "\\u{:04x}", character as u32)
-                        }
-                        _ => out.push(character),
-                    }
-                }
-            }
-        }
-    }
-    out + "\""
-}
-
-fn is_identifier(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && text
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
-}
 
 pub(crate) fn key(name: &str) -> String {
     if is_identifier(name) {
         name.into()
     } else {
         quoted(name)
-    }
-}
-
-/// The step that reads this key: `.name` or `["two words"]`.
-pub fn path_step(name: &str) -> String {
-    if is_identifier(name) {
-        format!(".{name}")
-    } else {
-        format!("[{}]", quoted(name))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 
 use crate::value::Repr;
 use crate::{Marks, Pending, Type, Value, View, symbol};

@@ -15,14 +15,15 @@ mod opaque;
 mod pending;
 mod refinements;
 mod set_order;
-pub mod symbol;
+
 mod types;
 mod value;
 
 pub use cause::{Cause, Deferral, Operation, Origin, Site, Step, StepKind};
 pub use collection::{Entry, Key};
 pub use convert::{ConvertError, Defaults, can_convert, convert, loosened, unify};
-pub use display::{path_step, quoted};
+pub use foreknown_base::quoting::{path_step, quoted};
+pub use foreknown_base::symbol;
 pub use marks::Marks;
 pub use number::Number;
 pub use pending::{Doubt, Pending};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{Doubt, Marks, Refinements, Type, Value, View, display, symbol};
+use crate::{Doubt, Marks, Refinements, Type, Value, View, path_step, symbol};
 
 impl Value {
     /// The members of an opaque collection: all of a tuple's or object's, and otherwise a sample of
@@ -35,7 +35,7 @@ impl Value {
                 let members = object.attributes().iter();
                 Value::object(
                     members
-                        .map(|(key, ty)| (key.clone(), part(ty, &display::path_step(key))))
+                        .map(|(key, ty)| (key.clone(), part(ty, &path_step(key))))
                         .collect(),
                 )
             }
@@ -166,7 +166,7 @@ fn rebuilt(value: &Value, name: &str, mut change: impl FnMut(&Value, &str) -> Va
         let entries = entries.iter().map(|(key, member)| {
             (
                 key.clone(),
-                change(member, &format!("{name}{}", display::path_step(key))),
+                change(member, &format!("{name}{}", path_step(key))),
             )
         });
         return match value.view() {

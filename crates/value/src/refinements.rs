@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{Number, Type, Value, View, normalised, symbol};

@@ -1,4 +1,4 @@
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_value::{Cause, Marks, Operation, Origin, Refinements, Site, StepKind, Type, Value};
 
 fn engine() -> Engine {

@@ -1,6 +1,6 @@
 //! The bar across the top: what to open, which releases, and ways to share.
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_report::ProviderUse;
 use yew::prelude::*;
 

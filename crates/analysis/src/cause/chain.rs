@@ -1,5 +1,6 @@
 //! The steps of a chain as a reader sees them: the telling ones, each with a place and a sentence.
 
+use foreknown_base::AttributePath;
 use foreknown_plan::config::span;
 use foreknown_plan::{Blame, Plan, Problem};
 use foreknown_report::{CauseKind, Location, Step, StepRole};
@@ -138,7 +139,12 @@ fn shown(plan: &Plan, screen: &Screen, value: &Value, kind: CauseKind) -> String
     }
 }
 
-fn named_sentence(name: &str, path: &str, value: Option<&Value>, kind: CauseKind) -> String {
+fn named_sentence(
+    name: &str,
+    path: &AttributePath,
+    value: Option<&Value>,
+    kind: CauseKind,
+) -> String {
     let own = local_name(name);
     let state = match value {
         Some(value) if kind == CauseKind::Unknown && !value.is_unknown() => "a partly unknown set",
@@ -185,7 +191,7 @@ fn place(plan: &Plan, cause: &Cause) -> Option<Location> {
         StepKind::Named { path, .. } if !path.is_empty() => {
             plan.source(cause.site.file).and_then(|source| {
                 let whole = source.expression_at(span(cause.site))?;
-                Some(source.location(sites::part_of(whole, path).span))
+                Some(source.location(sites::part_of(whole, path.steps()).span))
             })
         }
         _ => None,

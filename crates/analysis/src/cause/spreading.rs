@@ -1,6 +1,6 @@
 //! Why each kind of step makes more unknown than it was given.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_plan::Plan;
 use foreknown_value::{Cause, Operation, StepKind, Value, View};
 

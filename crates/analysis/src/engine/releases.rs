@@ -1,7 +1,6 @@
 //! The release of an engine that a constraint leads to.
 
-use foreknown_base::{Constraint, Version};
-use foreknown_engines::{Engine, Product};
+use foreknown_base::{Constraint, Engine, Product, Version};
 
 /// How far past the table a release may be taken to exist, when only such a one is allowed.
 const LATER_SERIES: u16 = 3;

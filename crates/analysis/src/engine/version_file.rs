@@ -1,7 +1,6 @@
 //! The files with which tfenv, tofuenv, tenv, tfswitch, asdf and mise choose a release.
 
-use foreknown_base::{Constraint, Flavour};
-use foreknown_engines::{Engine, Product};
+use foreknown_base::{Constraint, Engine, Flavour, Product};
 use foreknown_plan::paths;
 
 use super::Surroundings;

@@ -16,7 +16,7 @@ mod releases;
 mod scan;
 mod snippets;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_report::{Diagnostic, Severity, Workspace};
 
 use crate::{link, render};

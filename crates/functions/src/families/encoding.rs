@@ -32,7 +32,7 @@ pub fn text_or_opaque(call: &Call, bytes: Vec<u8>) -> Value {
 fn base64decode(call: &Call) -> Outcome {
     match String::from_utf8(decoded_base64(call).map_err(Failure::of_call)?) {
         Ok(text) => Ok(text.into()),
-        Err(_) if call.has(behaviour::LOOSE_LANGUAGE) => Ok(call.opaque()),
+        Err(_) if call.has(behaviour::STRINGS_ARE_BYTES) => Ok(call.opaque()),
         Err(_) => Err(Failure::call("the decoded bytes are not UTF-8")),
     }
 }

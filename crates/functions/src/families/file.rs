@@ -61,7 +61,7 @@ pub fn with_content(call: &Call, apply: impl FnOnce(&[u8]) -> Outcome) -> Outcom
 pub fn with_text(call: &Call, apply: impl FnOnce(&str) -> Outcome) -> Outcome {
     with_content(call, |bytes| match str::from_utf8(bytes) {
         Ok(text) => apply(text),
-        Err(_) if call.has(behaviour::LOOSE_LANGUAGE) => Ok(call.opaque()),
+        Err(_) if call.has(behaviour::STRINGS_ARE_BYTES) => Ok(call.opaque()),
         Err(_) => Err(Failure::call(
             "the file is not UTF-8; `filebase64` reads any bytes",
         )),

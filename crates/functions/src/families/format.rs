@@ -43,7 +43,7 @@ fn format(call: &Call) -> Outcome {
 fn row(call: &Call, values: &[Value]) -> Outcome {
     // An opaque format may hold the verbs that seem to be missing, and Terraform 0.11 writes its
     // complaint into the result.
-    let is_excused = call.arguments[0].is_opaque() || call.has(behaviour::LOOSE_LANGUAGE);
+    let is_excused = call.arguments[0].is_opaque() || call.has(behaviour::FORMAT_NEVER_FAILS);
     match formatted(call, values) {
         Err(failure) if is_excused && !matches!(failure.kind, ErrorKind::Limit(_)) => {
             call.charge(call.arguments[0].size() as usize)?;

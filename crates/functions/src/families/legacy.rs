@@ -41,7 +41,7 @@ const fn loose(
 ) -> Definition {
     function(name, parameters, returns, body)
         .reads_opaque()
-        .only_in(behaviour::LOOSE_LANGUAGE)
+        .only_in(behaviour::FUNCTIONS_OF_0_11)
 }
 
 fn removed(instead: &str) -> Failure {

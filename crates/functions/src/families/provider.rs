@@ -1,6 +1,6 @@
 //! The functions of the built-in provider, and a stand-in for those of any other.
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 
 use super::document::unknown_encoding;
 use super::prelude::*;

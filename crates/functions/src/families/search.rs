@@ -36,7 +36,7 @@ fn length(call: &Call) -> Outcome {
     let value = &call.arguments[0];
     let characters = |text: &str| text.graphemes(true).count();
     Ok(match value.view() {
-        View::String(text) if call.has(behaviour::LOOSE_LANGUAGE) => Value::number(text.len()),
+        View::String(text) if call.has(behaviour::STRINGS_ARE_BYTES) => Value::number(text.len()),
         View::String(text) => Value::number(characters(text)),
         View::Symbolic(_) => call.opaque(),
         View::Pending(unknown) if unknown.ty == Type::String => {

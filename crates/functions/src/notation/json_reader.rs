@@ -1,6 +1,6 @@
 //! JSON as values, with exact numbers.
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use foreknown_value::{Entry, Number, Value, normalised};
 
 use crate::Limit;

@@ -1,6 +1,6 @@
 //! The verbs of `format`, such as `%-8.2f`.
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_value::number::Notation;
 use foreknown_value::{Number, Type, Value, View, convert};
 use unicode_segmentation::UnicodeSegmentation;

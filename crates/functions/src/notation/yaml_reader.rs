@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use foreknown_value::{Entry, Number, Type, Value, convert};
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 

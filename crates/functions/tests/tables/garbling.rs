@@ -1,6 +1,6 @@
 //! No text, however damaged, makes a function panic.
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_functions::Function;
 use foreknown_syntax::{ExprKind, parse_expression};
 use foreknown_value::Value;

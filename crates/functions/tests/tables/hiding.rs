@@ -1,6 +1,6 @@
 //! Hiding a known part of a call may hide its result, but never makes it wrong.
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_functions::Function;
 use foreknown_syntax::{ExprKind, parse_expression};
 use foreknown_value::{Marks, Type, Value, View, convert, symbol};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_functions::{ErrorKind, File, Function, Host, Listing, TemplateError};
 use foreknown_syntax::{BinaryOperator, Expr, ExprKind, StepKind, parse_expression};
 use foreknown_value::{Cause, Entry, Marks, Number, Origin, Site, Type, Value};

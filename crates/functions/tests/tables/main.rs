@@ -12,7 +12,7 @@ mod shown;
 use std::fs;
 use std::path::Path;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 
 struct Row<'a> {
     call: &'a str,

@@ -9,7 +9,7 @@ use super::{
 use super::{Item, Module, finder};
 use crate::run::Run;
 use crate::{Problem, SourceFile};
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::Block;
 use std::rc::Rc;
 

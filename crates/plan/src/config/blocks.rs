@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 
 use super::reading::{Reading, is_static_reference};
 use super::{Address, Argument, Declared, Mode, site, variable};

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::ExprKind;
 use rustc_hash::FxHashMap;
 

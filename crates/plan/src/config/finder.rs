@@ -6,7 +6,7 @@ use super::links::{LinkRole, Links};
 use super::reading::{Reading, dotted_names};
 use super::{Argument, Declared, Item, Module, site};
 use crate::Problem;
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Block, Body, Expr};
 use foreknown_value::Site;
 use std::rc::Rc;

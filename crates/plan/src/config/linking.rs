@@ -7,7 +7,7 @@ use super::{Item, Mode, Module};
 use crate::Problem;
 use crate::expr::hint;
 use crate::reference::{self, Subject};
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{ExprKind, Step, StepKind};
 use foreknown_value::Site;
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Expr, ExprKind, StepKind};
 use foreknown_value::{Site, quoted};
 

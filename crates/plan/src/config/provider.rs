@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Expr, ExprKind, Step, StepKind};
 use foreknown_value::Site;
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::{Behaviour, behaviour};
+use foreknown_base::{Behaviour, behaviour};
 use foreknown_syntax::{Block, Body, Expr, ExprKind, StepKind};
 use foreknown_value::{Site, Type, Value, convert};
 

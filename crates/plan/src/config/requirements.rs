@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_providers::plain_source;
 use foreknown_syntax::{Block, Expr, ExprKind, ObjectItem};
 use foreknown_value::Site;

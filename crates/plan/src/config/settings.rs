@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::{Constraint, Flavour, Version, behaviour};
 
-use foreknown_base::{Constraint, Flavour, Version};
 use foreknown_syntax::Block;
 
 use super::folder::is_override;

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Block, Expr, ExprKind};
 use foreknown_value::{Type, Value};
 

@@ -1,6 +1,6 @@
 //! References, attributes and indexes.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Span, Step, StepKind, Traversal};
 use foreknown_value::{
     Key, Marks, Operation, Type, Value, View, convert, normalised, path_step, symbol,

@@ -1,6 +1,6 @@
 //! Function calls. Those that take expressions and not values are the evaluator's own.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_functions::{CallError, ErrorKind, Function};
 use foreknown_syntax::{Call, Expr, ExprKind, Span};
 use foreknown_value::{Marks, Operation, Type, Value};

@@ -1,6 +1,6 @@
 //! Calls of functions that are not there.
 
-use foreknown_engines::{Product, behaviour};
+use foreknown_base::{Product, behaviour};
 use foreknown_functions::Function;
 use foreknown_syntax::Call;
 use foreknown_value::Value;
@@ -28,7 +28,7 @@ impl Evaluator<'_> {
             let names = foreknown_functions::names(engine)
                 .into_iter()
                 .chain(["try", "can"]);
-            let mut others = foreknown_engines::Engine::all().filter(|other| *other > engine);
+            let mut others = foreknown_base::Engine::all().filter(|other| *other > engine);
             let advice = match others.find(|other| Function::find(name, *other).is_some()) {
                 Some(other) => format!(" {} has one.", other.title()),
                 None => hint(name, names),

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 use foreknown_syntax::{Conditional, Expr, Span};
 use foreknown_value::{
     Bound, Marks, Operation, Refinements, Type, Value, View, convert, loosened, unify,

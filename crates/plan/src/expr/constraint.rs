@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Call, Expr, ExprKind, ObjectItem, Span};
 use foreknown_value::{Defaults, Key, Site, Type, Value, convert};
 

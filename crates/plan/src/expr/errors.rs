@@ -1,6 +1,6 @@
 //! Reporting errors and limits, and dropping the errors that the engine drops.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::Span;
 use foreknown_value::{Cause, Origin, Site, Type, Value};
 

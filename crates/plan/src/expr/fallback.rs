@@ -1,6 +1,6 @@
 //! `try` and `can`.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Call, Expr, Span};
 use foreknown_value::{Operation, Type, Value};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::Span;
 use foreknown_value::{Key, Marks, Operation, Type, Value, convert, quoted, symbol};
 

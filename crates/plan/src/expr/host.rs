@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_functions::{File, Host, Listing, TemplateError};
 use foreknown_syntax::{self as syntax, Call, Expr, Span, StepKind, SyntaxError};
 use foreknown_value::{Cause, Entry, Origin, Value};

@@ -1,6 +1,6 @@
 //! Terraform before 1.0. In 0.11 every scalar is kept as text, and lists melt into each other.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Binary, BinaryOperator, Expr, ExprKind, Span};
 use foreknown_value::{Marks, Operation, Type, Value, View};
 

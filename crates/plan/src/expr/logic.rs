@@ -1,6 +1,6 @@
 //! `&&` and `||`.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Binary, BinaryOperator, Span};
 use foreknown_value::{Marks, Operation, Type, Value, convert};
 

@@ -1,6 +1,6 @@
 //! `for`, in expressions and in templates.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Expr, For, Name, Span};
 use foreknown_value::{Marks, Operation, Type, Value, View, symbol};
 

@@ -27,7 +27,7 @@ mod tests;
 
 use std::rc::Rc;
 
-use foreknown_engines::{Behaviour, behaviour};
+use foreknown_base::{Behaviour, behaviour};
 use foreknown_syntax::{Expr, ExprKind, Span, Step};
 use foreknown_value::{Cause, Marks, Number, Origin, Site, Type, Value, View};
 

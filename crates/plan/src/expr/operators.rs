@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Binary, BinaryOperator as Operator, Expr, Span, UnaryOperator};
 use foreknown_value::{Bound, Marks, Number, Operation, Type, Value, View, convert};
 

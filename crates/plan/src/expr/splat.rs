@@ -1,6 +1,6 @@
 //! `[*]` and `.*`.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Span, Step};
 use foreknown_value::{Marks, Operation, Refinements, Type, Value, View, convert};
 

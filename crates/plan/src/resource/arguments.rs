@@ -1,6 +1,6 @@
 //! One argument: its value, its conversion, and what may be wrong with it.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_providers::facts::Kind;
 use foreknown_providers::{Schema, Slot};
 use foreknown_syntax::{Body, Expr, Name, Span};

@@ -1,6 +1,6 @@
 //! Nested blocks of one kind, to a list, a set, a map or a single object.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_providers::facts::{Nesting, Syntax};
 use foreknown_providers::{Nested, Slot};
 use foreknown_syntax::{Block, Body, Span};

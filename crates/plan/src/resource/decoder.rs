@@ -1,6 +1,6 @@
 //! A body, to the configured value that the engine sends to the provider.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_providers::facts::Kind;
 use foreknown_providers::{ChosenBy, Fidelity, Release, Schema};
 use foreknown_syntax::{Attribute, Block, Body, Span};

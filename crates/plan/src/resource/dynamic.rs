@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Attribute, Block, Body, ExprKind, Name, Span};
 use foreknown_value::{Key, Operation, Type, Value, View};
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_providers::facts::{Formula, Kind};
 use foreknown_providers::{Fidelity, Lookup, Release, Schema, Settings};
 use foreknown_report::{Need, ProviderUse};

@@ -1,7 +1,7 @@
 //! Whether each call fits the module that it calls.
 
 use crate::expr::hint;
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 
 use super::Tree;
 use crate::Problem;

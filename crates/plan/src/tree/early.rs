@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Expr, Step};
 use foreknown_value::{Site, Type, Value, convert};
 

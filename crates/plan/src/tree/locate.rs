@@ -1,7 +1,6 @@
 //! From a call's `source` and `version` to a folder of the workspace.
 
-use foreknown_base::{Constraint, Flavour, Remote, Source, Version};
-use foreknown_engines::behaviour;
+use foreknown_base::{Constraint, Flavour, Remote, Source, Version, behaviour};
 use foreknown_report::{ModuleUse, Need, PackageState};
 use foreknown_value::Site;
 use rustc_hash::FxHashMap;

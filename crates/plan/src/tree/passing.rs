@@ -1,6 +1,6 @@
 //! Whether each reference to a provider fits the block that it names, and the module that gets it.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 
 use super::{ProviderChoice, Tree, early};
 use crate::Problem;

@@ -22,7 +22,7 @@ pub(super) fn check(setup: &Setup, node: usize, link: &Link) -> Option<Problem> 
         || setup
             .run
             .engine
-            .has(foreknown_engines::behaviour::LOOSE_LANGUAGE)
+            .has(foreknown_base::behaviour::LOOSE_LANGUAGE)
     {
         return None;
     }

@@ -1,6 +1,6 @@
 //! Module calls: opening their instances, and reading their outputs.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{ExprKind, Step, StepKind};
 use foreknown_value::{Site, Type, Value};
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_value::{Cause, Deferral, Site, StepKind};
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,6 @@
 //! What `for_each` takes, and the members that it gives.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_value::{Marks, Type, Value, View};
 
 use super::expansion::{Expansion, Member, Standing};

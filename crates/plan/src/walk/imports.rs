@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::Expr;
 use foreknown_value::{Doubt, Site, Type, Value, View, convert, quoted};
 

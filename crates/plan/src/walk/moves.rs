@@ -1,6 +1,6 @@
 //! `moved` and `removed` blocks. With no state they change nothing, but they must still make sense.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Instance, Walk};

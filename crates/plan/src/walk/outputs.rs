@@ -1,6 +1,6 @@
 //! The value of an output, and the rules on what may leave a module.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_value::{Operation, Value};
 
 use super::Walk;

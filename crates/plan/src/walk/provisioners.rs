@@ -1,6 +1,6 @@
 //! Provisioners and connections. They run during apply, so only validating finds errors in them.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::Block;
 use foreknown_value::{Site, Type, Value, convert};
 

@@ -6,7 +6,7 @@ use crate::config::{Argument, Declared};
 use crate::expr::stand_in;
 use crate::limits::MAX_INSTANCES;
 use crate::{Blame, Problem};
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_value::{Doubt, Operation, Site, Type, Value, View, convert, symbol};
 
 /// One of the three arguments, with its value.
@@ -80,7 +80,7 @@ impl Place<'_> {
 }
 
 impl Repetition<'_> {
-    pub(super) fn has(&self, behaviour: foreknown_engines::Behaviour) -> bool {
+    pub(super) fn has(&self, behaviour: foreknown_base::Behaviour) -> bool {
         self.place.walk.setup.run.engine.has(behaviour)
     }
 

@@ -1,6 +1,6 @@
 //! What each reference means at one place in one module instance.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{Expr, Step};
 use foreknown_value::{Cause, Marks, Origin, Site, Type, Value};
 

@@ -1,6 +1,6 @@
 //! The value of a variable: what was given, or its default, converted and validated.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_value::{Cause, Marks, Operation, Origin, Site, StepKind, Value};
 
 use super::Walk;

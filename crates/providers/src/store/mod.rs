@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use foreknown_base::Version;
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, Version, behaviour};
 
 use crate::facts::{Index, Kind, Shard, TypeFacts};
 use crate::schema_json::{self, Schemas};
@@ -140,7 +139,7 @@ impl Store {
     ) -> Lookup<Rc<Schema>> {
         if *release.provider == *builtin::NAME {
             // In 0.11 the outputs of a remote state are its own attributes, which no schema can list.
-            if kind == Kind::Data && engine.has(behaviour::LOOSE_LANGUAGE) {
+            if kind == Kind::Data && engine.has(behaviour::REMOTE_STATE_IS_FLAT) {
                 return Lookup::Unmeasured;
             }
             let facts = builtin::facts(kind, type_name, engine);

@@ -1,6 +1,6 @@
 //! Carrying "this is given" from where an unknown is set to where it is tested.
 
-use foreknown_engines::behaviour;
+use foreknown_base::behaviour;
 use foreknown_syntax::{ExprKind, ObjectItem, StepKind};
 use foreknown_value::{Value, quoted};
 

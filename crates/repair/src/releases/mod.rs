@@ -4,8 +4,7 @@ mod bisection;
 mod module;
 mod requirements;
 
-use foreknown_base::Version;
-use foreknown_engines::Engine;
+use foreknown_base::{Engine, Version};
 use foreknown_plan::config::span;
 use foreknown_report::{CauseKind, ReleaseChange, ReleaseOf, Repair, RepairPlace, Workspace};
 use foreknown_value::Origin;

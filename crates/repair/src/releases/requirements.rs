@@ -1,7 +1,6 @@
 //! Version constraints. Published modules' limit a search; the user's own can be rewritten.
 
-use foreknown_base::{Constraint, Flavour, Version};
-use foreknown_engines::Engine;
+use foreknown_base::{Constraint, Engine, Flavour, Version};
 use foreknown_plan::Plan;
 use foreknown_syntax::ExprKind;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use fastrand::Rng;
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 
 use crate::grammar::{self, Piece, Rule};
 

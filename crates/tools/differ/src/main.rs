@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
+use foreknown_base::Engine;
 use foreknown_differ::{
     Fixture, Generator, Model, Node, Outcome, Planner, RealEngine, Recorded, shrink,
 };
-use foreknown_engines::Engine;
 
 const USAGE: &str = "\
 usage: cargo xtask differ [OPTIONS] [EXPRESSION...]

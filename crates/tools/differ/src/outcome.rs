@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
 use foreknown_analysis::{Analyzer, Options};
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 use foreknown_report::Workspace;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
-use foreknown_engines::{Engine, Product};
+use foreknown_base::{Engine, Product};
 use serde_json::{Value, json};
 
 use crate::fixture::{Fixture, output_name};

@@ -1,8 +1,8 @@
 //! What must hold of any expression, tried on generated ones. No real engine is needed.
 
 use foreknown_analysis::{Analyzer, Options};
+use foreknown_base::Engine;
 use foreknown_differ::{Fixture, Generator, Model, Outcome, Planner};
-use foreknown_engines::Engine;
 use foreknown_report::State;
 use serde_json::Value;
 

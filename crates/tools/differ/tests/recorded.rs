@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foreknown_base::Engine;
 use foreknown_differ::{Fixture, Generator, Model, Planner, Recorded};
-use foreknown_engines::Engine;
 
 #[test]
 fn recorded_answers_of_real_engines_are_given() {

@@ -1,6 +1,6 @@
 //! Conversion of lists, sets, tuples, maps and objects whose members are at hand.
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 
 use super::growth::Growth;
 use super::rules::{is_exactly, sequence_element};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 
 use super::collections::{each_changed, rebuilt, with_keys};
 use super::growth::too_large;

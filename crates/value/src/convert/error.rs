@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::can_convert;
-use crate::{Type, display, quoted};
+use crate::{Type, path_step, quoted};
 
 /// Displays as a clause: "at `[1].port`, a number is needed, and this is a tuple".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl ConvertError {
     }
 
     pub(super) fn at_key(self, key: &str) -> ConvertError {
-        self.within(&display::path_step(key))
+        self.within(&path_step(key))
     }
 
     fn within(mut self, step: &str) -> ConvertError {

@@ -13,7 +13,7 @@ mod scalars;
 mod tests;
 mod unify;
 
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 
 pub use defaults::Defaults;
 pub use error::ConvertError;

@@ -1,12 +1,12 @@
 //! Between strings, numbers and bools.
 
-use foreknown_engines::{Engine, behaviour};
+use foreknown_base::{Engine, behaviour};
 
 use super::ConvertError;
 use crate::{Cause, Number, Origin, Site, Type, Value, View};
 
 pub(super) fn convert(value: &Value, to: &Type, engine: Engine) -> Result<Value, ConvertError> {
-    if engine.has(behaviour::LOOSE_LANGUAGE)
+    if engine.has(behaviour::LOOSE_CONVERSIONS)
         && let Some(converted) = convert_loosely(value, to)
     {
         return Ok(converted);
@@ -42,7 +42,7 @@ pub(super) fn convert(value: &Value, to: &Type, engine: Engine) -> Result<Value,
 
 /// Terraform 0.11 keeps every scalar as text, so any of them can stand for another.
 pub(super) fn converts_loosely(from: &Type, to: &Type, engine: Engine) -> bool {
-    from.is_primitive() && to.is_primitive() && engine.has(behaviour::LOOSE_LANGUAGE)
+    from.is_primitive() && to.is_primitive() && engine.has(behaviour::LOOSE_CONVERSIONS)
 }
 
 fn convert_loosely(value: &Value, to: &Type) -> Option<Value> {

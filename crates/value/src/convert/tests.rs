@@ -1,4 +1,4 @@
-use foreknown_engines::Engine;
+use foreknown_base::Engine;
 
 use super::{Defaults, convert, unify};
 use crate::Type::{Bool, Dynamic, Number, String};

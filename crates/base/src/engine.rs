@@ -1,7 +1,7 @@
+//! The releases of Terraform and OpenTofu that are modelled.
+
 use std::fmt;
 use std::str::FromStr;
-
-use crate::Behaviour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Product {
@@ -76,10 +76,6 @@ impl Engine {
         }
     }
 
-    pub fn has(self, behaviour: Behaviour) -> bool {
-        behaviour.holds_for(self)
-    }
-
     /// Whether its series is newer than the table, which then treats it as the newest.
     pub fn is_newer_than_table(self) -> bool {
         let (major, minor, _) = self.product.newest();
@@ -115,11 +111,25 @@ impl fmt::Display for Engine {
     }
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EngineError {
+    #[error("{0:?} is no engine: write terraform@VERSION or opentofu@VERSION")]
+    UnknownProduct(String),
+    #[error("{0:?} is no release number: write one such as 1.9 or 1.9.8")]
+    InvalidRelease(String),
+    #[error("{} is modelled from {}.{} on, and {text:?} is older", product.title(), oldest.0, oldest.1)]
+    TooOld {
+        text: String,
+        product: Product,
+        oldest: Release,
+    },
+}
+
 /// Reads `terraform@1.15.5`, `opentofu@1.11`, `opentofu` or a bare Terraform version.
 impl FromStr for Engine {
-    type Err = String;
+    type Err = EngineError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, EngineError> {
         let lower = text.trim().to_ascii_lowercase();
         let (name, version) = match lower.split_once('@') {
             Some((name, version)) => (name, Some(version)),
@@ -129,24 +139,20 @@ impl FromStr for Engine {
         let product = match name {
             "terraform" => Product::Terraform,
             "opentofu" | "tofu" => Product::OpenTofu,
-            _ => {
-                return Err(format!(
-                    "{text:?} is no engine: write terraform@VERSION or opentofu@VERSION"
-                ));
-            }
+            _ => return Err(EngineError::UnknownProduct(text.into())),
         };
         let release = match version {
             None | Some("latest") => product.newest(),
-            Some(version) => parse_release(product, version).ok_or_else(|| {
-                format!("{version:?} is no release number: write one such as 1.9 or 1.9.8")
-            })?,
+            Some(version) => parse_release(product, version)
+                .ok_or_else(|| EngineError::InvalidRelease(version.into()))?,
         };
-        let (major, minor, _) = product.releases()[0];
-        if release < (major, minor, 0) {
-            return Err(format!(
-                "{} is modelled from {major}.{minor} on, and {text:?} is older",
-                product.title()
-            ));
+        let oldest = product.releases()[0];
+        if release < (oldest.0, oldest.1, 0) {
+            return Err(EngineError::TooOld {
+                text: text.into(),
+                product,
+                oldest,
+            });
         }
         Ok(Engine { product, release })
     }
@@ -195,7 +201,10 @@ mod tests {
             ("opentofu@1.5", "older"),
         ] {
             assert!(
-                text.parse::<Engine>().unwrap_err().contains(cause),
+                text.parse::<Engine>()
+                    .unwrap_err()
+                    .to_string()
+                    .contains(cause),
                 "{text}"
             );
         }

@@ -1,8 +1,9 @@
 //! Blocks, their arguments, and the rules of a plan.
 
-use super::{ALWAYS, Behaviour, NEVER};
+use super::releases::{ALWAYS, Behaviour, NEVER};
 
 const TERRAFORM_ONLY: Behaviour = Behaviour::since(ALWAYS, NEVER);
+const OPENTOFU_ONLY: Behaviour = Behaviour::since(NEVER, ALWAYS);
 
 /// The built-in provider has the `terraform_data` resource.
 pub const TERRAFORM_DATA: Behaviour = Behaviour::since((1, 4, 0), ALWAYS);
@@ -55,6 +56,23 @@ pub const ENABLED_ARGUMENT: Behaviour = Behaviour::since(NEVER, (1, 11, 0));
 pub const PROVIDER_FOR_EACH: Behaviour = Behaviour::since(NEVER, (1, 9, 0));
 /// `.tofu` files, which take the place of `.tf` files of the same name.
 pub const TOFU_FILES: Behaviour = Behaviour::since(NEVER, (1, 8, 0));
+/// `tofu.workspace` and the like, beside `terraform.workspace`.
+pub const TOFU_OBJECT: Behaviour = OPENTOFU_ONLY;
+/// An `encryption` block in `terraform`.
+pub const STATE_ENCRYPTION: Behaviour = OPENTOFU_ONLY;
+/// A `state_store` block in `terraform`.
+pub const STATE_STORE: Behaviour = TERRAFORM_ONLY;
+/// A constant argument that fails to evaluate is also reported for its type.
+pub const FAILED_CONSTANT_IS_CONVERTED: Behaviour = TERRAFORM_ONLY;
+/// What is read before the plan is refused at the resource or output that it needs, and again at
+/// each local and variable on the way there.
+pub const STATIC_EVALUATION_TRACED: Behaviour = OPENTOFU_ONLY;
+/// A `removed` block for what still exists is blamed, and not the block that it names.
+pub const REMOVED_BLOCK_BLAMED: Behaviour = OPENTOFU_ONLY;
+/// A call of a function of an unlisted provider is refused before evaluation, so `try` does not catch it.
+pub const PROVIDER_FUNCTIONS_RESOLVED_EARLY: Behaviour = OPENTOFU_ONLY;
+/// An `import` without a target has one headline, whether the block or only the instance is missing.
+pub const ONE_IMPORT_TARGET_HEADLINE: Behaviour = Behaviour::since((1, 6, 0), ALWAYS);
 /// OpenTofu's wording of headlines, and the `tofu` object.
 pub const OPENTOFU_WORDING: Behaviour = Behaviour::since(NEVER, ALWAYS);
 /// A `for_each` set with a null or a member that is no string has a headline of its own,

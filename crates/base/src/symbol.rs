@@ -21,11 +21,11 @@ pub fn has_symbol(text: &str) -> bool {
     !text.is_ascii() && text.contains(OPEN)
 }
 
-pub(crate) fn ends_with_symbol(text: &str) -> bool {
+pub fn ends_with_symbol(text: &str) -> bool {
     text.ends_with(CLOSE)
 }
 
-pub(crate) fn embed(name: &str) -> String {
+pub fn embed(name: &str) -> String {
     format!("{OPEN}{}{CLOSE}", name.replace([OPEN, CLOSE], ""))
 }
 
@@ -143,7 +143,7 @@ pub fn distinguished(name: &str, detail: &(impl Hash + ?Sized)) -> String {
 }
 
 /// Names are built from names, and would otherwise double at each step.
-pub(crate) fn bounded(name: &str) -> Cow<'_, str> {
+pub fn bounded(name: &str) -> Cow<'_, str> {
     if name.len() <= MAX_NAME_BYTES {
         return Cow::Borrowed(name);
     }

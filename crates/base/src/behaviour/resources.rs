@@ -1,6 +1,6 @@
 //! How the engine decodes a resource's body, and what it does with the provider's plan.
 
-use super::{ALWAYS, Behaviour, NEVER};
+use super::releases::{ALWAYS, Behaviour, NEVER};
 
 /// An attribute that a provider's schema calls sensitive marks its value.
 pub const SENSITIVE_ATTRIBUTES: Behaviour = Behaviour::since((0, 15, 0), ALWAYS);

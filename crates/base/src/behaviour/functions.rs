@@ -1,6 +1,6 @@
 //! Which built-in functions exist, and how they treat their arguments.
 
-use super::{ALWAYS, Behaviour, NEVER};
+use super::releases::{ALWAYS, Behaviour, NEVER};
 
 /// The hashes of files, such as `filesha256`.
 pub const FUNCTIONS_OF_0_11_12: Behaviour = Behaviour::since((0, 11, 12), ALWAYS);

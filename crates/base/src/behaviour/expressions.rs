@@ -1,6 +1,6 @@
 //! Operators, conditionals, templates, traversals and conversion.
 
-use super::{ALWAYS, Behaviour, NEVER};
+use super::releases::{ALWAYS, Behaviour, NEVER};
 
 /// An unknown can be known not to be null, to have a prefix, or to lie within bounds.
 pub const REFINEMENTS: Behaviour = Behaviour::since((1, 6, 0), ALWAYS);

@@ -1,18 +1,6 @@
-//! The table of named behaviours, a file for each part of the language.
+//! The releases in which a behaviour holds.
 
-mod configuration;
-mod expressions;
-mod functions;
-mod legacy;
-mod resources;
-
-pub use configuration::*;
-pub use expressions::*;
-pub use functions::*;
-pub use legacy::*;
-pub use resources::*;
-
-use crate::{Engine, Product, Release};
+use crate::engine::{Engine, Product, Release};
 
 /// The releases in which something holds: from the first, up to but not including the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,9 +10,9 @@ pub struct Behaviour {
 }
 
 /// Before every release.
-pub const ALWAYS: Release = (0, 0, 0);
+pub(super) const ALWAYS: Release = (0, 0, 0);
 /// After every release.
-pub const NEVER: Release = (u16::MAX, u16::MAX, u16::MAX);
+pub(super) const NEVER: Release = (u16::MAX, u16::MAX, u16::MAX);
 
 impl Behaviour {
     /// Holds from these releases of Terraform and OpenTofu on.
@@ -47,12 +35,14 @@ impl Behaviour {
             opentofu: (self.opentofu.0, opentofu),
         }
     }
+}
 
-    pub(crate) fn holds_for(self, engine: Engine) -> bool {
-        let (from, to) = match engine.product {
-            Product::Terraform => self.terraform,
-            Product::OpenTofu => self.opentofu,
+impl Engine {
+    pub fn has(self, behaviour: Behaviour) -> bool {
+        let (from, to) = match self.product {
+            Product::Terraform => behaviour.terraform,
+            Product::OpenTofu => behaviour.opentofu,
         };
-        (from..to).contains(&engine.release)
+        (from..to).contains(&self.release)
     }
 }
