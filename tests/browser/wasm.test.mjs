@@ -1,17 +1,15 @@
 // The WebAssembly build against the native one. It has a smaller stack, 32-bit sizes and no unwinding.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { enginePage } from "./support/engine.mjs";
+import { runsIn } from "./support/fixtures.mjs";
 import { analyseHostile, hostileInputs } from "./support/hostile.mjs";
 import { assets, target } from "./support/hosts.mjs";
 import { usePlayground } from "./support/playground.mjs";
-import { root } from "./support/site.mjs";
-import { workspaceIn } from "./support/workspaces.mjs";
 
 const rig = usePlayground();
 const library = () => import(pathToFileURL(join(target, "packages/npm/node.js")));
@@ -24,24 +22,23 @@ function nativeReports(workspaces) {
 
 test("every recorded case has the same report as in the native build", async (context) => {
   const { analyze } = await library();
-  const folder = join(root, "tests/cases");
-  const cases = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith("case.json")).map(dirname);
-  const workspaces = cases.map((name) => ({ ...workspaceIn(join(folder, name)), strict: true }));
+  const cases = runsIn("cases");
+  const workspaces = cases.map(({ workspace }) => workspace);
   const native = nativeReports(workspaces);
 
   assert.ok(cases.length > 100, `only ${cases.length} cases were found`);
-  for (const [index, name] of cases.entries()) {
+  for (const [index, { name }] of cases.entries()) {
     assert.deepEqual({ name, ...(await analyze(workspaces[index])) }, { name, ...native[index] });
   }
   context.diagnostic(`${cases.length} cases`);
 });
 
-for (const { name, files, plans, says = "" } of hostileInputs) {
+for (const { name, files, plans, says } of hostileInputs) {
   test(`a worker survives ${name}`, async () => {
     const page = await enginePage(await rig.newProfile(), rig.site.url, assets);
     const outcome = await page.evaluate(analyseHostile, files);
     assert.equal(outcome.plans, plans);
     // What plans can only have a note on the values in a full report, which the page is never sent.
-    if (plans !== true) assert.ok(outcome.said.join("\n").includes(says), outcome.said.slice(0, 3).join("\n"));
+    if (plans !== true) assert.ok(outcome.said.join("\n").includes(says ?? ""), outcome.said.slice(0, 3).join("\n"));
   });
 }

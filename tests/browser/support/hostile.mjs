@@ -1,18 +1,15 @@
 // The inputs that pass foreknown's limits. See tests/README.md for their form.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { runsIn } from "./fixtures.mjs";
 
-import { root } from "./site.mjs";
-
-export const hostileInputs = JSON.parse(readFileSync(join(root, "tests/limits/inputs.json"), "utf8"));
+export const hostileInputs = runsIn("limits", "--pieces");
 
 /** Runs in an `enginePage`, since some inputs are too large to send to it. */
 export async function analyseHostile(files) {
   const repeated = ([text, times]) =>
-    text.includes("{i}")
+    times > 1 && text.includes("{i}")
       ? Array.from({ length: times }, (_, i) => text.replaceAll("{i}", i).replaceAll("{j}", i + 1)).join("")
       : text.repeat(times);
-  const textOf = (pieces) => pieces.map((piece) => (Array.isArray(piece) ? repeated(piece) : piece)).join("");
+  const textOf = (pieces) => pieces.map(repeated).join("");
   const engine = await window.startEngine();
   try {
     const texts = Object.entries(files).map(([path, pieces]) => [path, textOf(pieces)]);

@@ -1,9 +1,8 @@
 //! Every recorded report keeps its verdict, however it is pasted.
 
 use foreknown_analysis::{Analyzer, Options, paste};
+use foreknown_fixtures::{Case, Verdict, cases};
 use foreknown_report::{Report, Workspace};
-
-use crate::recorded;
 
 /// Paths and texts.
 type Files = [(String, String)];
@@ -102,26 +101,27 @@ fn headlines(report: &Report) -> Vec<&str> {
 #[test]
 fn reports_keep_their_verdicts() {
     let (mut analyzer, mut failures) = (Analyzer::default(), Vec::new());
-    for case in recorded::cases("reports") {
-        let plans = case.expected["plans"].as_bool();
+    for run in cases("cases/reports").iter().flat_map(Case::runs) {
+        let plans = run.expected.answer.verdict.and_then(Verdict::plans);
+        let folder = run.workspace();
         let mut analyze = |mut workspace: Workspace| {
-            workspace.engine.clone_from(&case.workspace.engine);
-            workspace.providers.clone_from(&case.workspace.providers);
+            workspace.engine.clone_from(&folder.engine);
+            workspace.providers.clone_from(&folder.providers);
             analyzer
                 .analyze(&workspace, Options::QUICK)
                 .summary()
                 .clone()
         };
-        let files = case.workspace.files.iter();
+        let files = folder.files.iter();
         let files: Vec<_> = files
             .map(|(path, text)| (path.clone(), text.to_string()))
             .collect();
-        let as_folder = analyze(case.workspace.clone());
+        let as_folder = analyze(folder.clone());
         for (form, bytes) in forms(&files) {
             let paste = paste::read_bytes(&bytes, &paste::Options::default()).unwrap();
             let report = analyze(paste.workspace);
             if report.plans != plans || headlines(&report) != headlines(&as_folder) {
-                failures.push(format!("{}, {form}: {}", case.name, report.verdict));
+                failures.push(format!("{run}, {form}: {}", report.verdict));
             }
         }
     }

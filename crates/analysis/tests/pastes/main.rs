@@ -5,9 +5,6 @@ mod finding;
 mod forms;
 mod mending;
 mod prose;
-#[expect(dead_code, reason = "a case's labels are for `cases.rs`")]
-#[path = "../recorded/mod.rs"]
-mod recorded;
 
 use foreknown_analysis::paste::{self, Options, Paste};
 

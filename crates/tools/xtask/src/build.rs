@@ -89,6 +89,13 @@ pub fn site(profile: Profile) -> Result<PathBuf> {
     Ok(dist)
 }
 
+/// Builds the programs that the browser's tests and benchmark start.
+pub fn test_programs() -> Result<()> {
+    // The whole workspace, so that it shares its build with `cargo test`.
+    let mut build = cargo(&["build", "--workspace", "--example", "reports"]);
+    shell::run(build.args(["--bin", "mock-hosts", "--bin", "foreknown-fixtures"]))
+}
+
 fn generated() -> PathBuf {
     root().join("web/generated")
 }

@@ -65,9 +65,7 @@ fn rust(_: Profile) -> Result<()> {
 fn browser(profile: Profile) -> Result<()> {
     package::write(profile)?;
     let chromium = chromium::find_or_install()?;
-    shell::run(&mut cargo(&["build", "-p", "mock-hosts"]))?;
-    // The whole workspace, so that it shares its build with `cargo test`.
-    shell::run(cargo(&["build", "--workspace"]).args(["--example", "reports"]))?;
+    build::test_programs()?;
     let mut files = Vec::new();
     for entry in fs::read_dir(shell::root().join("tests/browser"))? {
         let path = entry?.path();

@@ -108,6 +108,7 @@ pub fn run(options: &[String]) -> Result<()> {
 
     // Only now: it makes this process larger, and a child's peak memory is never below its parent's.
     build::site(settings.profile)?;
+    build::test_programs()?;
     let browser = chromium::find_or_install()?;
     let case =
         |case: &cases::Planned| json!({ "folder": case.folder, "planMs": case.milliseconds });
