@@ -66,8 +66,9 @@ export function analyzeWith(read: Read): typeof Api.analyze {
 
 /** Checks the input's form at once. What it gives reads the input, and needs the engine. */
 function opener(input: Api.Input, root: string | undefined): () => Opened {
-  if (typeof input === "string" || input instanceof Uint8Array) return () => Opened.bytes(bytesOf(input), root);
-  if (input instanceof ArrayBuffer) return () => Opened.bytes(new Uint8Array(input), root);
+  if (typeof input === "string") return () => Opened.text(input, root);
+  if (input instanceof Uint8Array) return () => Opened.zip(input, root);
+  if (input instanceof ArrayBuffer) return () => Opened.zip(new Uint8Array(input), root);
   if (isFolder(input)) {
     const entries = Object.entries(input.folder).map(([path, entry]) => [path, entryOf(path, entry)]);
     return () => Opened.folder(entries, root);
@@ -84,12 +85,9 @@ function isFolder(input: Api.Folder | Api.Workspace): input is Api.Folder {
   return isRecord(input) && "folder" in input && isRecord(input.folder);
 }
 
-function bytesOf(content: string | Uint8Array): Uint8Array {
-  return typeof content === "string" ? new TextEncoder().encode(content) : content;
-}
-
 function entryOf(path: string, entry: Api.Folder["folder"][string]): { file: Uint8Array } | { link: string } {
-  if (typeof entry === "string" || entry instanceof Uint8Array) return { file: bytesOf(entry) };
+  if (typeof entry === "string") return { file: new TextEncoder().encode(entry) };
+  if (entry instanceof Uint8Array) return { file: entry };
   if (typeof entry?.link === "string") return { link: entry.link };
   throw new TypeError(`${path} is not text, bytes or { link: "…" }`);
 }

@@ -6,7 +6,7 @@
  */
 export function analyze(input: Input, options?: Options): Promise<Report>;
 
-/** A string is a paste, a share link or a copied report. Bytes are a zip, or a file of such text. */
+/** A string is a paste, a share link or a copied report. Bytes are a zip. */
 export type Input = Workspace | Folder | string | Uint8Array | ArrayBuffer;
 
 /** Read as a zip of these files would be: links are followed, and the root module is found. */
@@ -58,6 +58,7 @@ export interface Report {
   version: number;
   /** `null` when foreknown cannot tell. */
   plans: boolean | null;
+  empty?: boolean;
   verdict: string;
   engine: string;
   providers: ProviderUse[];
@@ -180,4 +181,5 @@ export type PlannedValue =
   | { $opaque: true }
   | { $undetermined: true }
   | { $number: string }
+  | { $map: { [name: string]: PlannedValue } }
   | { [name: string]: PlannedValue };

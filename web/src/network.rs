@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use foreknown_loader::{MAX_REPLY, Progress, Reply, Transport};
+use foreknown_loader::{MAX_REPLY, NoReply, Progress, Reply, Transport};
 use gloo::net::http::Request;
 use gloo::timers::callback::Timeout;
 use js_sys::Uint8Array;
@@ -27,15 +27,29 @@ pub struct Network {
     pub awaited: bool,
 }
 
+struct AbortOnDrop(AbortController);
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
 impl Transport for Network {
-    async fn get(&self, url: &str) -> Result<Reply, String> {
-        let controller = AbortController::new().map_err(|error| glue::words(&error))?;
+    async fn get(&self, url: &str) -> Result<Reply, NoReply> {
+        let unsent = |error| NoReply::NoConnection(glue::words(&error));
+        let controller = AbortController::new().map_err(unsent)?;
         let signal = controller.signal();
-        let _watchdog = Timeout::new(PATIENCE_SECONDS * 1000, move || controller.abort());
-        let failed = |_| match signal.aborted() {
-            true => format!("no answer in {PATIENCE_SECONDS} s"),
+        // The request also ends when this future is dropped, as it is when loading is cancelled.
+        let abort = AbortOnDrop(controller);
+        let _watchdog = Timeout::new(PATIENCE_SECONDS * 1000, move || drop(abort));
+        let failed = |_| {
+            if signal.aborted() {
+                let seconds = PATIENCE_SECONDS.into();
+                return NoReply::TimedOut { seconds };
+            }
             // A browser does not tell a page which of these it was.
-            false => "no connection, or the host does not let pages read it".to_owned(),
+            NoReply::NoConnection("or the host does not let pages read it".into())
         };
         let options = RequestInit::new();
         options.set_signal(Some(&signal));
@@ -45,11 +59,11 @@ impl Transport for Network {
         options.set_referrer_policy(ReferrerPolicy::NoReferrer);
         // Not gloo's builder, which adds an `&` to a URL's query.
         let request = web_sys::Request::new_with_str_and_init(url, &options);
-        let request = Request::from(request.map_err(|error| glue::words(&error))?);
+        let request = Request::from(request.map_err(unsent)?);
         let response = request.send().await.map_err(failed)?;
         let length = response.headers().get("content-length");
         if length.and_then(|length| length.parse::<u64>().ok()) > Some(MAX_REPLY as u64) {
-            return Err(format!("a reply of over {} MB", MAX_REPLY >> 20));
+            return Err(NoReply::TooLarge);
         }
         Ok(Reply {
             status: response.status(),

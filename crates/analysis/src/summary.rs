@@ -65,6 +65,7 @@ pub(crate) fn summarise(
     let mut report = Report {
         version: REPORT_VERSION,
         plans,
+        empty: plans == Some(true) && plan.nodes()[0].module.items.is_empty(),
         engine: plan.engine().to_string(),
         providers: plan.providers.clone(),
         modules: modules(plan, screen),

@@ -1,6 +1,6 @@
 //! The answer in one sentence, and what it rests on.
 
-use foreknown_base::Engine;
+use foreknown_base::{Engine, paths};
 use foreknown_plan::Plan;
 use foreknown_report::{
     Assumption, AssumptionState, CauseKind, ConditionStatus, Diagnostic, Report,
@@ -101,6 +101,9 @@ fn sentence(report: &Report, instances: usize) -> String {
             doubt.map_or("something is still to be loaded".into(), obstacle)
         );
     }
+    if report.empty {
+        return "There is nothing to plan: the root module declares nothing.".into();
+    }
     let waiting = report
         .conditions
         .iter()
@@ -125,7 +128,7 @@ fn counted(count: usize, noun: &str) -> String {
 
 fn failure(error: &Diagnostic) -> String {
     let place = error.location.as_ref().map_or_else(String::new, |at| {
-        format!(" in `{}`, line {}", short_path(&at.file), at.line)
+        format!(" in `{}`, line {}", paths::short(&at.file), at.line)
     });
     let argument = ["for_each", "count", "enabled"]
         .into_iter()
@@ -147,18 +150,6 @@ fn failure(error: &Diagnostic) -> String {
     }
 }
 
-/// A file with the folder that it is in: an installed module's whole path is long, and says little.
-fn short_path(path: &str) -> &str {
-    // A registry module's folder is named for its provider and release, and the one above for the module.
-    let is_in_release = path
-        .rsplit('/')
-        .nth(1)
-        .is_some_and(|folder| folder.contains('@'));
-    let slash = path.rmatch_indices('/').nth(1 + usize::from(is_in_release));
-    let start = slash.map_or(0, |(slash, _)| slash + 1);
-    &path[start..]
-}
-
 fn obstacle(warning: &Diagnostic) -> String {
     match warning.summary.strip_prefix("Fails if ") {
         Some(condition) => format!("it fails if {condition}"),
@@ -176,23 +167,6 @@ fn obstacle(warning: &Diagnostic) -> String {
                 .flat_map(char::to_lowercase)
                 .chain(letters)
                 .collect()
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_short_path_still_names_its_module() {
-        for (path, short) in [
-            ("main.tf", "main.tf"),
-            ("modules/db/main.tf", "db/main.tf"),
-            (
-                ".modules/acme/vpc/aws@5.8.1/main.tf",
-                "vpc/aws@5.8.1/main.tf",
-            ),
-        ] {
-            assert_eq!(super::short_path(path), short);
         }
     }
 }

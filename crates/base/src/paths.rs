@@ -77,6 +77,20 @@ pub fn name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// The end of a folder's path that names its module. A fetched module's folder is named for its
+/// provider and release, and the one above it for the module: `vpc/aws@5.8.1`.
+pub fn module_name(dir: &str) -> &str {
+    let is_fetched = name(dir).contains('@');
+    let slash = dir.rmatch_indices('/').nth(usize::from(is_fetched));
+    slash.map_or(dir, |(at, _)| &dir[at + 1..])
+}
+
+/// A file with the name of its module: an installed module's whole path is long, and says little.
+pub fn short(path: &str) -> &str {
+    let dir = folder(path);
+    &path[dir.len() - module_name(dir).len()..]
+}
+
 /// A path and the folders that hold it, the nearest first, without the top folder.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| Some(folder(path))).take_while(|path| !path.is_empty())
@@ -110,6 +124,20 @@ pub fn is_source(path: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_path_still_names_its_module() {
+        for (path, expected) in [
+            ("main.tf", "main.tf"),
+            ("modules/db/main.tf", "db/main.tf"),
+            (
+                ".modules/acme/vpc/aws@5.8.1/main.tf",
+                "vpc/aws@5.8.1/main.tf",
+            ),
+        ] {
+            assert_eq!(short(path), expected);
+        }
+    }
 
     #[test]
     fn joining_and_relating_undo_each_other() {

@@ -7,8 +7,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use foreknown_base::paths::is_configuration;
+use anyhow::{Context, Result, bail};
+use foreknown_base::paths::{self, is_configuration};
+use foreknown_exchange::text;
 use foreknown_plan::files::{Content, Files, Listing};
 
 use data_folder::DataFolder;
@@ -56,7 +57,7 @@ impl Disk {
     }
 
     /// `above` holds the real paths of the folders on the way here: a link may lead in a circle.
-    fn list_deep(&self, folder: &str, above: &mut Vec<PathBuf>, paths: &mut Vec<String>) {
+    fn list_deep(&self, folder: &str, above: &mut Vec<PathBuf>, found: &mut Vec<String>) {
         let Ok(real) = self.locate(folder).canonicalize() else {
             return;
         };
@@ -65,9 +66,9 @@ impl Disk {
         }
         above.push(real);
         let listing = self.listing(folder);
-        paths.extend(listing.files.iter().map(|name| path_in(folder, name)));
+        found.extend(listing.files.iter().map(|name| paths::join(folder, name)));
         for name in listing.folders.iter().filter(|name| *name != ".git") {
-            self.list_deep(&path_in(folder, name), above, paths);
+            self.list_deep(&paths::join(folder, name), above, found);
         }
         above.pop();
     }
@@ -103,11 +104,11 @@ impl Files for Disk {
     fn list(&self, folder: &str, deep: bool) -> Vec<String> {
         if !deep {
             let names = self.listing(folder).files;
-            return names.iter().map(|name| path_in(folder, name)).collect();
+            return names.iter().map(|name| paths::join(folder, name)).collect();
         }
-        let mut paths = Vec::new();
-        self.list_deep(folder, &mut Vec::new(), &mut paths);
-        paths
+        let mut found = Vec::new();
+        self.list_deep(folder, &mut Vec::new(), &mut found);
+        found
     }
 
     fn listing(&self, folder: &str) -> Listing {
@@ -149,13 +150,6 @@ impl Files for Disk {
     }
 }
 
-fn path_in(folder: &str, name: &str) -> String {
-    match folder {
-        "" => name.into(),
-        _ => format!("{}/{name}", folder.trim_end_matches('/')),
-    }
-}
-
 /// Opening a pipe would wait for ever, so this looks first.
 fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
@@ -193,15 +187,16 @@ pub fn read_all(source: impl Read, expected: u64, limit: usize) -> io::Result<Ve
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(expected as usize + 1);
-    match source.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
-        true => Err(too_large()),
-        false => Ok(bytes),
+    if source.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
+        return Err(too_large());
     }
+    Ok(bytes)
 }
 
 pub fn read_text(path: &Path, limit: usize) -> Result<String> {
-    let bytes = read(path, limit).with_context(|| format!("cannot read {}", path.display()))?;
-    String::from_utf8(bytes).map_err(|_| anyhow!("{} is not UTF-8 text", path.display()))
+    let problem = || format!("cannot read {}", path.display());
+    let bytes = read(path, limit).with_context(problem)?;
+    Ok(text::decode(&bytes).with_context(problem)?.into())
 }
 
 /// The way from a folder to a path, as a workspace spells it; empty for the folder itself.

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write, stderr};
 use std::time::Duration;
 
 use foreknown_exchange::render::printable;
-use foreknown_loader::{Progress, Reply, Transport};
+use foreknown_loader::{NoReply, Progress, Reply, Transport};
 
 use crate::cache;
 
@@ -16,9 +16,9 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(offline: bool, seconds: u16) -> Self {
+    pub fn new(timeout: Option<Duration>) -> Self {
         Network {
-            timeout: (!offline).then(|| Duration::from_secs(seconds.into())),
+            timeout,
             shows_progress: Cell::new(false),
         }
     }
@@ -31,8 +31,8 @@ impl Network {
 }
 
 impl Transport for Network {
-    async fn get(&self, url: &str) -> Result<Reply, String> {
-        http::get(url, self.timeout.ok_or("offline, and not in the cache")?).await
+    async fn get(&self, url: &str) -> Result<Reply, NoReply> {
+        http::get(url, self.timeout.ok_or(NoReply::Offline)?).await
     }
 
     async fn cached(&self, url: &str) -> Option<Vec<u8>> {
@@ -43,23 +43,17 @@ impl Transport for Network {
         cache::write(url, body);
     }
 
-    fn progress(
-        &self,
-        Progress {
-            address,
-            done,
-            total,
-        }: Progress,
-    ) {
-        if self.timeout.is_some() && stderr().is_terminal() {
-            let count = if total == 0 {
-                String::new()
-            } else {
-                format!(" ({done}/{total})")
-            };
-            _ = write!(stderr(), "\r\x1b[KLoading {}{count}", printable(&address));
-            self.shows_progress.set(true);
+    fn progress(&self, progress: Progress) {
+        if self.timeout.is_none() || !stderr().is_terminal() {
+            return;
         }
+        let count = match progress.total {
+            0 => String::new(),
+            total => format!(" ({}/{total})", progress.done),
+        };
+        let address = printable(&progress.address);
+        _ = write!(stderr(), "\r\x1b[KLoading {address}{count}");
+        self.shows_progress.set(true);
     }
 }
 
@@ -68,24 +62,28 @@ mod http {
     use std::sync::OnceLock;
     use std::time::Duration;
 
-    use foreknown_loader::{MAX_REPLY, Reply};
+    use foreknown_loader::{MAX_REPLY, NoReply, Reply};
     use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
     use ureq::{Agent, Error};
 
-    pub async fn get(url: &str, timeout: Duration) -> Result<Reply, String> {
+    pub async fn get(url: &str, timeout: Duration) -> Result<Reply, NoReply> {
         let (sender, receiver) = futures_channel::oneshot::channel();
         let url = url.to_owned();
         let request = move || drop(sender.send(request(&url, timeout)));
-        std::thread::Builder::new()
-            .spawn(request)
-            .map_err(|error| error.to_string())?;
-        match receiver.await.map_err(|error| error.to_string())? {
+        let started = std::thread::Builder::new().spawn(request);
+        started.map_err(no_connection)?;
+        let seconds = timeout.as_secs();
+        match receiver.await.map_err(no_connection)? {
             Ok(reply) => Ok(reply),
-            Err(Error::Timeout(_)) => Err(format!("no reply in {} s", timeout.as_secs())),
-            Err(Error::BodyExceedsLimit(_)) => Err(format!("a reply over {} MB", MAX_REPLY >> 20)),
-            Err(Error::Io(error)) => Err(format!("no connection ({error})")),
-            Err(error) => Err(error.to_string()),
+            Err(Error::Timeout(_)) => Err(NoReply::TimedOut { seconds }),
+            Err(Error::BodyExceedsLimit(_)) => Err(NoReply::TooLarge),
+            Err(Error::Io(error)) => Err(no_connection(error)),
+            Err(error) => Err(no_connection(error)),
         }
+    }
+
+    fn no_connection(error: impl ToString) -> NoReply {
+        NoReply::NoConnection(error.to_string())
     }
 
     fn request(url: &str, timeout: Duration) -> Result<Reply, Error> {
@@ -133,7 +131,11 @@ mod http {
 
 #[cfg(not(feature = "network"))]
 mod http {
-    pub async fn get(_: &str, _: std::time::Duration) -> Result<super::Reply, String> {
-        Err("this build has no network support".into())
+    use foreknown_loader::{NoReply, Reply};
+
+    pub async fn get(_: &str, _: std::time::Duration) -> Result<Reply, NoReply> {
+        Err(NoReply::NoConnection(
+            "this build has no network support".into(),
+        ))
     }
 }

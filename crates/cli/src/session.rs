@@ -58,7 +58,7 @@ impl Session {
             disk,
             supplies,
             loader: Loader::new(settings.hosts()?),
-            network: Network::new(settings.offline, settings.timeout),
+            network: Network::new(settings.network_timeout()),
         })
     }
 

@@ -1,11 +1,12 @@
 //! Flags and the environment, applied to a workspace.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use foreknown_base::{Engine, Version};
+use foreknown_exchange::text::is_provider_schema;
 use foreknown_loader::Hosts;
 use foreknown_report::{Assumed, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;
@@ -154,7 +155,7 @@ impl Settings {
         for path in &self.schema {
             let text = disk::read_text(path, disk::MAX_SCHEMA)?;
             ensure!(
-                text.trim_start().starts_with('{') && text.contains("\"provider_schemas\""),
+                is_provider_schema(&text),
                 "{} is not the output of `terraform providers schema -json`",
                 path.display()
             );
@@ -190,6 +191,14 @@ impl Settings {
             workspace.variables.push(setting);
         }
         Ok(())
+    }
+
+    /// `None` when offline.
+    pub fn network_timeout(&self) -> Option<Duration> {
+        if self.offline {
+            return None;
+        }
+        Some(Duration::from_secs(self.timeout.into()))
     }
 
     pub fn hosts(&self) -> Result<Hosts> {

@@ -75,8 +75,9 @@ impl Supplies {
     pub fn place(&mut self, calls: &[ModuleUse], workspace: &mut Workspace) -> Result<bool> {
         let unloaded = calls.iter().filter(|call| call.dir.is_none());
         let mut has_moved = false;
-        for called in unloaded.filter_map(Called::of) {
-            let Called::Published { package, .. } = &called else {
+        for call in unloaded {
+            let called = Called::of(call, workspace);
+            let Some(called @ Called::Published { package, .. }) = &called else {
                 continue;
             };
             let is_for_it = |supply: &Supply| supply.package == *package && !supply.is_placed;
@@ -85,7 +86,7 @@ impl Supplies {
             };
             let supply = &mut self.given[index];
             supply.is_placed = true;
-            let placement = supply.find(&called).map_err(|why| {
+            let placement = supply.find(called).map_err(|why| {
                 anyhow!(
                     "--module: {} is not `{package}`: {why}",
                     supply.path.display()

@@ -6,3 +6,4 @@ pub mod contract;
 pub mod link;
 pub mod paste;
 pub mod render;
+pub mod text;

@@ -35,7 +35,7 @@ pub struct Gathering {
 impl Gathering {
     /// Whether a folder's entries are worth listing. If not, it is recorded as skipped.
     pub fn enters(&mut self, folder: &str) -> bool {
-        if paths::inside(RESOURCE_FORKS, folder).is_some() {
+        if paths::is_inside(RESOURCE_FORKS, folder) {
             return false;
         }
         let is_tool_folder = |above: &&str| {
@@ -72,7 +72,7 @@ impl Gathering {
     /// An entry's name as a workspace spells it.
     pub fn path(name: &str) -> Result<String, FolderError> {
         let path = paths::join("", &name.replace('\\', "/"));
-        if path.is_empty() || path.starts_with('/') || paths::inside("..", &path).is_some() {
+        if !paths::is_plain(&path) {
             return Err(FolderError::LeadsOutside(name.into()));
         }
         Ok(path)

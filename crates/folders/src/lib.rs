@@ -8,6 +8,7 @@ mod gathering;
 pub mod limits;
 mod links;
 mod placement;
+mod recognition;
 mod root;
 mod subtree;
 mod supply;

@@ -28,7 +28,7 @@ fn resolve(links: &BTreeMap<String, String>, top: &str, link: &str) -> Result<St
     let mut hops = 0;
     while let Some(part) = pending.pop() {
         let next = paths::join(&real, part);
-        if paths::is_outside(&next) || paths::inside(top, &next).is_none() {
+        if paths::is_outside(&next) || !paths::is_inside(top, &next) {
             return Err(Skipped::OuterLink);
         }
         let Some(target) = links.get(&next) else {

@@ -1,7 +1,7 @@
 //! Where the module that a call wants is, in whichever folder the user picked.
 
 use foreknown_base::{PackageAddress, Source, paths};
-use foreknown_report::ModuleUse;
+use foreknown_report::{AddedModule, ModuleUse, Workspace};
 
 use crate::error::FolderError;
 
@@ -16,6 +16,12 @@ pub enum Called {
         constraint: String,
         subfolder: String,
     },
+    /// In the user's copy of a published module, which is in the workspace folder `dir`.
+    Copy {
+        dir: String,
+        package: PackageAddress,
+        subfolder: String,
+    },
 }
 
 /// How a picked folder lies in the called repository.
@@ -27,31 +33,57 @@ pub struct Placement {
     pub to: String,
 }
 
+impl Placement {
+    /// The called module's folder, within the picked one.
+    pub(crate) fn find(&self, called: &Called) -> String {
+        let rest = paths::inside(&self.to, called.path()).unwrap_or_default();
+        paths::join(&self.from, rest)
+    }
+}
+
 impl Called {
-    pub fn of(call: &ModuleUse) -> Option<Called> {
-        Some(match call.source.parse().ok()? {
+    /// `None` if the call's `source` cannot be read.
+    pub fn of(call: &ModuleUse, workspace: &Workspace) -> Option<Called> {
+        let caller = paths::folder(&call.location.file);
+        match call.source.parse().ok()? {
             Source::Local(path) => {
-                Called::Local(paths::join(paths::folder(&call.location.file), &path))
+                let dir = workspace.unlinked(&paths::join(caller, &path));
+                Some(Called::copy(caller, &dir, workspace).unwrap_or(Called::Local(dir)))
             }
-            Source::Remote(remote) => Called::Published {
+            Source::Remote(remote) => Some(Called::Published {
                 package: remote.package,
                 constraint: call.constraint.clone().unwrap_or_default(),
                 subfolder: remote.subfolder,
-            },
+            }),
+        }
+    }
+
+    /// If `module` is in a copy of a published module, and `caller` is not.
+    fn copy(caller: &str, module: &str, workspace: &Workspace) -> Option<Called> {
+        let (dir, AddedModule::Copy { source, .. }) = workspace.added_module(module)? else {
+            return None;
+        };
+        if paths::is_inside(dir, caller) {
+            return None;
+        }
+        Some(Called::Copy {
+            dir: dir.into(),
+            package: source.parse().ok()?,
+            subfolder: paths::inside(dir, module)?.into(),
         })
     }
 
     /// The path of the module that is wanted, in its repository or workspace.
-    pub(crate) fn path(&self) -> &str {
+    fn path(&self) -> &str {
         match self {
             Called::Local(dir) => dir.trim_start_matches("../").trim_start_matches(".."),
-            Called::Published { subfolder, .. } => subfolder,
+            Called::Published { subfolder, .. } | Called::Copy { subfolder, .. } => subfolder,
         }
     }
 
     /// Whether a folder of this name is, by its name, the called repository.
     fn is_repository(&self, name: &str) -> bool {
-        let Called::Published { package, .. } = self else {
+        let (Called::Published { package, .. } | Called::Copy { package, .. }) = self else {
             return false;
         };
         let (repository, short) = match package {
@@ -76,7 +108,7 @@ impl Called {
 
     /// Whether the names of its folders say that a folder holds this module, and is no project
     /// of its own. `modules` are the folders in it that hold configuration.
-    pub fn is_named_by(&self, name: &str, modules: &[&str]) -> bool {
+    pub(crate) fn is_named_by(&self, name: &str, modules: &[&str]) -> bool {
         self.place_by_name(name, modules).is_some_and(|placement| {
             !placement.to.is_empty()
                 || self.is_named_repository(name, &placement)
@@ -119,7 +151,7 @@ impl Called {
             _ => top.is_empty() && !self.is_repository(name) && !has_neighbours(wanted, modules),
         };
         let top = modules.iter().min_by_key(|module| module.len());
-        let holds_all = |top: &str| modules.iter().all(|it| paths::inside(top, it).is_some());
+        let holds_all = |top: &str| modules.iter().all(|it| paths::is_inside(top, it));
         match top {
             Some(top) if holds_all(top) && is_candidate(top) => Ok(Placement {
                 from: (*top).into(),

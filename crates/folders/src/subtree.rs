@@ -43,7 +43,7 @@ pub fn copy_files(source: &Workspace, from: &str, target: &mut Workspace, to: &s
 
 /// Removes a folder, and every record of what was in it.
 pub fn remove_folder(workspace: &mut Workspace, dir: &str) {
-    let stays = |path: &str| paths::inside(dir, path).is_none();
+    let stays = |path: &str| !paths::is_inside(dir, path);
     workspace.files.retain(|path, _| stays(path));
     workspace.binary_files.retain(|path, _| stays(path));
     workspace.unfetched.retain(|path| stays(path));

@@ -11,7 +11,7 @@ use crate::subtree::{copy_files, free_folder, remove_folder};
 
 impl Folder {
     /// Whether the names of its folders say that it holds the called module.
-    pub fn is_named_as(&self, called: &Called) -> bool {
+    pub(crate) fn is_named_as(&self, called: &Called) -> bool {
         called.is_named_by(&self.name, &self.modules())
     }
 
@@ -29,29 +29,39 @@ impl Folder {
         called: &Called,
         workspace: &mut Workspace,
     ) -> Result<String, FolderError> {
-        let Placement { from, to } = self.place(called)?;
+        let placement = self.place(called)?;
+        let Placement { from, to } = &placement;
         let module = match called {
             Called::Local(dir) => {
-                if paths::inside(dir, &workspace.root).is_some() {
+                if paths::is_inside(dir, &workspace.root) {
                     return Err(FolderError::HoldsRoot);
                 }
-                let rest = paths::inside(&to, called.path()).unwrap_or_default();
-                let added = workspace.added_modules.get(dir).cloned();
-                if added.is_some() {
+                // Files that the user had there before are not this module's to remove.
+                if workspace.added_modules.contains_key(dir) {
                     remove_folder(workspace, dir);
                 }
-                copy_files(&self.contents, &paths::join(&from, rest), workspace, dir);
-                let added = added.unwrap_or(AddedModule::Local);
-                workspace.added_modules.insert(dir.clone(), added);
+                copy_files(&self.contents, &placement.find(called), workspace, dir);
+                workspace
+                    .added_modules
+                    .insert(dir.clone(), AddedModule::Local);
                 dir.clone()
+            }
+            Called::Copy { dir, subfolder, .. } => {
+                let (record, part) = (workspace.added_modules.remove(dir), paths::join(dir, to));
+                remove_folder(workspace, &part);
+                copy_files(&self.contents, from, workspace, &part);
+                if let Some(record) = record {
+                    workspace.added_modules.insert(dir.clone(), record);
+                }
+                paths::join(dir, subfolder)
             }
             Called::Published {
                 package,
                 constraint,
                 subfolder,
             } => {
-                let dir = make_room(workspace, &package.to_string(), constraint, &to);
-                copy_files(&self.contents, &from, workspace, &paths::join(&dir, &to));
+                let dir = make_room(workspace, &package.to_string(), constraint, to);
+                copy_files(&self.contents, from, workspace, &paths::join(&dir, to));
                 paths::join(&dir, subfolder)
             }
         };
@@ -76,7 +86,7 @@ fn make_room(workspace: &mut Workspace, address: &str, constraint: &str, part: &
         Some(AddedModule::Supplied { parts, .. }) => parts.clone(),
         _ => Vec::new(),
     };
-    parts.retain(|old| paths::inside(part, old).is_none());
+    parts.retain(|old| !paths::is_inside(part, old));
     parts.push(part.into());
     remove_folder(workspace, &paths::join(&dir, part));
     workspace.packages.retain(|package| {

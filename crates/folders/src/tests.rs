@@ -2,7 +2,7 @@ use std::io::{Cursor, Write};
 
 use ::zip::ZipWriter;
 use ::zip::write::SimpleFileOptions;
-use foreknown_report::{AddedModule, Skipped, Workspace};
+use foreknown_report::{AddedModule, Location, ModuleUse, Skipped, Workspace};
 
 use crate::limits::MAX_FILES;
 use crate::*;
@@ -300,4 +300,67 @@ fn parts_add_up_answer_one_release_and_go_without_a_trace() {
     assert!(workspace.package("acme/shop/aws", "2.0.0").is_none());
     remove_folder(&mut workspace, DIR);
     assert_eq!(workspace, Workspace::default());
+}
+
+fn call(source: &str) -> ModuleUse {
+    ModuleUse {
+        source: source.into(),
+        location: Location {
+            file: "main.tf".into(),
+            ..Location::default()
+        },
+        ..ModuleUse::default()
+    }
+}
+
+#[test]
+fn a_folder_of_any_name_is_the_module_if_it_declares_the_inputs() {
+    let calls = [call("acme/shop/aws")];
+    for (inputs, expected) in [
+        ("size = 1", true),
+        ("size = 1\nzone = 2", false),
+        ("count = 1", false),
+    ] {
+        let main = format!("module \"m\" {{\nsource = \"acme/shop/aws\"\n{inputs}\n}}");
+        let workspace = Workspace::from_files([("main.tf", main)]);
+        let folder = Folder {
+            name: "download".into(),
+            contents: Workspace::from_files([("variables.tf", "variable \"size\" {}")]),
+        };
+        let found = folder.missing_call(&workspace, &calls);
+        assert_eq!(found.is_some(), expected, "{inputs}");
+    }
+}
+
+#[test]
+fn a_copy_is_replaced_as_the_repository_that_it_came_from() {
+    let mut workspace = Workspace::from_files([("modules/m/modules/db/old.tf", "")]);
+    let record = AddedModule::Copy {
+        source: "acme/shop/aws//modules/db".into(),
+        version: None,
+    };
+    workspace.added_modules = [("modules/m".into(), record.clone())].into();
+    let called = Called::of(&call("./modules/m/modules/db"), &workspace).unwrap();
+    for (picked, expected) in [
+        (&["db/a.tf"][..], &["modules/m/modules/db/a.tf"][..]),
+        (
+            &["repo/b.tf", "repo/modules/db/b.tf"],
+            &["modules/m/b.tf", "modules/m/modules/db/b.tf"],
+        ),
+    ] {
+        folder(picked).supply(&called, &mut workspace).unwrap();
+        assert_eq!(names(&workspace), expected);
+        assert_eq!(Vec::from_iter(workspace.added_modules.values()), [&record]);
+    }
+}
+
+#[test]
+fn a_module_that_a_supplied_part_calls_can_be_supplied_too() {
+    const NET: &str = ".modules/acme-shop-aws/modules/net";
+    let mut workspace = Workspace::default();
+    let db = folder(&["db/main.tf"]).supply(&published("modules/db"), &mut workspace);
+    assert!(db.is_ok());
+    assert_eq!(workspace.why_skipped(NET), Some(Skipped::NotGiven));
+    let net = folder(&["net/main.tf"]).supply(&Called::Local(NET.into()), &mut workspace);
+    assert_eq!(workspace.why_skipped(&net.unwrap()), None);
 }

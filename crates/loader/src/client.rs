@@ -3,51 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
+use foreknown_base::paths;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
+use crate::error::{Attempts, HostError};
 use crate::hosts::{Host, Hosts};
-
-/// The longest reply that a transport should read, in bytes.
-pub const MAX_REPLY: usize = 20 << 20;
-
-const UNREADABLE: &str = "a reply that could not be read";
+use crate::transport::{Reply, Transport};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'.')
     .remove(b'_')
     .remove(b'~');
-
-/// The network and a cache. The loader makes several calls at once.
-#[expect(async_fn_in_trait, reason = "the futures stay on one thread")]
-pub trait Transport {
-    /// A plain GET with no credentials, and with a time limit. Any HTTP status is `Ok`; an error
-    /// is a short phrase such as `no reply in 15 s`.
-    async fn get(&self, url: &str) -> Result<Reply, String>;
-
-    /// What [`Transport::store`] was last given for this URL.
-    async fn cached(&self, url: &str) -> Option<Vec<u8>>;
-
-    /// Keeps a good reply. A full cache is no error.
-    async fn store(&self, url: &str, body: &[u8]);
-
-    fn progress(&self, _progress: Progress) {}
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reply {
-    pub status: u16,
-    pub body: Vec<u8>,
-}
-
-/// How far one package is. `total` is 0 until its files are listed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Progress {
-    pub address: String,
-    pub done: usize,
-    pub total: usize,
-}
 
 /// Whether a reply can go out of date.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +29,7 @@ pub(crate) enum Life {
 pub(crate) struct Client<'a, T> {
     pub transport: &'a T,
     pub hosts: &'a Hosts,
-    attempts: RefCell<Vec<(Host, String)>>,
+    attempts: RefCell<Attempts>,
     /// Hosts that did not answer. Waiting for one again, file after file, would take minutes.
     silent: RefCell<BTreeSet<Host>>,
     doubts_cache: Cell<bool>,
@@ -89,10 +57,11 @@ impl<'a, T: Transport> Client<'a, T> {
         host: Host,
         path: &str,
         life: Life,
-        read: impl Fn(&[u8]) -> Result<R, &'static str>,
+        read: impl Fn(&[u8]) -> Result<R, HostError>,
     ) -> Option<R> {
         let base = self.hosts.base(host);
         if base.is_empty() {
+            self.record(host, HostError::TurnedOff);
             return None;
         }
         let url = format!("{base}/{path}");
@@ -106,21 +75,21 @@ impl<'a, T: Transport> Client<'a, T> {
         if self.silent.borrow().contains(&host) {
             return cached().await;
         }
-        let failure = match self.transport.get(&url).await {
+        let error = match self.transport.get(&url).await {
             Ok(Reply { status: 200, body }) => match read(&body) {
                 Ok(found) => {
                     self.transport.store(&url, &body).await;
                     return Some(found);
                 }
-                Err(failure) => failure.into(),
+                Err(error) => error,
             },
-            Ok(reply) => refusal(&reply),
-            Err(failure) => {
+            Ok(reply) => HostError::refused(&reply),
+            Err(error) => {
                 self.silent.borrow_mut().insert(host);
-                failure
+                HostError::NoReply(error)
             }
         };
-        self.record(host, failure);
+        self.record(host, error);
         cached().await
     }
 
@@ -133,7 +102,7 @@ impl<'a, T: Transport> Client<'a, T> {
     ) -> Option<R> {
         let read = |body: &[u8]| {
             let json = serde_json::from_slice(body).ok();
-            json.as_ref().and_then(&read).ok_or(UNREADABLE)
+            json.as_ref().and_then(&read).ok_or(HostError::Unreadable)
         };
         self.get(host, path, life, read).await
     }
@@ -152,7 +121,7 @@ impl<'a, T: Transport> Client<'a, T> {
             found = read(&self.items(host, path, Life::Changing).await?);
         }
         if found.is_none() {
-            self.record(host, UNREADABLE.into());
+            self.record(host, HostError::Unreadable);
         }
         found
     }
@@ -171,41 +140,17 @@ impl<'a, T: Transport> Client<'a, T> {
                 return Some(all);
             }
         }
-        self.record(host, format!("a list of more than {PAGES} pages"));
+        self.record(host, HostError::TooManyPages(PAGES));
         None
     }
 
-    pub fn record(&self, host: Host, failure: String) {
-        let mut attempts = self.attempts.borrow_mut();
-        let attempt = (host, failure);
-        if !attempts.contains(&attempt) {
-            attempts.push(attempt);
-        }
+    pub fn record(&self, host: Host, error: HostError) {
+        self.attempts.borrow_mut().add(host, error);
     }
 
-    /// A sentence on what went wrong, followed by what each host answered.
-    pub fn failure(&self, what: &str) -> String {
-        let attempt = |(host, failure): &(Host, String)| format!("{}: {failure}", host.title());
-        let attempts: Vec<String> = self.attempts.borrow().iter().map(attempt).collect();
-        match attempts.is_empty() {
-            true => format!("{what}."),
-            false => format!("{what}. Tried {}.", attempts.join("; ")),
-        }
+    pub fn attempts(&self) -> Attempts {
+        self.attempts.borrow().clone()
     }
-}
-
-fn refusal(reply: &Reply) -> String {
-    let body = String::from_utf8_lossy(&reply.body).to_ascii_lowercase();
-    let meaning = match reply.status {
-        429 => "rate limit reached",
-        403 if body.contains("rate limit") => "rate limit reached",
-        403 if body.contains("size") => "too large",
-        401 | 403 => "access refused",
-        404 => "not found, or private",
-        500.. => "server error",
-        _ => "unexpected reply",
-    };
-    format!("{meaning} ({})", reply.status)
 }
 
 /// For one segment of a URL's path, or one value in its query.
@@ -217,7 +162,7 @@ pub(crate) fn encode_path(path: &str) -> String {
     Vec::from_iter(path.split('/').map(encode)).join("/")
 }
 
-/// A path that a URL or a workspace would not take upwards.
-pub(crate) fn is_plain(path: &str) -> bool {
-    !path.contains('\\') && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
+/// Whether a path stays where it is put, in a workspace and in a URL, where `\` counts as `/`.
+pub(crate) fn stays_inside(path: &str) -> bool {
+    !path.contains('\\') && paths::is_plain(path)
 }

@@ -1,4 +1,7 @@
-use foreknown_report::{Package, Skipped, Workspace};
+use foreknown_report::{Need, Package, PackageState, Skipped, Workspace};
+
+use crate::error::LoadError;
+use crate::wanted::Wanted;
 
 /// What the loader found. It is apart from the workspace, which may be edited meanwhile.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +14,40 @@ pub struct Delivery {
 }
 
 impl Delivery {
+    /// What a load of these needs gives if the user will not wait for it: each package has failed.
+    pub fn cancelled(workspace: &Workspace, needs: &[Need]) -> Delivery {
+        let (wanted, error) = (Wanted::new(workspace, needs), &LoadError::Cancelled);
+        let modules = wanted.modules.into_keys();
+        let modules = modules.map(|call| Delivery::failed_call(call, error));
+        let files = wanted.files.into_keys();
+        let files = files.map(|dir| Delivery::failed_folder(workspace, dir, error));
+        modules
+            .chain(files)
+            .fold(Delivery::default(), Delivery::merge)
+    }
+
+    pub(crate) fn failed_call((address, constraint): (&str, &str), error: &LoadError) -> Delivery {
+        let reason = error.to_string();
+        Delivery {
+            packages: vec![Package {
+                address: address.into(),
+                constraint: Some(constraint.into()),
+                state: PackageState::Failed { reason },
+            }],
+            ..Delivery::default()
+        }
+    }
+
+    /// Fails every package that was fetched into `dir`: several constraints may choose one release.
+    pub(crate) fn failed_folder(workspace: &Workspace, dir: &str, error: &LoadError) -> Delivery {
+        let packages = workspace.packages.iter();
+        packages
+            .filter(|package| package.fetched_dir() == Some(dir))
+            .filter_map(|package| Some((&*package.address, package.constraint.as_deref()?)))
+            .map(|call| Delivery::failed_call(call, error))
+            .fold(Delivery::default(), Delivery::merge)
+    }
+
     /// Whether applying it would change nothing, so that there is no use in analysing again.
     pub fn is_empty(&self) -> bool {
         self.packages.is_empty() && self.files.is_empty() && self.lost.is_empty()

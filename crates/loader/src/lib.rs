@@ -4,15 +4,18 @@
 
 mod client;
 mod delivery;
+mod error;
 mod hosts;
 mod listing;
 mod loader;
 mod repository;
 #[cfg(test)]
 mod tests;
+mod transport;
 mod tree;
+mod wanted;
 
-pub use client::{MAX_REPLY, Progress, Reply, Transport};
 pub use delivery::Delivery;
 pub use hosts::Hosts;
 pub use loader::Loader;
+pub use transport::{MAX_REPLY, NoReply, Progress, Reply, Transport};

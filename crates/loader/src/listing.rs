@@ -8,7 +8,7 @@ use serde_json::Value;
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
-use crate::client::is_plain;
+use crate::client::stays_inside;
 
 pub(crate) type Listing = BTreeMap<String, Hash>;
 
@@ -59,6 +59,6 @@ fn listing(files: Vec<(&str, Hash)>) -> Option<Listing> {
     if files.is_empty() {
         return None;
     }
-    let inside = files.into_iter().filter(|(path, _)| is_plain(path));
+    let inside = files.into_iter().filter(|(path, _)| stays_inside(path));
     Some(inside.map(|(path, hash)| (path.to_owned(), hash)).collect())
 }

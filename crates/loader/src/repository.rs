@@ -5,51 +5,105 @@ use std::collections::BTreeSet;
 use foreknown_base::{Constraint, Flavour, PackageAddress, Version};
 use serde_json::Value;
 
-use crate::client::{Client, Life, Transport, encode, encode_path, is_plain};
+use crate::client::{Client, Life, encode, encode_path, stays_inside};
+use crate::error::LoadError;
 use crate::hosts::{Host, Hosts};
+use crate::transport::Transport;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Repository {
-    pub on_gitlab: bool,
+    pub forge: Forge,
     /// Such as `owner/name`.
     pub path: String,
     /// `NAMESPACE/NAME/PROVIDER`, for a registry module.
     pub registry: Option<String>,
 }
 
+/// Which hosts serve a repository.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Forge {
+    Github,
+    Gitlab,
+}
+
+/// The release or ref to load.
+pub(crate) struct Release {
+    /// `None` for the default branch.
+    pub version: Option<String>,
+    /// Every release, if they had to be listed.
+    pub all: Vec<String>,
+}
+
 impl Repository {
-    pub fn of(address: &str, hosts: &Hosts) -> Result<Self, String> {
-        let package: PackageAddress = address
-            .parse::<PackageAddress>()
-            .map_err(|error| error.to_string())?;
-        let (on_gitlab, path, registry) = match &package {
+    pub fn of(address: &str, hosts: &Hosts) -> Result<Self, LoadError> {
+        let package: PackageAddress = address.parse()?;
+        let (forge, path, registry) = match &package {
             PackageAddress::Registry {
                 host: None,
                 namespace,
                 name,
                 provider,
-            } => (
-                false,
-                format!("{namespace}/terraform-{provider}-{name}"),
-                Some(package.to_string()),
-            ),
+            } => {
+                let path = format!("{namespace}/terraform-{provider}-{name}");
+                (Forge::Github, path, Some(package.to_string()))
+            }
             PackageAddress::Git { host, path }
                 if host == "github.com" && path.matches('/').count() == 1 =>
             {
-                (false, path.clone(), None)
+                (Forge::Github, path.clone(), None)
             }
             PackageAddress::Git { host, path } if hosts.is_gitlab(host) => {
-                (true, path.clone(), None)
+                (Forge::Gitlab, path.clone(), None)
             }
-            _ => {
-                return Err("Only modules in the public registries, on GitHub and on GitLab load by themselves.".into());
-            }
+            _ => return Err(LoadError::NotPublic),
         };
         Ok(Repository {
-            on_gitlab,
+            forge,
             path,
             registry,
         })
+    }
+
+    /// `constraint` is a registry module's `version`, or a git ref. A pinned release is preferred.
+    pub async fn choose<T: Transport>(
+        &self,
+        client: &Client<'_, T>,
+        constraint: &str,
+        pins: Option<&BTreeSet<String>>,
+    ) -> Result<Release, LoadError> {
+        let unlisted = |version| Release {
+            version,
+            all: Vec::new(),
+        };
+        if self.registry.is_none() {
+            return match constraint {
+                "" => Ok(unlisted(None)),
+                _ if stays_inside(constraint) => Ok(unlisted(Some(constraint.into()))),
+                _ => Err(LoadError::InvalidRef(constraint.into())),
+            };
+        }
+        let allowed = Constraint::parse(constraint, Flavour::Module)?;
+        let pins = pins.into_iter().flatten();
+        let pins: Vec<Version> = pins.filter_map(|pin| pin.parse().ok()).collect();
+        if let Some(version) = allowed.exact().or(allowed.newest(&pins)) {
+            return Ok(unlisted(Some(version.to_string())));
+        }
+        let is_enough = |releases: &[Version]| allowed.newest(releases).is_some();
+        let Some(releases) = self.releases(client, is_enough).await else {
+            return Err(LoadError::ReleasesNotListed(client.attempts()));
+        };
+        match (allowed.newest(&releases), releases.last()) {
+            (Some(version), _) => Ok(Release {
+                version: Some(version.to_string()),
+                all: releases.iter().map(Version::to_string).collect(),
+            }),
+            (None, Some(newest)) => Err(LoadError::NoMatchingRelease {
+                constraint: constraint.into(),
+                newest: newest.clone(),
+                attempts: client.attempts(),
+            }),
+            (None, None) => Err(LoadError::NoReleases(client.attempts())),
+        }
     }
 
     /// The start of a path in GitLab's API.
@@ -63,9 +117,9 @@ impl Repository {
         client: &Client<'_, T>,
         enough: impl Fn(&[Version]) -> bool,
     ) -> Option<Vec<Version>> {
-        let hosts: &[Host] = match self.on_gitlab {
-            true => &[Host::Gitlab],
-            false => &[Host::JsdelivrData, Host::OpenTofu, Host::GithubApi],
+        let hosts: &[Host] = match self.forge {
+            Forge::Gitlab => &[Host::Gitlab],
+            Forge::Github => &[Host::JsdelivrData, Host::OpenTofu, Host::GithubApi],
         };
         let mut longest: Option<Vec<Version>> = None;
         for &host in hosts {
@@ -133,11 +187,14 @@ impl Repository {
         let read = |json: &Value| {
             let link = json["link"].as_str()?.split_once("github.com/")?.1;
             let (path, tag) = link.split_once("/tree/")?;
+            if !stays_inside(link) || path.matches('/').count() != 1 {
+                return None;
+            }
             let moved = Repository {
                 path: path.into(),
                 ..self.clone()
             };
-            (is_plain(link) && path.matches('/').count() == 1).then(|| (moved, tag.to_owned()))
+            Some((moved, tag.to_owned()))
         };
         client.json(Host::OpenTofu, &path, Life::Fixed, read).await
     }
@@ -146,38 +203,4 @@ impl Repository {
         let address = self.registry.as_ref()?.to_ascii_lowercase();
         Some(format!("registry/docs/modules/{address}"))
     }
-}
-
-/// The release of a registry module to load, and all of its releases if they had to be listed.
-pub(crate) async fn choose<T: Transport>(
-    client: &Client<'_, T>,
-    repository: &Repository,
-    text: &str,
-    pins: Option<&BTreeSet<String>>,
-) -> Result<(Option<String>, Vec<String>), String> {
-    let constraint = Constraint::parse(text, Flavour::Module).map_err(|error| error.to_string())?;
-    let pins: Vec<Version> = pins
-        .into_iter()
-        .flatten()
-        .filter_map(|pin| pin.parse().ok())
-        .collect();
-    if let Some(version) = constraint.exact().or(constraint.newest(&pins)) {
-        return Ok((Some(version.to_string()), Vec::new()));
-    }
-    let releases = repository
-        .releases(client, |releases| constraint.newest(releases).is_some())
-        .await;
-    let releases = releases.ok_or_else(|| client.failure("Its releases could not be listed"))?;
-    let version = constraint
-        .newest(&releases)
-        .ok_or_else(|| match releases.last() {
-            Some(newest) => client.failure(&format!(
-                "No release matches `{text}`; the newest is {newest}"
-            )),
-            None => client.failure("It has no releases"),
-        })?;
-    Ok((
-        Some(version.to_string()),
-        releases.iter().map(Version::to_string).collect(),
-    ))
 }

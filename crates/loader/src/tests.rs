@@ -20,7 +20,7 @@ struct Canned {
 }
 
 impl Transport for Canned {
-    async fn get(&self, url: &str) -> Result<Reply, String> {
+    async fn get(&self, url: &str) -> Result<Reply, NoReply> {
         self.waiting.set(self.waiting.get() + 1);
         self.most_waiting
             .set(self.most_waiting.get().max(self.waiting.get()));
@@ -242,4 +242,43 @@ fn blobs_have_the_ids_that_git_gives_them() {
         let hash = listing::Hash::Blob(id.into());
         assert!(hash.matches(b"hello\n") && !hash.matches(b"hello"), "{id}");
     }
+}
+
+#[test]
+fn a_failure_says_so_when_no_host_is_on() {
+    let names = ["jsdelivr_data", "opentofu", "github_api"];
+    let off = names.map(|name| (name.to_owned(), json!("")));
+    let hosts = serde_json::from_value(Value::Object(off.into_iter().collect())).unwrap();
+    let needs = [Need::Module {
+        address: "acme/net/aws".into(),
+        constraint: "~> 1.0".into(),
+        subfolder: String::new(),
+    }];
+    let mut workspace = Workspace::default();
+    finish(Loader::new(hosts).load(&canned(&[]), &workspace, &needs)).apply(&mut workspace);
+    assert!(reason(&workspace).ends_with("is turned off in the settings."));
+}
+
+#[test]
+fn a_cancelled_load_leaves_nothing_to_ask_for() {
+    let listing = tree(&[("a.tf", ""), ("note.txt", "")]);
+    let transport = canned(&[("recursive=1", &listing), ("a.tf", "")]);
+    let mut workspace = load(&transport, "github.com/acme/net", "main");
+    let needs = [
+        Need::Files {
+            paths: workspace.unfetched.iter().cloned().collect(),
+        },
+        Need::Module {
+            address: "acme/db/aws".into(),
+            constraint: String::new(),
+            subfolder: String::new(),
+        },
+    ];
+    Delivery::cancelled(&workspace, &needs).apply(&mut workspace);
+    let states = workspace.packages.into_iter().map(|package| package.state);
+    let reason = "Loading was cancelled.".into();
+    assert_eq!(
+        Vec::from_iter(states),
+        vec![PackageState::Failed { reason }; 2]
+    );
 }

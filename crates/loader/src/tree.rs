@@ -1,16 +1,20 @@
 //! The files of a repository at one ref.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 
 use foreknown_base::{Version, paths};
-use futures_util::stream::{self, StreamExt};
+use futures_util::stream::{self, StreamExt, TryStreamExt};
 use serde_json::Value;
 
-use crate::client::{Client, Life, Progress, Transport, encode, encode_path};
+use crate::client::{Client, Life, encode, encode_path};
+use crate::error::{HostError, LoadError};
 use crate::hosts::Host;
 use crate::listing::{self, Hash, Listing};
-use crate::repository::Repository;
+use crate::repository::{Forge, Repository};
+use crate::transport::{Progress, Transport};
 
+pub(crate) const DEFAULT_BRANCH: &str = "HEAD";
 const FILES_AT_ONCE: usize = 12;
 
 pub(crate) struct Tree {
@@ -23,13 +27,12 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// `reference` is a registry module's release or a git ref; `None` is the default branch.
+    /// `reference` is a registry module's release or a git ref.
     pub async fn open<T: Transport>(
         client: &Client<'_, T>,
         repository: &Repository,
-        reference: Option<&str>,
+        reference: &str,
     ) -> Option<Tree> {
-        let reference = reference.unwrap_or("HEAD");
         if repository.registry.is_none() {
             return Tree::list(client, repository, vec![reference.into()]).await;
         }
@@ -38,11 +41,10 @@ impl Tree {
             return Some(tree);
         }
         let (moved, tag) = repository.registered(client, reference).await?;
-        let is_news = moved.path != repository.path || !usual.contains(&tag);
-        match is_news {
-            true => Tree::list(client, &moved, vec![tag]).await,
-            false => None,
+        if moved.path == repository.path && usual.contains(&tag) {
+            return None;
         }
+        Tree::list(client, &moved, vec![tag]).await
     }
 
     async fn list<T: Transport>(
@@ -64,8 +66,8 @@ impl Tree {
             listed_by,
             files,
         };
-        if repository.on_gitlab {
-            let at = if refs[0] == "HEAD" {
+        if repository.forge == Forge::Gitlab {
+            let at = if refs[0] == DEFAULT_BRANCH {
                 String::new()
             } else {
                 format!("ref={}&", encode(&refs[0]))
@@ -97,7 +99,7 @@ impl Tree {
             };
             match client.json(Host::GithubApi, &path, life, read).await {
                 Some((files, false)) => return Some(tree(Host::GithubApi, vec![reference], files)),
-                Some(_) => client.record(Host::GithubApi, "too many files to list".into()),
+                Some(_) => client.record(Host::GithubApi, HostError::TooManyFiles),
                 None => {}
             }
         }
@@ -106,6 +108,35 @@ impl Tree {
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
+    }
+
+    /// Some of the files, by their paths in the workspace folder `dir`.
+    pub async fn fetch<T: Transport>(
+        &self,
+        client: &Client<'_, T>,
+        address: &str,
+        dir: &str,
+        wanted: &BTreeSet<&str>,
+    ) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
+        let done = Cell::new(0);
+        let read = async |path: &&str| {
+            let bytes = self.read(client, path).await;
+            done.set(done.get() + 1);
+            client.transport.progress(Progress {
+                address: address.into(),
+                done: done.get(),
+                total: wanted.len(),
+            });
+            match bytes {
+                Some(bytes) => Ok((paths::join(dir, path), bytes)),
+                None => Err(LoadError::FileNotFetched {
+                    path: (*path).into(),
+                    attempts: client.attempts(),
+                }),
+            }
+        };
+        let reads = stream::iter(wanted).map(read).buffered(FILES_AT_ONCE);
+        reads.try_collect().await
     }
 
     async fn read<T: Transport>(&self, client: &Client<'_, T>, path: &str) -> Option<Vec<u8>> {
@@ -119,26 +150,18 @@ impl Tree {
     /// Hosts serve a symbolic link as a file that holds its target, and jsDelivr does not say
     /// which files those are. A lone path is never a valid configuration file, though.
     fn link_target(&self, path: &str, bytes: &[u8]) -> Option<String> {
-        let target = str::from_utf8(bytes)
-            .ok()
-            .filter(|text| paths::is_configuration(path) && !text.contains('\n'))?;
-        let mut parts: Vec<&str> = path.split('/').collect();
-        parts.pop();
-        for part in target.split('/') {
-            match part {
-                "." => {}
-                ".." => drop(parts.pop()?),
-                part => parts.push(part),
-            }
+        if !paths::is_configuration(path) || bytes.contains(&b'\n') {
+            return None;
         }
-        Some(parts.join("/")).filter(|target| self.files.contains_key(target))
+        let target = paths::join(paths::folder(path), str::from_utf8(bytes).ok()?);
+        Some(target).filter(|target| self.files.contains_key(target))
     }
 
     async fn download<T: Transport>(&self, client: &Client<'_, T>, path: &str) -> Option<Vec<u8>> {
         let hash = self.files.get(path)?;
         let read = |body: &[u8]| {
             if !hash.matches(body) {
-                return Err("a file that does not match its listed hash");
+                return Err(HostError::WrongHash);
             }
             Ok(body.to_vec())
         };
@@ -161,35 +184,6 @@ impl Tree {
         }
         None
     }
-}
-
-/// Some of a tree's files, by their paths in the workspace folder `dir`.
-pub(crate) async fn fetch<T: Transport>(
-    client: &Client<'_, T>,
-    address: &str,
-    tree: &Tree,
-    dir: &str,
-    paths: Vec<&str>,
-) -> Result<Vec<(String, Vec<u8>)>, String> {
-    let (done, total) = (Cell::new(0), paths.len());
-    let read = async |path: &str| {
-        let bytes = tree.read(client, path).await;
-        done.set(done.get() + 1);
-        client.transport.progress(Progress {
-            address: address.into(),
-            done: done.get(),
-            total,
-        });
-        let bytes = bytes
-            .ok_or_else(|| client.failure(&format!("Its file `{path}` could not be fetched")))?;
-        Ok::<_, String>((format!("{dir}/{path}"), bytes))
-    };
-    let mut reads = stream::iter(paths).map(read).buffered(FILES_AT_ONCE);
-    let mut files = Vec::new();
-    while let Some(file) = reads.next().await {
-        files.push(file?);
-    }
-    Ok(files)
 }
 
 fn jsdelivr_ref(reference: &str) -> String {

@@ -12,6 +12,7 @@ mod repair;
 mod report;
 mod skipped;
 mod workspace;
+mod workspace_json;
 
 pub use contract::{CONTRACT_VERSION, Contract, ContractFailure, ContractRow, MustBeKnown};
 pub use diagnostic::{Cause, CauseKind, Diagnostic, Severity, Step, StepRole};
@@ -28,3 +29,4 @@ pub use skipped::Skipped;
 pub use workspace::{
     AddedModule, Assumed, Package, PackageState, VariableSetting, WORKSPACE_VERSION, Workspace,
 };
+pub use workspace_json::WorkspaceJson;

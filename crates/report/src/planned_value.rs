@@ -3,6 +3,7 @@ use std::fmt::Write;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value as Json;
 
 const UNKNOWN: &str = "$unknown";
 const OPAQUE: &str = "$opaque";
@@ -10,9 +11,13 @@ const UNDETERMINED: &str = "$undetermined";
 const SENSITIVE: &str = "$sensitive";
 /// For a number that JSON readers would not hold.
 const NUMBER: &str = "$number";
+/// Around a map that has one of these tags as a key, which would otherwise read as that tag.
+const MAP: &str = "$map";
+const TAGS: [&str; 6] = [UNKNOWN, OPAQUE, UNDETERMINED, SENSITIVE, NUMBER, MAP];
 
 /// A value as a plan holds it. In JSON, what has no value yet is `{"$unknown": true}`,
 /// `{"$opaque": true}` or `{"$undetermined": true}`, and a secret is `{"$sensitive": true}`.
+/// A map that has such a key of its own is wrapped, as `{"$map": {"$unknown": true}}`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PlannedValue {
     Null,
@@ -82,34 +87,38 @@ impl PlannedValue {
         }
     }
 
-    fn from_json(json: serde_json::Value) -> Self {
-        use serde_json::Value as Json;
+    fn from_json(json: &Json) -> Self {
         match json {
             Json::Null => PlannedValue::Null,
-            Json::Bool(value) => PlannedValue::Bool(value),
+            Json::Bool(value) => PlannedValue::Bool(*value),
             Json::Number(number) => PlannedValue::Number(number.to_string()),
-            Json::String(text) => PlannedValue::String(text),
-            Json::Array(items) => {
-                PlannedValue::List(items.into_iter().map(Self::from_json).collect())
+            Json::String(text) => PlannedValue::String(text.clone()),
+            Json::Array(items) => PlannedValue::List(items.iter().map(Self::from_json).collect()),
+            Json::Object(entries) => {
+                Self::from_tag(entries).unwrap_or_else(|| Self::from_entries(entries))
             }
-            Json::Object(entries) => match entries.iter().next().filter(|_| entries.len() == 1) {
-                Some((key, Json::Bool(true))) if key == UNKNOWN => PlannedValue::Unknown,
-                Some((key, Json::Bool(true))) if key == OPAQUE => PlannedValue::Opaque,
-                Some((key, Json::Bool(true))) if key == UNDETERMINED => PlannedValue::Undetermined,
-                Some((key, Json::Bool(true))) if key == SENSITIVE => PlannedValue::Sensitive,
-                Some((key, Json::String(digits))) if key == NUMBER => {
-                    PlannedValue::Number(digits.clone())
-                }
-                _ => {
-                    let entries = entries.into_iter();
-                    PlannedValue::Map(
-                        entries
-                            .map(|(key, item)| (key, Self::from_json(item)))
-                            .collect(),
-                    )
-                }
-            },
         }
+    }
+
+    fn from_tag(object: &serde_json::Map<String, Json>) -> Option<Self> {
+        if object.len() != 1 {
+            return None;
+        }
+        let (key, value) = object.iter().next()?;
+        match (key.as_str(), value) {
+            (UNKNOWN, Json::Bool(true)) => Some(PlannedValue::Unknown),
+            (OPAQUE, Json::Bool(true)) => Some(PlannedValue::Opaque),
+            (UNDETERMINED, Json::Bool(true)) => Some(PlannedValue::Undetermined),
+            (SENSITIVE, Json::Bool(true)) => Some(PlannedValue::Sensitive),
+            (NUMBER, Json::String(digits)) => Some(PlannedValue::Number(digits.clone())),
+            (MAP, Json::Object(entries)) => Some(Self::from_entries(entries)),
+            _ => None,
+        }
+    }
+
+    fn from_entries(entries: &serde_json::Map<String, Json>) -> Self {
+        let entry = |(key, item): (&String, &Json)| (key.clone(), Self::from_json(item));
+        PlannedValue::Map(entries.iter().map(entry).collect())
     }
 }
 
@@ -142,6 +151,9 @@ impl Serialize for PlannedValue {
             PlannedValue::Number(digits) => serialize_number(digits, serializer),
             PlannedValue::String(text) => serializer.serialize_str(text),
             PlannedValue::List(items) => items.serialize(serializer),
+            PlannedValue::Map(entries) if TAGS.iter().any(|tag| entries.contains_key(*tag)) => {
+                tagged(serializer, MAP, entries)
+            }
             PlannedValue::Map(entries) => entries.serialize(serializer),
             PlannedValue::Unknown => tagged(serializer, UNKNOWN, &true),
             PlannedValue::Opaque => tagged(serializer, OPAQUE, &true),
@@ -153,7 +165,7 @@ impl Serialize for PlannedValue {
 
 impl<'de> Deserialize<'de> for PlannedValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        serde_json::Value::deserialize(deserializer).map(Self::from_json)
+        Json::deserialize(deserializer).map(|json| Self::from_json(&json))
     }
 }
 
@@ -166,6 +178,25 @@ mod tests {
         let json = r#"{"a":[1,0.5,"x",null,{"$unknown":true}],"b":{"$opaque":true},"c":{"$number":"1e400"},"d":{"$sensitive":true}}"#;
         let value: PlannedValue = serde_json::from_str(json).unwrap();
         assert_eq!(serde_json::to_string(&value).unwrap(), json);
+    }
+
+    #[test]
+    fn a_map_that_looks_like_a_tag_stays_a_map() {
+        let map = |key: &str, value| PlannedValue::Map([(key.into(), value)].into());
+        let lookalike = map(UNKNOWN, PlannedValue::Bool(true));
+        let json = serde_json::to_string(&lookalike).unwrap();
+        assert_eq!(json, r#"{"$map":{"$unknown":true}}"#);
+        for tag in TAGS {
+            for inner in [
+                PlannedValue::Bool(true),
+                PlannedValue::Unknown,
+                lookalike.clone(),
+            ] {
+                let value = map(tag, inner);
+                let json = serde_json::to_string(&value).unwrap();
+                assert_eq!(serde_json::from_str::<PlannedValue>(&json).unwrap(), value);
+            }
+        }
     }
 
     #[test]

@@ -13,6 +13,9 @@ pub struct Report {
     pub version: u32,
     /// `None` when foreknown cannot tell.
     pub plans: Option<bool>,
+    /// The root module declares nothing. The engine plans that, but it answers no question.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub empty: bool,
     /// The answer in one sentence; `backticks` mark code.
     pub verdict: String,
     /// The release that was modelled, such as `terraform@1.15.5`.

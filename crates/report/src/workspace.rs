@@ -5,9 +5,10 @@ use std::rc::Rc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use foreknown_base::paths;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::Skipped;
+use crate::skipped::Skipped;
 
 pub const WORKSPACE_VERSION: u32 = 1;
 
@@ -17,6 +18,7 @@ pub const WORKSPACE_VERSION: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Workspace {
+    #[serde(deserialize_with = "known_version")]
     pub version: u32,
     pub files: BTreeMap<String, Rc<str>>,
     /// Files that are not text, in Base64, for `filebase64` and the file hashes.
@@ -64,6 +66,17 @@ pub struct Workspace {
     pub strict: bool,
     /// RFC 3339, for `plantimestamp()`, which is opaque without it.
     pub plan_time: Option<String>,
+}
+
+/// A later version may give a field another meaning, so reading on would give a wrong answer.
+pub(crate) fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let version = u32::deserialize(deserializer)?;
+    if version != WORKSPACE_VERSION {
+        return Err(D::Error::custom(format!(
+            "the workspace is in format {version}, and this release reads format {WORKSPACE_VERSION}"
+        )));
+    }
+    Ok(version)
 }
 
 impl Default for Workspace {
@@ -144,10 +157,14 @@ impl Workspace {
         })
     }
 
+    /// The innermost module that the user added and that holds a path, with its folder.
+    pub fn added_module<'a>(&self, path: &'a str) -> Option<(&'a str, &AddedModule)> {
+        paths::ancestors(path).find_map(|dir| Some((dir, self.added_modules.get(dir)?)))
+    }
+
     /// Whether a file is a paste's own text, in which what is undeclared may have been left out.
     pub fn is_pasted(&self, path: &str) -> bool {
-        let mut added = self.added_modules.keys();
-        self.paste && !self.is_published(path) && !added.any(|dir| paths::is_inside(dir, path))
+        self.paste && !self.is_published(path) && self.added_module(path).is_none()
     }
 
     /// The path of every file that is known to exist, read or not, and of what was skipped.
@@ -200,12 +217,14 @@ impl Workspace {
             if let Some(why) = self.skipped.get(above) {
                 return Some(*why);
             }
-            if let Some(AddedModule::Supplied { parts, .. }) = self.added_modules.get(above) {
-                let inner = paths::inside(above, path)?;
-                if !parts.iter().any(|part| paths::is_inside(part, inner)) {
-                    return Some(Skipped::NotGiven);
-                }
+            let Some(added) = self.added_modules.get(above) else {
+                continue;
+            };
+            // A module that the user added fills whatever gap it was put in.
+            if added.covers(paths::inside(above, path)?) {
+                return None;
             }
+            return Some(Skipped::NotGiven);
         }
         None
     }
@@ -245,6 +264,18 @@ pub enum AddedModule {
     },
 }
 
+impl AddedModule {
+    /// Whether a path within the module's folder is in a part that was given.
+    fn covers(&self, path: &str) -> bool {
+        match self {
+            AddedModule::Supplied { parts, .. } => {
+                parts.iter().any(|part| paths::is_inside(part, path))
+            }
+            AddedModule::Local | AddedModule::Copy { .. } => true,
+        }
+    }
+}
+
 /// The host's answer to a [`crate::Need::Module`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Package {
@@ -267,6 +298,14 @@ impl Package {
                 version: None,
                 releases: Vec::new(),
             },
+        }
+    }
+
+    /// Its folder, if a loader fetched it.
+    pub fn fetched_dir(&self) -> Option<&str> {
+        match &self.state {
+            PackageState::Loaded { dir, .. } if self.constraint.is_some() => Some(dir),
+            _ => None,
         }
     }
 

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use foreknown_analysis::{Analyzer, Input, Options, paste};
 use foreknown_folders::{Folder, FolderError, Gathering};
 use foreknown_protocol::ByteBuf;
+use foreknown_report::WorkspaceJson;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -58,25 +59,29 @@ enum Entry {
 #[wasm_bindgen]
 impl Opened {
     pub fn workspace(json: &str, root: Option<String>) -> Result<Opened, String> {
-        let workspace = serde_json::from_str(json).map_err(words)?;
-        Input::from_workspace(workspace, root.as_deref())
-            .map(Opened)
-            .map_err(words)
+        let given: WorkspaceJson = serde_json::from_str(json).map_err(words)?;
+        let input = Input::from_workspace(given.into(), root.as_deref());
+        input.map(Opened).map_err(words)
     }
 
-    /// A zip, a paste, a share link or a copied report.
-    pub fn bytes(bytes: &[u8], root: Option<String>) -> Result<Opened, String> {
-        Input::from_bytes(bytes, &paste::Options::default(), root.as_deref())
-            .map(Opened)
-            .map_err(words)
+    /// A paste, a share link or a copied report.
+    pub fn text(text: &str, root: Option<String>) -> Result<Opened, String> {
+        let paste = paste::read(text, &paste::Options::default()).map_err(words)?;
+        let input = Input::from_paste(paste, root.as_deref());
+        input.map(Opened).map_err(words)
+    }
+
+    pub fn zip(bytes: &[u8], root: Option<String>) -> Result<Opened, String> {
+        let folder = Folder::from_zip(bytes).map_err(words)?;
+        let input = Input::from_folder(folder, root.as_deref());
+        input.map(Opened).map_err(words)
     }
 
     /// Takes pairs of a path and an entry.
     pub fn folder(entries: JsValue, root: Option<String>) -> Result<Opened, String> {
         let entries = serde_wasm_bindgen::from_value(entries).map_err(words)?;
-        Input::from_folder(gather(entries).map_err(words)?, root.as_deref())
-            .map(Opened)
-            .map_err(words)
+        let input = Input::from_folder(gather(entries).map_err(words)?, root.as_deref());
+        input.map(Opened).map_err(words)
     }
 }
 

@@ -41,26 +41,22 @@ fn a_heredoc_is_mended_as_the_code_around_it() {
 }
 
 #[test]
-fn encodings() {
+fn a_marked_encoding_is_read_and_any_other_is_refused() {
+    let read = |bytes: Vec<u8>| paste::read_bytes(&bytes, &Options::default());
     let units = |mark: &'static str| mark.encode_utf16().chain(CLEAN.encode_utf16());
-    let latin: Vec<u8> = CLEAN.chars().map(|character| character as u8).collect();
-    for (bytes, name) in [
-        (
-            units("\u{feff}").flat_map(u16::to_le_bytes).collect(),
-            "UTF-16",
-        ),
-        (
-            units("\u{feff}").flat_map(u16::to_be_bytes).collect(),
-            "UTF-16",
-        ),
-        (units("").flat_map(u16::to_le_bytes).collect(), "UTF-16"),
-        (units("").flat_map(u16::to_be_bytes).collect(), "UTF-16"),
-        (latin, "Windows-1252"),
-    ] {
-        let paste = paste::read_bytes(&bytes, &Options::default()).unwrap();
-        assert_files(&paste, &[("main.tf", CLEAN)]);
-        assert!(paste.mends[0].contains(name));
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let marked = read(units("\u{feff}").flat_map(order).collect());
+        assert_files(&marked.unwrap(), &[("main.tf", CLEAN)]);
+        let unmarked = read(units("").flat_map(order).collect());
+        assert!(unmarked.unwrap_err().to_string().contains("UTF-16 without"));
     }
+    let latin = read(b"locals {\n  a = \"caf\xe9\"\n}\n".to_vec());
+    assert!(
+        latin
+            .unwrap_err()
+            .to_string()
+            .contains("line 2 is not UTF-8")
+    );
 }
 
 #[test]

@@ -158,3 +158,12 @@ resource "terraform_data" "bad" { for_each = toset([terraform_data.seed.id]) }
         .run(&["check"])
         .expect(1, &["Invalid for_each argument"]);
 }
+
+#[test]
+fn an_empty_file_is_not_said_to_plan() {
+    for text in ["", "# To do.\n"] {
+        let sandbox = Sandbox::new(&[("main.tf", text)]);
+        let run = sandbox.run(&["check"]).expect(0, &["nothing to plan"]);
+        assert!(!run.out.contains("This plans"), "{}", run.out);
+    }
+}

@@ -3,6 +3,7 @@ use std::fmt;
 use foreknown_syntax::limits::MAX_FILE_BYTES;
 
 use crate::link::LinkError;
+use crate::text::TextError;
 
 /// The most separate pieces of code in one paste.
 pub(super) const MAX_CHUNKS: usize = 1000;
@@ -12,7 +13,7 @@ pub(super) const MAX_CHUNKS: usize = 1000;
 #[non_exhaustive]
 pub enum PasteError {
     Empty,
-    Binary,
+    NotText(TextError),
     TooLarge,
     TooManyChunks,
     NoConfiguration,
@@ -36,7 +37,7 @@ impl fmt::Display for PasteError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             PasteError::Empty => write!(f, "the text is empty"),
-            PasteError::Binary => write!(f, "this is a binary file, not text"),
+            PasteError::NotText(error) => error.fmt(f),
             PasteError::TooLarge => write!(
                 f,
                 "the text is too large: foreknown reads a paste of at most {} MB",

@@ -4,7 +4,6 @@ mod assemble;
 mod bare;
 mod brackets;
 mod chunk;
-mod encoding;
 mod error;
 mod item;
 mod labels;
@@ -95,16 +94,10 @@ pub enum Origin {
     Report,
 }
 
-/// Reads a file's bytes, in UTF-8, UTF-16 or Windows-1252.
+/// As [`read`], for a file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read_bytes(bytes: &[u8], options: &Options) -> Result<Paste, PasteError> {
-    let (text, encoding) = encoding::decode(bytes)?;
-    let mut paste = read(&text, options)?;
-    if let Some(encoding) = encoding {
-        paste
-            .mends
-            .insert(0, format!("Read the text as {encoding}."));
-    }
-    Ok(paste)
+    let text = crate::text::decode(bytes).map_err(PasteError::NotText)?;
+    read(&text, options)
 }
 
 /// Finds a configuration in text: plain, Markdown, a thread, a share link or a copied report.
