@@ -1,38 +1,21 @@
-// IndexedDB as a store of values by key, for what is too large for localStorage.
+// Values by key: the module cache, and the large parts of a version 1 draft.
+import { Database, result } from "./indexed-db";
 
 const STORE = "values";
-let database: Promise<IDBDatabase> | undefined;
+const database = new Database("foreknown", [STORE]);
 
-function open(): Promise<IDBDatabase> {
-  return (database ??= new Promise((resolve, reject) => {
-    const request = indexedDB.open("foreknown", 1);
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  }));
-}
-
-async function transact<T>(
-  mode: IDBTransactionMode,
-  act: (store: IDBObjectStore) => IDBRequest<T>,
-): Promise<T> {
-  const transaction = (await open()).transaction(STORE, mode);
-  const request = act(transaction.objectStore(STORE));
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(transaction.error);
-  });
+function request<T>(mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
+  return database.transact(mode, async (transaction) => result(act(transaction.objectStore(STORE))));
 }
 
 export function databaseGet(key: string): Promise<unknown> {
-  return transact("readonly", (store) => store.get(key));
+  return request("readonly", (store) => store.get(key));
 }
 
 export function databasePut(key: string, value: unknown): Promise<unknown> {
-  return transact("readwrite", (store) => store.put(value, key));
+  return request("readwrite", (store) => store.put(value, key));
 }
 
 export function databaseRemove(prefix: string): Promise<unknown> {
-  const keys = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
-  return transact("readwrite", (store) => store.delete(keys));
+  return request("readwrite", (store) => store.delete(IDBKeyRange.bound(prefix, `${prefix}\uffff`)));
 }

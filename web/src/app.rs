@@ -6,12 +6,13 @@ use std::ops::Deref;
 use std::pin::Pin;
 use std::rc::Rc;
 
+use futures::lock::Mutex;
 use gloo::events::EventListener;
 use yew::prelude::*;
 
 use crate::editor::EditorLink;
 use crate::model::Model;
-use crate::storage::DraftStore;
+use crate::storage::journal::Journal;
 use crate::view;
 use crate::worker::Worker;
 
@@ -33,7 +34,9 @@ pub struct Parts {
     pub labourer: Worker,
     pub editor: EditorLink,
     pub repairs_section: NodeRef,
-    pub drafts: DraftStore,
+    pub journal: Journal,
+    /// Held while the changes of other tabs are taken in.
+    pub following: Mutex<()>,
     pub listeners: RefCell<Vec<EventListener>>,
 }
 
@@ -47,7 +50,8 @@ impl App {
             labourer: Worker::new("jobs", SEARCH_PATIENCE_SECONDS),
             editor: EditorLink::new(),
             repairs_section: NodeRef::default(),
-            drafts: DraftStore::default(),
+            journal: Journal::new(),
+            following: Mutex::new(()),
             listeners: RefCell::default(),
         }))
     }
@@ -131,5 +135,6 @@ impl Component for Root {
     fn rendered(&mut self, context: &Context<Self>, _first: bool) {
         let app = &context.props().app;
         app.editor.sync(app);
+        view::set_title(&app.model());
     }
 }

@@ -4,16 +4,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use foreknown_protocol::STATES;
-use foreknown_report::Location;
 use js_sys::{Promise, Uint32Array};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::NodeRef;
 
+use crate::actions::Extent;
 use crate::app::App;
 use crate::glue::Editor;
 use crate::model::highlights::{self, Marks};
-use crate::model::{Colouring, Model, offsets};
+use crate::model::{Colouring, Grouping, Model, offsets};
 use crate::view::state_class;
 
 pub struct EditorLink {
@@ -23,8 +23,25 @@ pub struct EditorLink {
     pub card: Element,
     editor: RefCell<Option<Editor>>,
     shown: RefCell<Shown>,
-    /// A place to bring into view, and whether to put the cursor there.
-    wanted: RefCell<Option<(Location, bool)>>,
+    wanted: RefCell<Option<Wanted>>,
+}
+
+/// How a place is brought into view.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reveal {
+    /// Only the editor moves, as when the user did not ask.
+    Scroll,
+    /// The cursor goes there too.
+    Select,
+    /// And the editor takes the focus.
+    Focus,
+}
+
+/// A place to bring into view once its file is shown.
+struct Wanted {
+    file: String,
+    offset: u32,
+    reveal: Reveal,
 }
 
 /// What the editor has been given.
@@ -46,8 +63,12 @@ impl EditorLink {
         }
     }
 
-    pub fn reveal(&self, place: &Location, focus: bool) {
-        self.wanted.replace(Some((place.clone(), focus)));
+    pub fn reveal(&self, file: &str, offset: u32, reveal: Reveal) {
+        self.wanted.replace(Some(Wanted {
+            file: file.into(),
+            offset,
+            reveal,
+        }));
     }
 
     pub fn forget(&self) {
@@ -85,8 +106,17 @@ impl EditorLink {
             };
         }
         shown.decorate(&editor, &model, path, text);
-        if let Some((place, focus)) = self.wanted.take().filter(|(place, _)| place.file == *path) {
-            editor.reveal(offsets::to_editor(text, place.start), focus);
+        if let Some(wanted) = self.wanted.take()
+            && wanted.file == *path
+        {
+            let offset = offsets::to_editor(text, wanted.offset);
+            match wanted.reveal {
+                Reveal::Scroll => editor.scroll_to(offset),
+                Reveal::Select | Reveal::Focus => editor.select(offset),
+            }
+            if wanted.reveal == Reveal::Focus {
+                editor.focus();
+            }
         }
     }
 }
@@ -137,14 +167,29 @@ pub struct EditorEvents(App);
 
 #[wasm_bindgen]
 impl EditorEvents {
-    /// `pasted` is empty unless the edit was a paste; `is_all` says that it is all of the text.
-    pub fn edited(&self, path: String, text: String, pasted: String, is_all: bool) {
+    /// `continues` says that this edit and the last are undone together.
+    pub fn edited(&self, path: String, text: String, continues: bool) {
         let text: Rc<str> = text.into();
         let mut shown = self.0.editor.shown.borrow_mut();
         shown.file = Some((path.clone(), text.clone(), false));
         shown.marks = None;
         drop(shown);
-        self.0.edit_file(path, text, pasted, is_all);
+        let grouping = if continues {
+            Grouping::SameStep
+        } else {
+            Grouping::NewStep
+        };
+        self.0.edit_file(&path, text, grouping);
+    }
+
+    /// Follows an edit that was a paste.
+    pub fn pasted(&self, text: String, is_whole_file: bool) {
+        let extent = if is_whole_file {
+            Extent::WholeFile
+        } else {
+            Extent::Part
+        };
+        self.0.offer_paste(text.into(), extent);
     }
 
     /// Resolves to the start and end of the expression that the hover card now shows, if any.
@@ -160,9 +205,12 @@ impl EditorEvents {
         self.0.explain(offset);
     }
 
-    /// Whether the page had something to undo that is newer than the editor's own history.
-    pub fn undo(&self) -> bool {
-        self.0.undo()
+    pub fn undo(&self) {
+        self.0.undo();
+    }
+
+    pub fn redo(&self) {
+        self.0.redo();
     }
 
     #[wasm_bindgen(js_name = pickVersion)]

@@ -3,7 +3,7 @@
 use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{DataTransfer, Element, HtmlInputElement};
+use web_sys::{DataTransfer, Element, EventTarget, HtmlInputElement};
 
 use crate::editor::EditorEvents;
 
@@ -21,8 +21,12 @@ extern "C" {
     pub fn set_colours(this: &Editor, runs: &[u32], classes: Array);
     #[wasm_bindgen(method, js_name = setHighlights)]
     pub fn set_highlights(this: &Editor, marks: JsValue);
+    #[wasm_bindgen(method, js_name = scrollTo)]
+    pub fn scroll_to(this: &Editor, offset: u32);
     #[wasm_bindgen(method)]
-    pub fn reveal(this: &Editor, offset: u32, focus: bool);
+    pub fn select(this: &Editor, offset: u32);
+    #[wasm_bindgen(method)]
+    pub fn focus(this: &Editor);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 }
@@ -47,6 +51,22 @@ extern "C" {
     pub fn database_put(key: &str, value: JsValue) -> Promise;
     #[wasm_bindgen(js_name = databaseRemove)]
     pub fn database_remove(prefix: &str) -> Promise;
+}
+
+#[wasm_bindgen(raw_module = "../glue/workspaces")]
+extern "C" {
+    #[wasm_bindgen(js_name = watchWorkspaces)]
+    pub fn watch_workspaces() -> EventTarget;
+    #[wasm_bindgen(js_name = listWorkspaces)]
+    pub fn list_workspaces() -> Promise;
+    #[wasm_bindgen(js_name = readWorkspace)]
+    pub fn read_workspace(id: &str) -> Promise;
+    #[wasm_bindgen(js_name = writeWorkspace)]
+    pub fn write_workspace(write: JsValue) -> Promise;
+    #[wasm_bindgen(js_name = amendWorkspace)]
+    pub fn amend_workspace(id: &str, field: &str, value: JsValue) -> Promise;
+    #[wasm_bindgen(js_name = deleteWorkspace)]
+    pub fn delete_workspace(id: &str) -> Promise;
 }
 
 #[wasm_bindgen(raw_module = "../glue/files")]

@@ -57,7 +57,10 @@ impl Playground {
 pub fn start(root: HtmlElement, embedding: JsValue) -> Result<Playground, JsError> {
     let embedding = serde_wasm_bindgen::from_value(embedding)?;
     let app = App::new();
-    app.begin(embedding, root.offset_width());
+    match embedding {
+        Some(embedding) => app.begin_embedded(embedding),
+        None => app.begin_page(root.offset_width()),
+    }
     let props = RootProps { app: app.clone() };
     let root = yew::Renderer::<Root>::with_root_and_props(root.into(), props).render();
     Ok(Playground { app, root })

@@ -18,13 +18,15 @@ use web_sys::{ErrorEvent, MessageEvent};
 
 use crate::glue;
 
+/// Files of provider facts, or `None` for one that could not be loaded.
+pub type Facts = BTreeMap<String, Option<Rc<ByteBuf>>>;
+
 /// All that an answer depends on. A clone is a snapshot, and cheap.
 #[derive(Clone, Default)]
 pub struct Inputs {
     pub workspace: Rc<Workspace>,
-    /// Files of provider facts, or `None` for one that could not be loaded.
-    pub facts: Rc<BTreeMap<String, Option<Rc<ByteBuf>>>>,
-    /// No part of the workspace, so that it is in no draft and no link.
+    pub facts: Rc<Facts>,
+    /// No part of the workspace, so that it is neither saved nor shared.
     pub show_sensitive: bool,
 }
 

@@ -1,8 +1,8 @@
 // CodeMirror, as the page drives it. Offsets are UTF-16 units in text whose lines end in "\n".
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 
 import type { EditorEvents } from "../../generated/app.js";
@@ -19,14 +19,19 @@ import {
 /** Marks a change that the page made, and so need not hear of. */
 const fromPage = Annotation.define<true>();
 
+/** Keys that follow each other within this time are undone together. */
+const TYPING_PAUSE_MS = 700;
+
 export class Editor {
   private readonly view: EditorView;
-  /** Files that are out of sight keep their history, selection and scroll position. */
+  /** Files that are out of sight keep their selection and scroll position. */
   private readonly hidden = new Map<
     string,
     [EditorState, ReturnType<EditorView["scrollSnapshot"]>]
   >();
   private path = "";
+  /** When the last key was typed, unless the cursor or the text has changed otherwise since. */
+  private typedAt = -Infinity;
 
   constructor(
     parent: HTMLElement,
@@ -43,6 +48,7 @@ export class Editor {
       this.hidden.set(this.path, [this.view.state, this.view.scrollSnapshot()]);
       const [state, scroll] = this.hidden.get(path) ?? [];
       this.path = path;
+      this.typedAt = -Infinity;
       if (state?.readOnly === readOnly) {
         this.view.setState(state);
         this.view.dispatch({ effects: scroll });
@@ -62,12 +68,11 @@ export class Editor {
     while (end < shorter - start && old.at(-1 - end) === next.at(-1 - end)) end++;
     this.view.dispatch({
       changes: { from: start, to: old.length - end, insert: next.slice(start, next.length - end) },
-      // The page's own history undoes these, in every file at once.
-      annotations: [fromPage.of(true), Transaction.addToHistory.of(false)],
+      annotations: fromPage.of(true),
     });
   }
 
-  /** Drops the history of every file, when another workspace takes their place. */
+  /** Drops what is kept of every file, when another workspace takes their place. */
   forget(): void {
     this.hidden.clear();
     this.path = "";
@@ -83,20 +88,23 @@ export class Editor {
     this.view.dispatch({ effects: highlightLayer.set.of(marks) });
   }
 
-  reveal(offset: number, focus: boolean): void {
-    const anchor = Math.min(offset, this.view.state.doc.length);
-    if (focus) {
-      const effects = EditorView.scrollIntoView(anchor, { y: "center" });
-      this.view.dispatch({ selection: { anchor }, effects });
-      this.view.focus();
-    } else {
-      // Unasked, only the editor may scroll, and never the page around it.
-      const { scrollDOM } = this.view;
-      const { top, bottom } = this.view.lineBlockAt(anchor);
-      if (top < scrollDOM.scrollTop || bottom > scrollDOM.scrollTop + scrollDOM.clientHeight) {
-        scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
-      }
+  /** Scrolls only the editor, and never the page around it. */
+  scrollTo(offset: number): void {
+    const { scrollDOM, state } = this.view;
+    const { top, bottom } = this.view.lineBlockAt(Math.min(offset, state.doc.length));
+    if (top < scrollDOM.scrollTop || bottom > scrollDOM.scrollTop + scrollDOM.clientHeight) {
+      scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
     }
+  }
+
+  select(offset: number): void {
+    const anchor = Math.min(offset, this.view.state.doc.length);
+    const effects = EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 120 });
+    this.view.dispatch({ selection: { anchor }, effects });
+  }
+
+  focus(): void {
+    this.view.focus();
   }
 
   destroy(): void {
@@ -108,9 +116,24 @@ export class Editor {
       this.events.explain(view.state.selection.main.head);
       return true;
     };
+    // The page keeps the history, since it covers every file and much besides typing.
+    const undo = () => {
+      this.events.undo();
+      return true;
+    };
+    const redo = () => {
+      this.events.redo();
+      return true;
+    };
+    // The browser's Edit menu, and a phone's gestures.
+    const beforeinput = ({ inputType }: InputEvent) => {
+      if (inputType === "historyUndo") return undo();
+      if (inputType === "historyRedo") return redo();
+      return false;
+    };
     return [
       lineNumbers(),
-      history(),
+      EditorView.domEventHandlers({ beforeinput }),
       indentOnInput(),
       bracketMatching(),
       search({ top: true }),
@@ -127,9 +150,10 @@ export class Editor {
       }),
       keymap.of([
         { key: "Mod-i", run: explain, preventDefault: true },
-        { key: "Mod-z", run: () => this.events.undo() },
+        { key: "Mod-z", run: undo },
+        { key: "Mod-Shift-z", run: redo },
+        { key: "Ctrl-y", run: redo },
         ...defaultKeymap,
-        ...historyKeymap,
         ...searchKeymap,
       ]),
     ];
@@ -149,13 +173,21 @@ export class Editor {
   }
 
   private report(update: ViewUpdate): void {
-    const { transactions, startState, state, changes } = update;
+    if (!update.docChanged && !update.selectionSet) return;
+    const { transactions, state } = update;
+    const is = (event: string) => transactions.some((change) => change.isUserEvent(event));
+    const isTyping = is("input.type") || is("delete.backward") || is("delete.forward");
+    const continues = isTyping && performance.now() - this.typedAt < TYPING_PAUSE_MS;
+    this.typedAt = isTyping ? performance.now() : -Infinity;
     if (!update.docChanged || transactions.some((change) => change.annotation(fromPage))) return;
+    this.events.edited(this.path, state.doc.toString(), continues);
+    if (is("input.paste")) this.reportPaste(update);
+  }
+
+  private reportPaste({ startState, state, changes }: ViewUpdate): void {
     let [kept, pasted] = ["", ""];
-    if (transactions.some((change) => change.isUserEvent("input.paste"))) {
-      changes.iterGaps((from, _, length) => (kept += startState.sliceDoc(from, from + length)));
-      changes.iterChangedRanges((_, __, from, to) => (pasted = state.sliceDoc(from, to)));
-    }
-    this.events.edited(this.path, state.doc.toString(), pasted, kept.trim() === "");
+    changes.iterGaps((from, _, length) => (kept += startState.sliceDoc(from, from + length)));
+    changes.iterChangedRanges((_, __, from, to) => (pasted = state.sliceDoc(from, to)));
+    this.events.pasted(pasted, kept.trim() === "");
   }
 }

@@ -6,6 +6,7 @@ use foreknown_protocol::{Colours, Overview, Question};
 use foreknown_report::{Diagnostic, Need, StepRole};
 
 use crate::app::App;
+use crate::editor::Reveal;
 use crate::model::{Answer, Colouring, Model};
 use crate::worker::Inputs;
 
@@ -23,11 +24,14 @@ impl App {
 
     /// Whether the outcome is about the workspace as it is now.
     async fn analyse_once(&self) -> bool {
+        if self.model().unopened.is_some() {
+            return true;
+        }
         let (inputs, file, generation) = {
             let model = self.model();
             (
-                model.inputs.clone(),
-                model.tabs.current().cloned(),
+                model.inputs(),
+                model.document.tabs.current().cloned(),
                 model.generation,
             )
         };
@@ -45,8 +49,8 @@ impl App {
                 Ok(overview) => model.take_overview(&inputs, file, overview),
                 Err(failure) => (model.answer, model.failure) = (None, Some(failure)),
             }
-            Rc::ptr_eq(&inputs.workspace, &model.inputs.workspace)
-                && Rc::ptr_eq(&inputs.facts, &model.inputs.facts)
+            Rc::ptr_eq(&inputs.workspace, &model.document.workspace)
+                && Rc::ptr_eq(&inputs.facts, &model.facts)
         })
     }
 
@@ -87,24 +91,25 @@ impl App {
                 .filter_map(|step| step.location.as_ref())
                 .chain([&failing])
             {
-                model.tabs.add(&place.file);
+                model.document.tabs.add(&place.file);
             }
             let here = [Some(&failing), entry]
                 .into_iter()
                 .flatten()
-                .find(|place| model.tabs.current() == Some(&place.file));
+                .find(|place| model.document.tabs.current() == Some(&place.file));
             match here {
-                Some(place) => self.editor.reveal(place, false),
+                Some(place) => self.editor.reveal(&place.file, place.start, Reveal::Scroll),
                 // The host page has said which file to show.
                 None if model.is_embedded() => {}
                 None => {
                     let place = entry.unwrap_or(&failing);
-                    model.tabs.show(&place.file);
-                    self.editor.reveal(place, false);
+                    model.document.tabs.show(&place.file);
+                    self.editor.reveal(&place.file, place.start, Reveal::Scroll);
                 }
             }
-            model.tabs.reconcile(&model.inputs.workspace);
+            model.document.tabs.reconcile(&model.document.workspace);
         });
+        self.save();
     }
 
     /// Asks for the open file's colours, unless it has them or an analysis will bring them.
@@ -121,7 +126,7 @@ impl App {
         {
             return;
         }
-        let (file, text, inputs) = (file.clone(), text.clone(), model.inputs.clone());
+        let (file, text, inputs) = (file.clone(), text.clone(), model.inputs());
         self.spawn(|app| async move {
             let question = Question::Colours(file.clone());
             if let Ok(colours) = app.engine.ask::<Colours>(inputs, question).await {
@@ -140,7 +145,7 @@ impl App {
     pub fn retry(&self) {
         self.change(|model| {
             model.failure = None;
-            Rc::make_mut(&mut model.inputs.facts).retain(|_, bytes| bytes.is_some());
+            Rc::make_mut(&mut model.facts).retain(|_, bytes| bytes.is_some());
             let packages = &mut model.workspace_mut().packages;
             packages.retain(|package| {
                 matches!(package.state, foreknown_report::PackageState::Loaded { .. })

@@ -1,127 +1,90 @@
-//! The first workspace: an embedding's, a link's, the draft, or the opening example.
+//! How the whole page starts, and what it hears from the browser afterwards.
 
-use foreknown_loader::Hosts;
-use foreknown_protocol::{Pasted, Question};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, Element, Event, EventTarget};
+use web_sys::{ClipboardEvent, Element, Event, EventTarget, KeyboardEvent};
 
-use crate::Embedding;
 use crate::app::App;
-use crate::model::Origin;
-use crate::storage::Settings;
-use crate::worker::Inputs;
+use crate::glue;
+use crate::storage::{self, journal};
 
 /// The width in pixels from which the file tree leaves room enough for code.
 const ROOMY: i32 = 1200;
 
 impl App {
-    pub fn begin(&self, embedding: Option<Embedding>, width: i32) {
-        match embedding {
-            Some(mut embedding) => {
-                // At once: if the whole page were drawn first, the editor could be left behind in it.
-                self.change(|model| {
-                    model.origin = Origin::Embedded;
-                    model.read_only = embedding.read_only;
-                    model.settings.theme = embedding.theme.take();
-                    model.settings.hosts = embedding.mirror.as_deref().map(Hosts::under);
-                });
-                self.spawn(|app| app.begin_embedded(embedding));
+    pub fn begin_page(&self, width: i32) {
+        self.change(|model| {
+            model.settings = storage::settings::load();
+            model.tree_shown = width >= ROOMY;
+        });
+        self.listen_to_page();
+        self.spawn(|app| async move {
+            let problems = app.recover().await;
+            futures::future::join(app.list_examples(), app.clone().follow_address()).await;
+            if !problems.is_empty() {
+                app.warn(problems.join(" "));
             }
-            None => {
-                self.change(|model| {
-                    model.settings = Settings::load();
-                    model.tree_shown = width >= ROOMY;
-                });
-                self.listen_to_page();
-                self.spawn(App::begin_page);
+        });
+    }
+
+    /// Lists the workspaces, with what earlier pages left outside them. Gives what went wrong.
+    async fn recover(&self) -> Vec<String> {
+        let mut problems = Vec::new();
+        if let Err(error) = journal::replay().await {
+            problems.push(format!(
+                "The last changes of an earlier visit could not be saved: {error}. They are kept \
+                 for the next visit."
+            ));
+        }
+        problems.extend(self.migrate_draft().await);
+        self.list_workspaces().await;
+        problems
+    }
+
+    /// Gives what the user should know of it, if anything.
+    async fn migrate_draft(&self) -> Option<String> {
+        let mut draft = match storage::draft::read().await {
+            Ok(draft) => draft?,
+            Err(error) => {
+                return Some(format!(
+                    "The saved draft could not be read: {error}. It is left as it is."
+                ));
             }
+        };
+        if let Err(error) = draft.migrate().await {
+            draft.document.saving.failure = Some(error.to_string());
+            self.change(|model| model.shelf.park(draft.document));
         }
-    }
-
-    async fn begin_embedded(self, embedding: Embedding) {
-        if !(embedding.link.is_some() && self.open_link(embedding.link.unwrap_or_default()).await) {
-            self.open(embedding.workspace.unwrap_or_default(), Origin::Embedded);
+        if !draft.lacks_bulk {
+            return None;
         }
-        if let Some(path) = embedding.open {
-            self.show_file(&path);
-        }
-    }
-
-    async fn begin_page(self) {
-        let opened = match fragment() {
-            Some(link) => self.open_link(link).await,
-            None => false,
-        } || self.open_draft().await;
-        self.list_examples().await;
-        if !opened {
-            self.load_example(0).await;
-        }
-        self.change(|model| model.history.clear());
-    }
-
-    async fn open_link(&self, link: String) -> bool {
-        let question = Question::OpenLink(link);
-        match self.engine.ask::<Pasted>(Inputs::default(), question).await {
-            Ok(shared) => {
-                self.open(shared.workspace, Origin::Link);
-                self.change(|model| model.finding = shared.finding.unwrap_or(0));
-                true
-            }
-            Err(failure) => {
-                self.change(|model| model.warn(failure));
-                false
-            }
-        }
-    }
-
-    /// Takes a link out of the address, once the page shows something else.
-    pub fn leave_link(&self) {
-        if !self.model().is_embedded() && fragment().is_some() {
-            let (none, page) = (wasm_bindgen::JsValue::NULL, self.page_address());
-            let _ = gloo::utils::history().replace_state_with_url(&none, "", Some(&page));
-        }
-    }
-
-    /// The address that share links start with.
-    pub fn page_address(&self) -> String {
-        if self.model().is_embedded() {
-            return crate::glue::page_url("./");
-        }
-        let address = window().location().href().unwrap_or_default();
-        address.split('#').next().unwrap_or_default().into()
+        Some(
+            "The browser has dropped the draft's installed modules, schemas and large files. \
+             Open them again."
+                .into(),
+        )
     }
 
     fn listen_to_page(&self) {
         self.listen(&window(), "hashchange", |app, _| {
-            if let Some(link) = fragment() {
-                app.change(|model| model.notice = None);
-                app.spawn(|app| async move { _ = app.open_link(link).await });
-            }
+            app.spawn(App::follow_address)
         });
-        self.listen(&window(), "storage", |app, _| app.check_other_tabs());
-        self.listen(&window(), "pagehide", |app, _| app.save_now());
+        self.listen(&window(), "storage", |app, _| app.follow_settings());
+        self.listen(&glue::watch_workspaces(), "message", |app, _| {
+            app.follow_other_tabs()
+        });
+        self.listen(&document(), "visibilitychange", |app, _| {
+            app.follow_other_tabs()
+        });
+        self.listen(&window(), "pagehide", |app, _| _ = app.prepare_to_close());
         self.listen(&window(), "beforeunload", |app, event| {
-            app.save_now();
-            if app.drafts.unsaved.get() {
+            if !app.prepare_to_close() {
                 event.prevent_default();
             }
         });
-        self.listen(&document(), "paste", |app, event| {
-            let target = event
-                .target()
-                .and_then(|target| target.dyn_into::<Element>().ok());
-            let field = target
-                .and_then(|target| target.closest("input, textarea, .cm-editor, dialog").ok()?);
-            let clipboard = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
-            let text = clipboard.and_then(|data| data.get_data("text/plain").ok());
-            if let Some(text) = text.filter(|text| {
-                field.is_none() && !event.default_prevented() && !text.trim().is_empty()
-            }) {
-                app.paste(text.into());
-            }
-        });
+        self.listen(&document(), "paste", paste_on_page);
+        self.listen(&document(), "keydown", undo_on_page);
     }
 
     fn listen(&self, target: &EventTarget, name: &'static str, act: fn(&App, &Event)) {
@@ -132,10 +95,38 @@ impl App {
     }
 }
 
-fn fragment() -> Option<String> {
-    window()
-        .location()
-        .hash()
-        .ok()
-        .filter(|hash| hash.len() > 1)
+/// Whether an event is the business of the editor, a field or a dialog.
+fn is_taken(event: &Event) -> bool {
+    let Some(target) = event.target() else {
+        return false;
+    };
+    let takers = "input, textarea, .cm-editor, dialog";
+    let taker = target.dyn_ref::<Element>().map(|it| it.closest(takers));
+    event.default_prevented() || matches!(taker, Some(Ok(Some(_))))
+}
+
+fn paste_on_page(app: &App, event: &Event) {
+    let clipboard = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
+    let text = clipboard.and_then(|data| data.get_data("text/plain").ok());
+    let text = text.unwrap_or_default();
+    if !is_taken(event) && !text.trim().is_empty() {
+        app.paste(text.into());
+    }
+}
+
+/// The editor has the same keys, for when it has the focus.
+fn undo_on_page(app: &App, event: &Event) {
+    let Some(key) = event.dyn_ref::<KeyboardEvent>() else {
+        return;
+    };
+    if is_taken(event) || key.alt_key() || !(key.ctrl_key() || key.meta_key()) {
+        return;
+    }
+    match key.key().to_lowercase().as_str() {
+        "z" if key.shift_key() => app.redo(),
+        "z" => app.undo(),
+        "y" if key.ctrl_key() => app.redo(),
+        _ => return,
+    }
+    event.prevent_default();
 }

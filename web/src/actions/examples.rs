@@ -1,74 +1,47 @@
-//! The Examples menu, which lists the folders under `web/examples`.
-
-use std::collections::BTreeMap;
+//! The examples, which are the folders under `web/examples`.
 
 use foreknown_report::Workspace;
 use futures::future::try_join_all;
-use serde::Deserialize;
 
 use crate::app::App;
-use crate::model::Origin;
-use crate::{network, storage};
+use crate::model::{Address, Document, Example};
+use crate::network;
+use crate::storage::json;
 
-/// An entry of `examples/index.json`, to which the build adds `files`.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-pub struct Example {
-    folder: String,
-    pub group: String,
-    pub title: String,
-    pub about: String,
-    files: Vec<String>,
-    engine: Option<String>,
-    providers: BTreeMap<String, String>,
-    paste: bool,
+impl App {
+    pub async fn list_examples(&self) {
+        match index().await {
+            Ok(examples) => self.change(|model| model.examples = examples),
+            Err(reason) => self.warn(format!("The examples could not be loaded: {reason}")),
+        }
+    }
+
+    pub async fn read_example(&self, folder: &str) -> Result<Document, String> {
+        let failed = |reason| format!("The example could not be loaded: {reason}");
+        let mut examples = index().await.map_err(failed)?.into_iter();
+        let Some(example) = examples.find(|example| example.folder == folder) else {
+            return Err(format!("There is no example `{folder}`."));
+        };
+        let read = async |file: &String| text_of(&format!("{folder}/{file}")).await;
+        let texts = try_join_all(example.files.iter().map(read)).await;
+        let workspace = Workspace {
+            engine: example.engine,
+            providers: example.providers,
+            paste: example.paste,
+            ..Workspace::from_files(example.files.into_iter().zip(texts.map_err(failed)?))
+        };
+        Ok(Document {
+            address: Some(Address::Example(example.folder)),
+            ..Document::new(&example.title, workspace)
+        })
+    }
+}
+
+async fn index() -> Result<Vec<Example>, String> {
+    json::from_text(&text_of("index.json").await?).map_err(|error| error.to_string())
 }
 
 async fn text_of(path: &str) -> Result<String, String> {
     let bytes = network::site_file(&format!("examples/{path}")).await?;
     String::from_utf8(bytes).map_err(|_| format!("{path} is not text"))
-}
-
-async fn workspace_of(example: Example) -> Result<Workspace, String> {
-    let read = async |file: &String| text_of(&format!("{}/{file}", example.folder)).await;
-    let texts = try_join_all(example.files.iter().map(read)).await?;
-    Ok(Workspace {
-        engine: example.engine,
-        providers: example.providers,
-        paste: example.paste,
-        ..Workspace::from_files(example.files.into_iter().zip(texts))
-    })
-}
-
-impl App {
-    pub async fn list_examples(&self) {
-        let listed = text_of("index.json")
-            .await
-            .and_then(|text| storage::from_json(&text));
-        self.change(|model| match listed {
-            Ok(examples) => model.examples = examples,
-            Err(reason) => model.warn(format!("The examples could not be loaded: {reason}")),
-        });
-    }
-
-    pub fn open_example(&self, index: usize) {
-        self.change(|model| model.notice = None);
-        self.spawn(move |app| async move { app.load_example(index).await });
-    }
-
-    pub async fn load_example(&self, index: usize) {
-        let Some(example) = self.model().examples.get(index).cloned() else {
-            return self.open(Workspace::from_files([("main.tf", "")]), Origin::Example);
-        };
-        match workspace_of(example).await {
-            Ok(workspace) => {
-                self.change(|model| {
-                    (model.picked_engine, model.picked_providers) = Default::default()
-                });
-                self.open(workspace, Origin::Example);
-            }
-            Err(reason) => self
-                .change(|model| model.warn(format!("The example could not be loaded: {reason}"))),
-        }
-    }
 }

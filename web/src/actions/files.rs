@@ -1,68 +1,46 @@
-//! Editing, showing, adding, renaming and removing files.
-
-use std::rc::Rc;
+//! Showing, adding, renaming and removing files.
 
 use foreknown_report::{Location, Workspace};
 
 use crate::app::App;
-use crate::model::{Dialog, Origin, calls, paths};
-
-const POST_SIGNS: [&str; 3] = ["```", "Error: ", "#v1."];
+use crate::editor::Reveal;
+use crate::model::{Dialog, Tabs, calls, paths};
 
 impl App {
-    /// As [`crate::editor::EditorEvents::edited`].
-    pub fn edit_file(&self, path: String, text: Rc<str>, pasted: String, is_all: bool) {
-        let (before, origin) = (self.model().inputs.workspace.clone(), self.model().origin);
-        self.change(|model| {
-            model
-                .workspace_mut()
-                .files
-                .insert(path.clone(), text.clone());
-            (model.notice, model.seeks_failure) = (None, false);
-        });
-        // No one means to put a bug report in the middle of an example.
-        let is_post =
-            origin == Origin::Example && POST_SIGNS.iter().any(|sign| pasted.contains(sign));
-        if (is_all || is_post) && !pasted.trim().is_empty() && paths::is_configuration(&path) {
-            self.paste_into(path, pasted.into(), before, origin);
-        }
-        self.edited();
-    }
-
     pub fn show_file(&self, path: &str) {
         self.change(|model| {
             if model.workspace().files.contains_key(path) {
-                model.tabs.show(path);
+                model.document.tabs.show(path);
             }
         });
         self.colour_open_file();
+        self.save();
     }
 
     pub fn close_file(&self, path: &str) {
-        self.change(|model| model.tabs.close(path));
+        self.change(|model| model.document.tabs.close(path));
         self.colour_open_file();
+        self.save();
     }
 
     pub fn go_to(&self, place: &Location) {
-        self.editor.reveal(place, true);
         self.change(|model| model.chosen = Some(place.clone()));
-        self.show_file(&place.file);
+        self.show_offset(&place.file, place.start);
     }
 
-    pub fn show_offset(&self, file: &str, start: u32) {
-        let place = Location {
-            file: file.into(),
-            start,
-            ..Location::default()
-        };
-        self.editor.reveal(&place, true);
+    pub fn show_offset(&self, file: &str, offset: u32) {
+        self.editor.reveal(file, offset, Reveal::Focus);
         self.show_file(file);
     }
 
-    pub fn new_workspace(&self) {
-        self.open(Workspace::from_files([("main.tf", "")]), Origin::Draft);
-        self.change(|model| model.tell("This is an empty workspace."));
-        self.show_offset("main.tf", 0);
+    /// Makes another folder the root module, and shows that in place of the old root's files.
+    pub fn pick_root(&self, root: String) {
+        self.configure(|workspace| workspace.root = root);
+        self.change(|model| {
+            model.document.tabs = Tabs::default();
+            (model.finding, model.seeks_failure) = (0, true);
+        });
+        self.refresh();
     }
 
     /// Adds an empty file, or renames the one given.
@@ -81,16 +59,24 @@ impl App {
         workspace
             .files
             .insert(path.clone(), text.unwrap_or_default());
-        self.change(|model| {
-            model.dialog = None;
-            model.replace_workspace(workspace);
-            if let Some(old) = &renaming {
-                model.tabs.rename(old, &path);
-                model.tell(format!("Renamed `{old}` to `{path}`."));
+        self.close_dialog();
+        match renaming {
+            Some(old) => {
+                let notice = format!("Renamed `{old}` to `{path}`.");
+                self.commit_renaming(workspace, notice, &old, &path);
             }
-        });
+            None => self.configure(|current| *current = workspace),
+        }
         self.show_offset(&path, 0);
-        self.edited();
+    }
+
+    /// Commits a change after which the tab of `old` shows `new`.
+    pub fn commit_renaming(&self, workspace: Workspace, notice: String, old: &str, new: &str) {
+        let mut tabs = self.model().document.tabs.clone();
+        tabs.rename(old, new);
+        tabs.reconcile(&workspace);
+        self.commit(workspace, notice);
+        self.change(|model| model.document.tabs = tabs);
     }
 
     pub fn remove_file(&self, path: &str) {
@@ -107,13 +93,10 @@ impl App {
         match calls::copy_module(&mut workspace, &answer.report, path) {
             Some(copy) => {
                 let notice = format!("The call now uses a copy, in `{}`.", paths::folder(&copy));
-                self.commit(workspace, notice);
-                self.change(|model| model.tabs.rename(path, &copy));
+                self.commit_renaming(workspace, notice, path, &copy);
                 self.show_offset(&copy, 0);
             }
-            None => {
-                self.change(|model| model.warn("The call of this module could not be rewritten."))
-            }
+            None => self.warn("The call of this module could not be rewritten."),
         }
     }
 

@@ -36,7 +36,7 @@ impl App {
     pub fn import(&self, entries: Promise, destination: Destination) {
         self.spawn(|app| async move {
             if let Err(problem) = app.import_entries(entries, destination).await {
-                app.change(|model| model.warn(problem));
+                app.warn(problem);
             }
         });
     }
@@ -60,7 +60,7 @@ impl App {
         };
         let is_loose = entries
             .iter()
-            .all(|entry| paths::is_configuration(&entry.path()) && !entry.path().contains('/'));
+            .all(|entry| !entry.path().contains('/') && !entry.path().ends_with(".zip"));
         import::strip_common_folder(&mut files);
         let is_unusable = |(path, content): &&(String, Content)| {
             paths::is_configuration(path) && !matches!(content, Content::Text(_))
@@ -73,9 +73,7 @@ impl App {
         }
         match destination {
             Destination::Module(address) => self.supply_module(address, files),
-            Destination::Workspace if is_loose && !self.model().is_untouched_example() => {
-                self.add_loose(files)
-            }
+            Destination::Workspace if is_loose => self.add_loose(files),
             Destination::Workspace => self.open_files(files)?,
         }
         Ok(())
@@ -92,7 +90,7 @@ impl App {
         }
         let bytes = glue::settle_bytes(entry.read()).await?;
         if bytes.starts_with(b"PK\x03\x04") || name.ends_with(".zip") {
-            let inputs = self.model().inputs.clone();
+            let inputs = self.model().inputs();
             let unzipped = self
                 .engine
                 .ask(inputs, Question::Unzip(ByteBuf::from(bytes)))
@@ -113,12 +111,6 @@ impl App {
                 workspace,
                 format!("Added the provider schemas in `{name}`."),
             );
-        } else if [".txt", ".md", ".log"]
-            .iter()
-            .any(|end| name.ends_with(end))
-            || !name.contains('.')
-        {
-            self.paste(text.into());
         } else {
             self.add_loose(vec![(name, Content::Text(text))]);
         }
@@ -146,20 +138,15 @@ impl App {
             );
         }
         self.open_new("Folder", workspace);
-        self.change(|model| model.tell(told));
+        self.tell(told);
         Ok(())
     }
 
     fn add_loose(&self, files: Files) {
-        let mut workspace = self.model().workspace().clone();
-        let (root, count) = (workspace.root.clone(), files.len());
-        let first = paths::join(&root, files.first().map_or("", |(path, _)| path));
-        import::add_files(&mut workspace, &root, files);
-        self.commit(
-            workspace,
-            format!("Added {} to the root module.", counted(count)),
-        );
-        self.show_file(&first);
+        let name = files.first().map(|(path, _)| path.clone());
+        let mut added = Workspace::default();
+        import::add_files(&mut added, "", files);
+        self.add_files(&name.unwrap_or_default(), added);
     }
 
     fn supply_module(&self, address: String, files: Files) {

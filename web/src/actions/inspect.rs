@@ -18,9 +18,9 @@ impl App {
             .model()
             .failure
             .is_none()
-            .then(|| self.model().inputs.clone())?;
+            .then(|| self.model().inputs())?;
         let reply = self.engine.ask(inputs.clone(), question).await;
-        std::rc::Rc::ptr_eq(&inputs.workspace, &self.model().inputs.workspace).then_some(reply)
+        std::rc::Rc::ptr_eq(&inputs.workspace, &self.model().document.workspace).then_some(reply)
     }
 
     async fn inspect(&self, editor_offset: u32) -> Option<Inspection> {
@@ -57,7 +57,7 @@ impl App {
             };
             match found {
                 Some(inspection) => app.pin(inspection),
-                None => app.change(|model| model.tell("There is no expression at the cursor.")),
+                None => app.tell("There is no expression at the cursor."),
             }
         });
     }

@@ -37,14 +37,14 @@ impl App {
     pub fn minimise(&self) {
         self.open_dialog(Dialog::Minimising);
         self.spawn(|app| async move {
-            let (inputs, finding) = (app.model().inputs.clone(), app.model().finding);
+            let (inputs, finding) = (app.model().inputs(), app.model().finding);
             let outcome = app.labourer.ask(inputs, Question::Minimise(finding)).await;
             let is_awaited = matches!(app.model().dialog, Some(Dialog::Minimising));
             if is_awaited {
                 app.close_dialog();
                 match outcome {
                     Ok(minimised) => app.take_minimised(minimised),
-                    Err(failure) => app.change(|model| model.warn(failure)),
+                    Err(failure) => app.warn(failure),
                 }
             }
         });
@@ -56,15 +56,16 @@ impl App {
         if !minimised.is_minimal {
             told += " Minimising again may remove more.";
         }
-        self.change(|model| model.finding = 0);
-        self.commit(minimised.workspace, told);
+        let name = format!("{}, minimised", self.model().document.name);
+        self.open_new(&name, minimised.workspace);
+        self.tell(told);
     }
 
     /// Of the module call at this address; the root's is empty.
     pub fn show_contract(&self, call: String) {
         self.open_dialog(Dialog::Contract(call.clone(), None));
         self.spawn(|app| async move {
-            let mut inputs = app.model().inputs.clone();
+            let mut inputs = app.model().inputs();
             let contract = loop {
                 let question = Question::Contract(call.clone());
                 match app.labourer.ask::<Contract>(inputs.clone(), question).await {

@@ -43,7 +43,7 @@ pub fn loadable(workspace: &Workspace, needs: &[Need]) -> Vec<Need> {
 impl App {
     /// Whether there were any facts to load that had not been tried.
     pub async fn load_facts(&self, needs: &[Need]) -> bool {
-        let had = self.model().inputs.facts.clone();
+        let had = self.model().facts.clone();
         let files = needs.iter().filter_map(|need| match need {
             Need::Facts { file } if !had.contains_key(file) => Some(file),
             _ => None,
@@ -57,14 +57,14 @@ impl App {
         let loaded = join_all(files.map(load)).await;
         let any = !loaded.is_empty();
         for (file, bytes) in loaded {
+            if let Err(reason) = &bytes {
+                self.warn(format!(
+                    "Provider facts could not be loaded ({reason}), so foreknown has to guess."
+                ));
+            }
             self.change(|model| {
-                if let Err(reason) = &bytes {
-                    model.warn(format!(
-                        "Provider facts could not be loaded ({reason}), so foreknown has to guess."
-                    ));
-                }
                 let bytes = bytes.ok().map(|bytes| Rc::new(ByteBuf::from(bytes)));
-                Rc::make_mut(&mut model.inputs.facts).insert(file, bytes);
+                Rc::make_mut(&mut model.facts).insert(file, bytes);
             });
         }
         any
@@ -99,7 +99,7 @@ impl App {
     }
 
     async fn fetch_modules(&self, needs: Vec<Need>) {
-        let (loader, workspace) = (self.loader(), self.model().inputs.workspace.clone());
+        let (loader, workspace) = (self.loader(), self.model().document.workspace.clone());
         let network = Network {
             app: self.clone(),
             awaited: true,
@@ -120,7 +120,7 @@ impl App {
 
         // For the version picker, and so after the answer.
         let (workspace, generation) = (
-            self.model().inputs.workspace.clone(),
+            self.model().document.workspace.clone(),
             self.model().generation,
         );
         let releases = loader.list_releases(&network, &workspace).await;
@@ -135,7 +135,7 @@ impl App {
     /// Loads needs into a job's own copy of the inputs. Whether that brought anything new.
     pub async fn load_for_job(&self, inputs: &mut Inputs, needs: &[Need]) -> bool {
         self.load_facts(needs).await;
-        let facts = self.model().inputs.facts.clone();
+        let facts = self.model().facts.clone();
         let has_new_facts = facts.len() > inputs.facts.len();
         inputs.facts = facts;
         let network = Network {

@@ -1,19 +1,24 @@
 //! What the page does, as methods of [`crate::app::App`].
 
+mod add;
 mod analyse;
 mod begin;
-pub mod examples;
+mod edit;
+mod embed;
+mod examples;
 mod files;
-mod history;
 mod import;
 mod inspect;
 mod jobs;
 mod load;
+mod open;
 mod paste;
 mod repair;
 mod saving;
 mod settings;
 mod share;
+mod workspaces;
 
 pub use import::Destination;
 pub use inspect::INSTANCES_PER_PAGE;
+pub use paste::Extent;

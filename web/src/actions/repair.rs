@@ -40,7 +40,7 @@ impl App {
                     .fresh_answer()
                     .is_some_and(|fresh| Rc::ptr_eq(&fresh, answer))
         };
-        let mut inputs = self.model().inputs.clone();
+        let mut inputs = self.model().inputs();
         if is_wanted() {
             self.searcher.interrupt();
         }
@@ -100,7 +100,7 @@ impl App {
         });
         let workspace = match repaired {
             Ok(workspace) => workspace,
-            Err(reason) => return self.change(|model| model.warn(reason)),
+            Err(reason) => return self.warn(reason),
         };
         self.commit(workspace, format!("Applied: {}", repair.title));
         if let Some(edit) = repair.edits.first() {

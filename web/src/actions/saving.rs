@@ -1,94 +1,188 @@
-//! When the draft is saved and loaded.
+//! Keeps storage up with the documents, and the document that is shown up with other tabs.
 
-use gloo::timers::future::TimeoutFuture;
+use std::mem::{replace, take};
+use std::rc::Rc;
 
+use gloo::utils::document;
+
+use super::open::replace_address;
 use crate::app::App;
-use crate::model::Origin;
-use crate::storage::Trouble;
-
-const SAVE_DELAY_MS: u32 = 300;
+use crate::model::{Address, Document, Model, Saving, WorkspaceId};
+use crate::storage::StorageError;
+use crate::storage::workspaces::{self, Outcome, Write};
 
 impl App {
-    pub fn save_soon(&self) {
-        if self.model().is_embedded() {
-            return;
+    /// Saves the document that is shown, if it is one of the user's own.
+    pub fn save(&self) {
+        if self.model().document.id().is_some() {
+            self.change(|model| model.document.saving.is_due = true);
+            self.write_what_is_due();
         }
-        self.drafts.unsaved.set(true);
-        self.spawn(|app| async move {
-            let workspace = app.model().inputs.workspace.clone();
-            TimeoutFuture::new(SAVE_DELAY_MS).await;
-            let is_latest = crate::model::paths::own_files(&workspace)
-                .eq(crate::model::paths::own_files(app.model().workspace()));
-            if is_latest {
-                app.save_now();
-            }
-        });
     }
 
-    pub fn save_now(&self) {
-        let model = self.model();
-        if model.origin != Origin::Draft || !self.drafts.unsaved.get() {
-            return;
-        }
-        if let Some(bulk) = self.drafts.save(model.workspace(), &model.tabs) {
-            self.spawn(|app| async move {
-                app.drafts.save_bulk(bulk).await;
-                app.redraw();
-            });
-        }
-        drop(model);
-        self.redraw();
-    }
-
-    pub async fn open_draft(&self) -> bool {
-        let Some((workspace, tabs, is_whole)) = self.drafts.load().await else {
-            return false;
-        };
-        // Opened as something that is not saved: writing it back would alarm other tabs.
-        self.open(workspace, Origin::Example);
+    /// Tries again whatever could not be saved.
+    pub fn retry_saving(&self) {
         self.change(|model| {
-            model.origin = Origin::Draft;
-            model.tabs = tabs;
-            model.tabs.reconcile(&model.inputs.workspace);
-            model.seeks_failure = false;
-            if !is_whole {
-                model.warn(
-                    "The browser has dropped this draft's installed modules, schemas and \
-                     large files. Open them again.",
-                );
+            for document in model.documents_mut() {
+                document.saving.is_due |= document.saving.failure.is_some();
             }
         });
-        true
+        self.write_what_is_due();
     }
 
-    pub fn return_to_draft(&self) {
+    /// One write at a time: what is typed during one goes into the next.
+    fn write_what_is_due(&self) {
+        if self.change(|model| replace(&mut model.is_saving, true)) {
+            return;
+        }
         self.spawn(|app| async move {
-            if app.open_draft().await {
-                app.change(|model| {
-                    // Going back to an example would save it over the draft.
-                    model
-                        .history
-                        .pop_if(|before| before.origin == Origin::Example);
-                    model.tell("This is the saved draft.");
+            while let Some(id) = app.change(Model::take_due) {
+                let failure = app.write(&id).await.err();
+                app.change_document(&id, |document| {
+                    document.saving.writing = None;
+                    document.saving.failure = failure.map(|error| error.to_string());
                 });
             }
-            app.redraw();
+            app.change(|model| model.is_saving = false);
+            if app.model().documents().all(Document::is_saved) {
+                app.journal.clear();
+            }
         });
     }
 
-    /// Saves what this tab shows, whatever was saved before.
-    pub fn keep_as_draft(&self) {
-        self.drafts.claim();
-        self.drafts.unsaved.set(true);
-        self.change(|model| model.origin = Origin::Draft);
-        self.leave_link();
-        self.save_now();
+    async fn write(&self, id: &WorkspaceId) -> Result<(), StorageError> {
+        let Some(prepared) = self.change_document(id, |document| Write::of(id, document)) else {
+            return Ok(());
+        };
+        let (write, version) = prepared?;
+        if write.parts.is_empty() {
+            return workspaces::set_tabs(id, &write.entry.tabs).await;
+        }
+        let version = Some(Rc::new(version));
+        self.change_document(id, |document| document.saving.writing = version.clone());
+        match write.send().await? {
+            Outcome::Written => self.change(|model| {
+                // It may have been renamed or deleted meanwhile.
+                if let Some(document) = model.document_mut(id) {
+                    document.saving.stored = version;
+                    let mut entry = write.entry;
+                    entry.name.clone_from(&document.name);
+                    model.shelf.put_entry(entry);
+                }
+            }),
+            Outcome::Overtaken => self.keep_as_copy(id).await,
+        }
+        Ok(())
     }
 
-    pub fn check_other_tabs(&self) {
-        if self.model().origin == Origin::Draft && self.drafts.is_overtaken() {
-            self.drafts.trouble.replace(Some(Trouble::OtherTab));
-            self.redraw();
+    /// Two tabs have changed one workspace, and each keeps its own version.
+    async fn keep_as_copy(&self, id: &WorkspaceId) {
+        let address = Address::Workspace(WorkspaceId(workspaces::random_name()));
+        let Some(name) = self.change_document(id, |document| document.name.clone()) else {
+            return;
+        };
+        let name = self.model().shelf.free_name(&name);
+        self.change_document(id, |document| {
+            document.address = Some(address.clone());
+            document.name.clone_from(&name);
+            document.saving = Saving {
+                is_due: true,
+                ..Saving::default()
+            };
+        });
+        if self.model().document.address.as_ref() == Some(&address) {
+            replace_address(&address);
         }
+        self.tell(format!(
+            "Another tab changed or deleted this workspace, so your changes went into a copy, \
+             “{name}”."
+        ));
+        self.list_workspaces().await;
+    }
+
+    /// Puts what is not saved yet into the journal. Gives whether closing now loses nothing.
+    pub fn prepare_to_close(&self) -> bool {
+        let model = self.model();
+        let mut writes = Vec::new();
+        for document in model.documents().filter(|document| !document.is_saved()) {
+            let Some(Ok((write, _))) = document.id().map(|id| Write::of(id, document)) else {
+                return false;
+            };
+            if !write.parts.is_empty() {
+                writes.push(write);
+            }
+        }
+        if writes.is_empty() {
+            return true;
+        }
+        let has_failed = |document: &Document| document.saving.failure.is_some();
+        self.journal.keep(&writes).is_ok() && !model.documents().any(has_failed)
+    }
+
+    /// Where storage is switched off the list stays empty, and the first write says why.
+    pub async fn list_workspaces(&self) {
+        if let Ok(entries) = workspaces::list().await {
+            self.change(|model| model.set_entries(entries));
+        }
+    }
+
+    /// Takes in what other tabs have saved. A tab that is out of sight waits until it is seen.
+    pub fn follow_other_tabs(&self) {
+        if document().hidden() {
+            return;
+        }
+        self.spawn(|app| async move {
+            // One at a time, so that a burst of changes reads a large workspace only once or twice.
+            let _turn = app.following.lock().await;
+            app.list_workspaces().await;
+            app.catch_up().await;
+        });
+    }
+
+    async fn catch_up(&self) {
+        let Some(id) = self.model().overtaken().cloned() else {
+            return;
+        };
+        let Ok(Some(mut newer)) = workspaces::read(&id).await else {
+            return;
+        };
+        // A key pressed meanwhile must not be lost.
+        if self.model().overtaken() != Some(&id) {
+            return;
+        }
+        // The history starts afresh: an undo here should not take back what was typed there.
+        self.change(|model| {
+            newer.tabs = take(&mut model.document.tabs);
+            model.document = newer;
+            model.edition += 1;
+            (model.notice, model.offer) = (None, None);
+        });
+        self.refresh();
+    }
+
+    fn change_document<R>(
+        &self,
+        id: &WorkspaceId,
+        change: impl FnOnce(&mut Document) -> R,
+    ) -> Option<R> {
+        self.change(|model| model.document_mut(id).map(change))
+    }
+}
+
+impl Model {
+    fn take_due(&mut self) -> Option<WorkspaceId> {
+        let document = self.documents_mut().find(|it| it.saving.is_due)?;
+        document.saving.is_due = false;
+        document.id().cloned()
+    }
+
+    /// The workspace that is shown, if storage has a newer revision and nothing here is unsaved.
+    fn overtaken(&self) -> Option<&WorkspaceId> {
+        let id = self.document.id()?;
+        let stored = &self.shelf.entry(id)?.revision;
+        if !self.document.is_saved() || self.document.stored_revision() == Some(stored) {
+            return None;
+        }
+        Some(id)
     }
 }

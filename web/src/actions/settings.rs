@@ -4,40 +4,27 @@ use std::rc::Rc;
 
 use foreknown_loader::Hosts;
 use foreknown_protocol::Instances;
-use foreknown_report::{Assumed, Workspace};
+use foreknown_report::Assumed;
 
 use crate::app::App;
-use crate::model::{Dialog, Origin};
-use crate::network;
+use crate::model::{Dialog, Settings};
+use crate::{network, storage};
 
 impl App {
-    /// Changes anything but the files.
-    pub fn configure(&self, change: impl FnOnce(&mut Workspace)) {
-        self.change(|model| change(model.workspace_mut()));
-        // Trying an example with another release is no reason to save over a draft.
-        let is_example = self.model().origin == Origin::Example;
-        match is_example && self.drafts.exists() {
-            true => self.refresh(),
-            false => self.edited(),
-        }
-    }
-
     /// An empty name leaves the choice to the configuration.
     pub fn pick_engine(&self, engine: String) {
         let engine = Some(engine).filter(|engine| !engine.is_empty());
-        self.change(|model| model.picked_engine = engine.clone());
         self.configure(|workspace| workspace.engine = engine);
     }
 
     /// An empty release leaves the choice to the configuration.
     pub fn pick_provider(&self, name: &str, release: String) {
-        let pick =
-            |releases: &mut std::collections::BTreeMap<String, String>| match release.as_str() {
-                "" => releases.remove(name),
-                _ => releases.insert(name.into(), release.clone()),
+        self.configure(|workspace| {
+            match release.as_str() {
+                "" => workspace.providers.remove(name),
+                _ => workspace.providers.insert(name.into(), release),
             };
-        self.change(|model| pick(&mut model.picked_providers));
-        self.configure(|workspace| _ = pick(&mut workspace.providers));
+        });
     }
 
     pub fn assume(&self, name: &str, assumed: Option<Assumed>) {
@@ -51,9 +38,9 @@ impl App {
 
     pub fn toggle_sensitive(&self) {
         self.change(|model| {
-            model.inputs.show_sensitive = !model.inputs.show_sensitive;
+            model.show_sensitive = !model.show_sensitive;
             // As a new workspace, so that every answer that is on its way counts as late.
-            model.inputs.workspace = Rc::new(model.workspace().clone());
+            model.document.workspace = Rc::new(model.workspace().clone());
             (model.hovered, model.trial.result) = (None, None);
             model.plan.instances = Instances::default();
         });
@@ -61,8 +48,7 @@ impl App {
     }
 
     pub fn set_theme(&self, theme: Option<&str>) {
-        self.change(|model| model.settings.theme = theme.map(String::from));
-        self.save_settings("");
+        self.change_settings(|settings| settings.theme = theme.map(String::from), None);
     }
 
     pub fn set_hosts(&self, hosts: Hosts) {
@@ -73,18 +59,24 @@ impl App {
             );
             return self.open_dialog(Dialog::Settings(Some(problem)));
         }
-        self.change(|model| model.settings.hosts = (hosts != Hosts::default()).then_some(hosts));
-        self.save_settings("The hosts are saved.");
+        let hosts = Some(hosts).filter(|hosts| *hosts != Hosts::default());
+        let set = |settings: &mut Settings| settings.hosts.clone_from(&hosts);
+        self.change_settings(set, Some("The hosts are saved."));
         self.retry();
     }
 
-    fn save_settings(&self, done: &str) {
-        let saved = self.model().settings.save();
-        let said = saved.map_or_else(
-            |reason| format!("This holds until the page is closed: {reason}."),
-            |()| done.into(),
-        );
-        self.open_dialog(Dialog::Settings((!said.is_empty()).then_some(said)));
+    /// Takes in the settings that another tab has saved.
+    pub fn follow_settings(&self) {
+        self.change(|model| model.settings = storage::settings::load());
+    }
+
+    fn change_settings(&self, change: impl Fn(&mut Settings), done: Option<&str>) {
+        self.change(|model| change(&mut model.settings));
+        let said = match storage::settings::update(change) {
+            Ok(()) => done.map(String::from),
+            Err(error) => Some(format!("This holds until the page is closed: {error}.")),
+        };
+        self.open_dialog(Dialog::Settings(said));
     }
 
     pub fn clear_module_cache(&self) {

@@ -49,7 +49,7 @@ impl App {
                 put_back,
                 with_report: model.failure.is_none(),
             };
-            (model.inputs.clone(), selection)
+            (model.inputs(), selection)
         };
         let page = self.page_address();
         let question = Question::Share { page, selection };
@@ -65,7 +65,7 @@ impl App {
                 Ok(link) => {
                     _ = window().open_with_url_and_target_and_features(&link, "_blank", "noopener")
                 }
-                Err(problem) => app.change(|model| model.warn(problem)),
+                Err(problem) => app.warn(problem),
             }
         });
     }
@@ -74,22 +74,22 @@ impl App {
         self.download("foreknown.zip", Question::Zip(selection));
     }
 
-    /// Takes the place of a draft that cannot be saved, and so keeps its secrets.
+    /// For a workspace that cannot be saved, and so keeps its secrets.
     pub fn download_backup(&self) {
         let with_report = self.model().failure.is_none();
-        self.download("foreknown-draft.zip", Question::Backup { with_report });
+        self.download("foreknown-backup.zip", Question::Backup { with_report });
     }
 
     fn download(&self, name: &'static str, question: Question) {
         self.spawn(move |app| async move {
-            let inputs = app.model().inputs.clone();
+            let inputs = app.model().inputs();
             // Not the labourer, whose work ends when the dialog is closed.
             match app.engine.ask::<ByteBuf>(inputs, question).await {
                 Ok(zip) => glue::save_file(name, &zip),
-                Err(failure) => app.change(|model| {
-                    model.dialog = None;
-                    model.warn(failure);
-                }),
+                Err(failure) => {
+                    app.close_dialog();
+                    app.warn(failure);
+                }
             }
         });
     }

@@ -1,10 +1,16 @@
 //! Everything that the page shows, as data.
 
+mod address;
 pub mod calls;
+mod document;
+mod example;
 pub mod highlights;
+mod history;
 pub mod import;
 pub mod offsets;
 pub mod paths;
+mod settings;
+mod shelf;
 mod tabs;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,27 +22,37 @@ use foreknown_report::{
     Diagnostic, Evaluation, Inspection, Location, Need, Repair, Report, Workspace,
 };
 
-use crate::actions::examples::Example;
-use crate::storage::Settings;
-use crate::worker::{Failure, Inputs};
+use crate::worker::{Facts, Failure, Inputs};
 
+pub use address::{Address, WorkspaceId};
+pub use document::{Document, Entry, Parts, Paste, Revision, Saving, Version};
+pub use example::Example;
+pub use history::{Grouping, Restored};
+pub use settings::Settings;
+pub use shelf::Shelf;
 pub use tabs::Tabs;
+
+/// What a first visit shows.
+const FIRST_EXAMPLE: &str = "two-node-pools";
 
 #[derive(Default)]
 pub struct Model {
-    pub inputs: Inputs,
-    pub origin: Origin,
-    pub paste: Option<Rc<Paste>>,
-    /// What Undo goes back to, latest last.
-    pub history: Vec<Snapshot>,
+    /// The one that is shown.
+    pub document: Document,
+    /// Why there is nothing to show, where a link or an address could not be opened.
+    pub unopened: Option<String>,
+    pub shelf: Shelf,
+    pub is_saving: bool,
+    pub facts: Rc<Facts>,
+    pub show_sensitive: bool,
     pub settings: Settings,
+    pub embedded: bool,
     pub read_only: bool,
     pub stopped: bool,
-    /// Counts the workspaces that have been opened, so that late answers can be told apart.
+    /// Counts the documents that have been shown, so that late answers can be told apart.
     pub generation: u32,
-    /// What the user took from the pickers, which a paste does not override, though a folder does.
-    pub picked_engine: Option<String>,
-    pub picked_providers: BTreeMap<String, String>,
+    /// Counts those, and each of the user's changes too.
+    pub edition: u32,
 
     pub answer: Option<Rc<Answer>>,
     pub failure: Option<Failure>,
@@ -45,7 +61,6 @@ pub struct Model {
     pub colouring: Option<Rc<Colouring>>,
     pub repairs: Repairs,
 
-    pub tabs: Tabs,
     pub tree_shown: bool,
     /// Folders that the user has opened or closed.
     pub folders: BTreeMap<String, bool>,
@@ -63,42 +78,13 @@ pub struct Model {
     /// The secrets that the open dialog is to share all the same, by name.
     pub put_back: Vec<String>,
     pub notice: Option<Notice>,
+    pub offer: Option<Offer>,
     /// Said by screen readers, and not shown.
     pub announcement: String,
     /// The copy button that was just pressed, and whether it worked.
     pub copied: Option<(&'static str, bool)>,
     pub dragging: bool,
     pub examples: Vec<Example>,
-}
-
-/// Where the workspace came from, which decides whether it is saved.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Origin {
-    #[default]
-    Draft,
-    /// It becomes the draft with its first edit.
-    Example,
-    /// It becomes the draft only if the user says so.
-    Link,
-    Embedded,
-}
-
-/// The text that the workspace was read from, for reading it another way.
-pub struct Paste {
-    pub text: Rc<str>,
-    pub snippets: Vec<String>,
-    pub snippet: usize,
-    pub bare: bool,
-    pub call: Option<String>,
-}
-
-pub struct Snapshot {
-    pub workspace: Rc<Workspace>,
-    pub origin: Origin,
-    pub paste: Option<Rc<Paste>>,
-    pub tabs: Tabs,
-    /// The user's files right after the change. Undo is offered while they are still so.
-    pub after: Rc<Workspace>,
 }
 
 pub struct Answer {
@@ -160,7 +146,11 @@ pub enum Panel {
 pub type Pending<T> = Option<Result<T, String>>;
 
 pub enum Dialog {
-    Paste,
+    Paste {
+        text: Rc<str>,
+        problem: Option<String>,
+    },
+    Workspaces(ListMode),
     /// Names a new file, or renames this one.
     FileName {
         renaming: Option<String>,
@@ -175,19 +165,120 @@ pub enum Dialog {
     Settings(Option<String>),
 }
 
+impl Dialog {
+    fn is_about_the_workspace(&self) -> bool {
+        !matches!(
+            self,
+            Dialog::Paste { .. } | Dialog::Workspaces(_) | Dialog::Settings(_)
+        )
+    }
+}
+
+/// What the user is doing in the list of workspaces.
+#[derive(Clone)]
+pub enum ListMode {
+    Browsing,
+    Renaming(WorkspaceId),
+    Deleting(WorkspaceId),
+}
+
 /// A line under the header about what just happened.
 pub struct Notice {
+    pub kind: NoticeKind,
     pub text: String,
-    pub is_problem: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum NoticeKind {
+    Plain,
+    Problem,
+    /// A change, which can be undone.
+    Done,
+    Undone,
+    Pasted,
+}
+
+/// Text that has just gone into a file, and could be opened as a workspace instead.
+pub struct Offer {
+    pub kind: OfferKind,
+    pub text: Rc<str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum OfferKind {
+    /// A share link, or what "Copy as issue" wrote.
+    Shared,
+    Report,
+    Snippet,
 }
 
 impl Model {
     pub fn workspace(&self) -> &Workspace {
-        &self.inputs.workspace
+        &self.document.workspace
     }
 
+    /// For what is loaded by itself. The user's changes go through `actions::edit`.
     pub fn workspace_mut(&mut self) -> &mut Workspace {
-        Rc::make_mut(&mut self.inputs.workspace)
+        Rc::make_mut(&mut self.document.workspace)
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        Inputs {
+            workspace: self.document.workspace.clone(),
+            facts: self.facts.clone(),
+            show_sensitive: self.show_sensitive,
+        }
+    }
+
+    /// The one that is shown, and those that are parked.
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        std::iter::once(&self.document).chain(&self.shelf.parked)
+    }
+
+    pub fn documents_mut(&mut self) -> impl Iterator<Item = &mut Document> {
+        std::iter::once(&mut self.document).chain(&mut self.shelf.parked)
+    }
+
+    pub fn document_mut(&mut self, id: &WorkspaceId) -> Option<&mut Document> {
+        self.documents_mut().find(|it| it.id() == Some(id))
+    }
+
+    /// Takes in what storage holds now, with the names that other tabs have given.
+    pub fn set_entries(&mut self, entries: Vec<Entry>) {
+        for entry in &entries {
+            if let Some(document) = self.document_mut(&entry.id) {
+                document.name.clone_from(&entry.name);
+            }
+        }
+        self.shelf.set_entries(entries);
+    }
+
+    /// The workspace that was changed last, or for a newcomer the first example.
+    pub fn latest_address(&self) -> Address {
+        let stored = self.shelf.entries().first().map(|entry| &entry.id);
+        match stored.or(self.documents().find_map(Document::id)) {
+            Some(id) => Address::Workspace(id.clone()),
+            None => Address::Example(FIRST_EXAMPLE.into()),
+        }
+    }
+
+    /// Shows another document, and drops all that was worked out about this one.
+    pub fn turn_to(&mut self, document: Document) {
+        // A saved workspace comes back as it was left.
+        self.seeks_failure = document.tabs.current().is_none();
+        let left = std::mem::replace(&mut self.document, document);
+        self.shelf.park(left);
+        self.generation += 1;
+        self.edition += 1;
+        (self.answer, self.failure, self.loading) = (None, None, None);
+        (self.notice, self.offer, self.unopened) = (None, None, None);
+        (self.inspected, self.chosen) = (None, None);
+        (self.repairs, self.trial, self.plan) = Default::default();
+        (self.finding, self.panel) = (0, Panel::Findings);
+        self.show_sensitive = false;
+        self.folders.clear();
+        self.dialog
+            .take_if(|dialog| dialog.is_about_the_workspace());
     }
 
     pub fn report(&self) -> Option<&Report> {
@@ -195,12 +286,7 @@ impl Model {
     }
 
     pub fn is_embedded(&self) -> bool {
-        self.origin == Origin::Embedded
-    }
-
-    /// Whether nothing on the page is the user's own.
-    pub fn is_untouched_example(&self) -> bool {
-        self.origin == Origin::Example
+        self.embedded
     }
 
     pub fn can_edit(&self, path: &str) -> bool {
@@ -209,7 +295,8 @@ impl Model {
 
     /// The answer, if it is about the workspace as it is now.
     pub fn fresh_answer(&self) -> Option<Rc<Answer>> {
-        let is_fresh = |answer: &Rc<Answer>| Rc::ptr_eq(&answer.workspace, &self.inputs.workspace);
+        let is_fresh =
+            |answer: &Rc<Answer>| Rc::ptr_eq(&answer.workspace, &self.document.workspace);
         self.answer.clone().filter(is_fresh)
     }
 
@@ -225,26 +312,8 @@ impl Model {
     }
 
     pub fn open_file(&self) -> Option<(&String, &Rc<str>)> {
-        self.workspace().files.get_key_value(self.tabs.current()?)
-    }
-
-    /// Whether the last change to the whole workspace can be undone without losing an edit.
-    pub fn can_undo(&self) -> bool {
-        let own = |workspace| paths::own_files(workspace);
-        (self.history.last()).is_some_and(|last| own(&last.after).eq(own(self.workspace())))
-    }
-
-    pub fn tell(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice {
-            text: text.into(),
-            is_problem: false,
-        });
-    }
-
-    pub fn warn(&mut self, text: impl ToString) {
-        self.notice = Some(Notice {
-            text: text.to_string(),
-            is_problem: true,
-        });
+        self.workspace()
+            .files
+            .get_key_value(self.document.tabs.current()?)
     }
 }

@@ -1,24 +1,23 @@
-//! The saved draft. The user's files go to localStorage, which can be written while the page is
-//! closing; what is large and seldom changes goes to IndexedDB.
+//! Version 1 of what is stored: one draft in localStorage, with its large parts in IndexedDB.
 
-use std::cell::{Cell, RefCell};
-use std::mem::take;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use foreknown_report::{PackageState, Workspace};
-use serde::{Deserialize, Serialize};
+use foreknown_report::Workspace;
+use serde::Deserialize;
+use wasm_bindgen_futures::JsFuture;
 
-use super::{from_json, read, to_json, to_plain, write};
-use crate::glue::{self, settle};
-use crate::model::{Tabs, paths};
+use super::error::StorageError;
+use super::workspaces::Write;
+use super::{json, local};
+use crate::glue;
+use crate::model::{Address, Document, Tabs, WorkspaceId};
 
-const DRAFT_VERSION: u32 = 1;
 const KEY: &str = "foreknown.draft";
-/// Changes with every save, so that a tab can tell when another has saved.
 const STAMP_KEY: &str = "foreknown.draft.stamp";
 const BULK_KEY: &str = "draft";
 
-#[derive(Serialize, Deserialize)]
-struct Draft {
+#[derive(Deserialize)]
+struct Stored {
     version: u32,
     workspace: Workspace,
     #[serde(default)]
@@ -28,132 +27,62 @@ struct Draft {
     bulk: bool,
 }
 
-/// Why the workspace is not being saved.
-#[derive(Clone, PartialEq)]
-pub enum Trouble {
-    Storage(String),
-    OtherTab,
-    /// The saved draft cannot be read, and so is not overwritten unasked.
-    Unreadable(String),
+pub struct Draft {
+    id: WorkspaceId,
+    /// As localStorage has it.
+    text: String,
+    pub document: Document,
+    /// The browser has dropped the part that was in IndexedDB.
+    pub lacks_bulk: bool,
 }
 
-#[derive(Default)]
-pub struct DraftStore {
-    stamp: RefCell<Option<String>>,
-    saved_bulk: RefCell<Option<Workspace>>,
-    pub trouble: RefCell<Option<Trouble>>,
-    /// There are changes that a reload would lose.
-    pub unsaved: Cell<bool>,
-}
-
-impl DraftStore {
-    pub fn exists(&self) -> bool {
-        read(KEY).is_some()
-    }
-
-    /// The draft, and whether all of it was there.
-    pub async fn load(&self) -> Option<(Workspace, Tabs, bool)> {
-        self.claim();
-        self.unsaved.set(false);
-        let draft = from_json(&read(KEY)?).and_then(|draft: Draft| match draft.version {
-            ..=DRAFT_VERSION => Ok(draft),
-            _ => Err("a newer foreknown wrote it".to_owned()),
-        });
-        let mut draft = draft
-            .map_err(|reason| self.trouble.replace(Some(Trouble::Unreadable(reason))))
-            .ok()?;
-        if !draft.bulk {
-            return Some((draft.workspace, draft.tabs, true));
-        }
-        let stored = settle(glue::database_get(BULK_KEY)).await.ok();
-        let bulk = stored.and_then(|value| serde_wasm_bindgen::from_value::<Workspace>(value).ok());
-        let is_whole = bulk.is_some();
-        self.saved_bulk.replace(bulk.clone());
-        merge(&mut draft.workspace, bulk.unwrap_or_default());
-        Some((draft.workspace, draft.tabs, is_whole))
-    }
-
-    /// Lets this tab write over whatever is saved now.
-    pub fn claim(&self) {
-        self.stamp.replace(read(STAMP_KEY));
-        self.saved_bulk.take();
-        self.trouble.take();
-    }
-
-    pub fn is_overtaken(&self) -> bool {
-        read(STAMP_KEY).is_some_and(|stamp| Some(stamp) != *self.stamp.borrow())
-    }
-
-    /// Saves the user's files at once. Gives the rest, if it is due for [`Self::save_bulk`].
-    pub fn save(&self, workspace: &Workspace, tabs: &Tabs) -> Option<Workspace> {
-        if matches!(*self.trouble.borrow(), Some(Trouble::Unreadable(_))) {
-            return None;
-        }
-        if self.is_overtaken() {
-            self.trouble.replace(Some(Trouble::OtherTab));
-            return None;
-        }
-        let (workspace, bulk) = split(workspace.clone());
-        let has_bulk = bulk != Workspace::default();
-        let draft = Draft {
-            version: DRAFT_VERSION,
-            workspace,
-            tabs: tabs.clone(),
-            bulk: has_bulk,
-        };
-        let stamp = js_sys::Math::random().to_bits().to_string();
-        let written = to_json(&draft)
-            .and_then(|text| write(KEY, &text))
-            .and_then(|()| write(STAMP_KEY, &stamp));
-        if let Err(reason) = written {
-            self.trouble.replace(Some(Trouble::Storage(reason)));
-            return None;
-        }
-        self.stamp.replace(Some(stamp));
-        self.trouble.take();
-        self.unsaved.set(false);
-        let had = self.saved_bulk.replace(Some(bulk.clone()));
-        had.map_or(has_bulk, |had| had != bulk).then_some(bulk)
-    }
-
-    pub async fn save_bulk(&self, bulk: Workspace) {
-        let saved = match to_plain(&bulk) {
-            Ok(value) => settle(glue::database_put(BULK_KEY, value)).await.map(drop),
-            Err(reason) => Err(reason),
-        };
-        if let Err(reason) = saved {
-            self.saved_bulk.take();
-            self.unsaved.set(true);
-            self.trouble.replace(Some(Trouble::Storage(reason)));
-        }
-    }
-}
-
-/// The user's own text and settings, and the rest. Fetched modules are in neither: they come
-/// back from the module cache.
-fn split(mut own: Workspace) -> (Workspace, Workspace) {
-    for package in take(&mut own.packages) {
-        match (&package.constraint, &package.state) {
-            (None, PackageState::Loaded { .. }) => own.packages.push(package),
-            (Some(_), PackageState::Loaded { dir, .. }) => {
-                let is_outside = |path: &String| paths::within(dir, path).is_none();
-                own.files.retain(|path, _| is_outside(path));
-                own.binary_files.retain(|path, _| is_outside(path));
-                own.unfetched.retain(is_outside);
-            }
-            (_, PackageState::Failed { .. }) => {}
-        }
-    }
-    let is_bulk = |path: &str| {
-        let is_source = paths::is_configuration(path) || path.contains(".tfvars");
-        own.is_published(path) || (!is_source && own.files[path].len() > 20_000)
+pub async fn read() -> Result<Option<Draft>, StorageError> {
+    let Some(text) = local::read(KEY) else {
+        return Ok(None);
     };
-    let mut bulk = Workspace::default();
-    let files = own.files.clone().into_iter();
-    (bulk.files, own.files) = files.partition(|(path, _)| is_bulk(path));
-    bulk.binary_files = take(&mut own.binary_files);
-    bulk.schemas = take(&mut own.schemas);
-    (own, bulk)
+    let stored: Stored = json::from_text(&text)?;
+    if stored.version > 1 {
+        return Err(StorageError::Newer);
+    }
+    let mut workspace = stored.workspace;
+    let mut lacks_bulk = false;
+    if stored.bulk {
+        let bulk = JsFuture::from(glue::database_get(BULK_KEY)).await?;
+        match serde_wasm_bindgen::from_value(bulk)? {
+            Some(bulk) => merge(&mut workspace, bulk),
+            None => lacks_bulk = true,
+        }
+    }
+    // From the text, so that two tabs that start at once make one copy between them.
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
+    let id = WorkspaceId(format!("{hash:x}"));
+    let document = Document {
+        address: Some(Address::Workspace(id.clone())),
+        tabs: stored.tabs,
+        ..Document::new("Draft", workspace)
+    };
+    Ok(Some(Draft {
+        id,
+        text,
+        document,
+        lacks_bulk,
+    }))
+}
+
+impl Draft {
+    /// Copies it among the workspaces, and removes it once the copy is on the disk.
+    pub async fn migrate(&self) -> Result<(), StorageError> {
+        let (write, _) = Write::of(&self.id, &self.document)?;
+        // If this is overtaken, the copy was there already.
+        write.send().await?;
+        // An older page that is still open may have saved meanwhile.
+        if local::read(KEY).as_ref() == Some(&self.text) {
+            local::remove(KEY);
+            local::remove(STAMP_KEY);
+            _ = JsFuture::from(glue::database_remove(BULK_KEY)).await;
+        }
+        Ok(())
+    }
 }
 
 fn merge(own: &mut Workspace, mut bulk: Workspace) {
@@ -161,33 +90,4 @@ fn merge(own: &mut Workspace, mut bulk: Workspace) {
     own.files = bulk.files;
     own.binary_files = bulk.binary_files;
     own.schemas = bulk.schemas;
-}
-
-#[cfg(test)]
-mod tests {
-    use foreknown_report::Package;
-
-    use super::*;
-
-    #[test]
-    fn everything_but_fetched_modules_is_kept() {
-        let mut kept =
-            Workspace::from_files([("main.tf", "a"), (".terraform/modules/m/main.tf", "b")]);
-        kept.schemas.push("{}".into());
-        let mut workspace = kept.clone();
-        workspace.files.insert("fetched/main.tf".into(), "c".into());
-        workspace.packages.push(Package {
-            address: "acme/db/aws".into(),
-            constraint: Some("1.0.0".into()),
-            state: PackageState::Loaded {
-                dir: "fetched".into(),
-                version: None,
-                releases: Vec::new(),
-            },
-        });
-        let (mut own, bulk) = split(workspace);
-        assert_eq!(own, Workspace::from_files([("main.tf", "a")]));
-        merge(&mut own, bulk);
-        assert_eq!(own, kept);
-    }
 }

@@ -1,12 +1,14 @@
 //! The dialogs that are small enough to need no file of their own.
 
 use foreknown_loader::Hosts;
+use std::rc::Rc;
+
 use foreknown_protocol::Contract;
 use yew::prelude::*;
 
 use super::parts::{self, button, choice, copy_button, paragraph, prose};
 use super::widgets::{self, Modal};
-use super::{embed, repairs, share};
+use super::{embed, repairs, share, workspaces};
 use crate::app::App;
 use crate::model::{Dialog, Model, Pending};
 
@@ -15,7 +17,8 @@ pub fn view(app: &App, model: &Model) -> Html {
         return Html::default();
     };
     let (title, content) = match dialog {
-        Dialog::Paste => ("Paste anything".into(), paste(app)),
+        Dialog::Paste { text, problem } => ("Paste anything".into(), paste(app, text, problem)),
+        Dialog::Workspaces(mode) => ("Workspaces".into(), workspaces::view(app, model, mode)),
         Dialog::FileName { renaming, problem } => {
             let title = if renaming.is_some() {
                 "Rename the file"
@@ -72,18 +75,16 @@ fn alert(text: &Option<String>) -> Html {
     }
 }
 
-fn paste(app: &App) -> Html {
+fn paste(app: &App, text: &Rc<str>, problem: &Option<String>) -> Html {
     let onsubmit = app.on(|app, event| {
-        let text = parts::submitted(&event)("text");
-        app.close_dialog();
-        app.paste(text.into());
+        app.paste(parts::submitted(&event)("text").into());
     });
     html! {
         <form class="stack" {onsubmit}>
             { paragraph(
                 "",
                 "A module call, half a file, or a whole bug report with its prose and its \
-                 error. It stays in this browser.",
+                 error. It opens as a new workspace, and stays in this browser.",
             ) }
             <textarea
                 class="text"
@@ -93,7 +94,9 @@ fn paste(app: &App) -> Html {
                 required=true
                 spellcheck="false"
                 wrap="off"
+                defaultvalue={text.clone()}
             />
+            { alert(problem) }
             <p><button class="button primary">{ "Analyse" }</button></p>
         </form>
     }

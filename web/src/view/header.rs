@@ -4,13 +4,13 @@ use foreknown_base::Engine;
 use foreknown_report::ProviderUse;
 use yew::prelude::*;
 
-use super::icons;
 use super::parts::{button, icon_button};
 use super::widgets::{Menu, browse, file_input, menu_item, select};
+use super::{icons, workspaces};
 use crate::actions::Destination;
 use crate::app::App;
 use crate::glue;
-use crate::model::{Dialog, Model};
+use crate::model::{Address, Dialog, Model};
 
 /// The rest are in the Modules panel.
 const MOST_PROVIDERS: usize = 2;
@@ -33,7 +33,8 @@ pub fn view(app: &App, model: &Model) -> Html {
                 <p>{ "What Terraform knows at plan time" }</p>
             </div>
             <div class="row opening">
-                { button("button", "Paste…", app.click(|app| app.open_dialog(Dialog::Paste))) }
+                { workspaces::opener(app, model) }
+                { button("button", "Paste…", app.click(open_paste_dialog)) }
                 { open_menu(app) }
                 { examples_menu(app, model) }
                 <a class="button quiet" href={glue::page_url("guide.html")}>{ "Guide" }</a>
@@ -59,6 +60,13 @@ pub fn view(app: &App, model: &Model) -> Html {
     }
 }
 
+fn open_paste_dialog(app: &App) {
+    app.open_dialog(Dialog::Paste {
+        text: "".into(),
+        problem: None,
+    });
+}
+
 fn open_menu(app: &App) -> Html {
     html! {
         <Menu label="Open">
@@ -73,7 +81,7 @@ fn open_menu(app: &App) -> Html {
             { menu_item(
                 "An empty workspace",
                 "Start from nothing.",
-                app.click(App::new_workspace),
+                app.click(App::open_empty),
             ) }
         </Menu>
     }
@@ -82,14 +90,15 @@ fn open_menu(app: &App) -> Html {
 fn examples_menu(app: &App, model: &Model) -> Html {
     let mut items = Vec::new();
     let mut group = "";
-    for (index, example) in model.examples.iter().enumerate() {
+    for example in &model.examples {
+        let address = Address::Example(example.folder.clone());
         if std::mem::replace(&mut group, &example.group) != example.group {
             items.push(html! { <p class="menu-heading">{ group }</p> });
         }
         items.push(menu_item(
             &example.title,
             &example.about,
-            app.click(move |app| app.open_example(index)),
+            app.click(move |app| app.visit(&address)),
         ));
     }
     html! { <Menu label="Examples">{ for items }</Menu> }

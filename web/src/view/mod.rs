@@ -18,6 +18,7 @@ mod source;
 mod tree;
 mod verdict;
 mod widgets;
+mod workspaces;
 
 use yew::prelude::*;
 
@@ -27,6 +28,15 @@ use crate::glue;
 use crate::model::{Model, Panel};
 
 pub use parts::state_class;
+
+/// Names the browser's tab, and so its history, after the workspace.
+pub fn set_title(model: &Model) {
+    let (page, name) = (gloo::utils::document(), &model.document.name);
+    let title = format!("{name} · foreknown");
+    if !model.is_embedded() && !name.is_empty() && page.title() != title {
+        page.set_title(&title);
+    }
+}
 
 pub fn page(app: &App, model: &Model) -> Html {
     let bench = html! {
@@ -136,7 +146,7 @@ fn details(app: &App, model: &Model) -> Html {
 
 fn sensitive_switch(app: &App, model: &Model) -> Html {
     const LABEL: &str = "Show sensitive";
-    let is_on = model.inputs.show_sensitive;
+    let is_on = model.show_sensitive;
     html! {
         <button
             class="reveal"

@@ -1,139 +1,124 @@
-//! Lines under the header: where the workspace is kept, how a paste was read, what just happened.
-
-use std::rc::Rc;
+//! Lines under the header: what is not saved, what just happened, what a paste could also be.
 
 use yew::prelude::*;
 
 use super::parts::{self, button, icon_button, prose};
 use super::{icons, widgets};
 use crate::app::App;
-use crate::model::{Model, Origin, Paste};
-use crate::storage::Trouble;
+use crate::model::{ListMode, Model, Notice, NoticeKind, Offer, OfferKind, Paste};
 
 pub fn view(app: &App, model: &Model) -> Html {
+    let paste = model.document.paste.as_deref();
     html! {
         <div aria-live="polite">
-            { keeping(app, model).unwrap_or_default() }
-            { latest(app, model).unwrap_or_default() }
-            { model.paste.as_ref().map(|paste| paste_choices(app, paste)).unwrap_or_default() }
+            { unsaved(app, model) }
+            { for model.notice.iter().map(|notice| latest(app, notice)) }
+            { for model.offer.iter().map(|offered| offer(app, model, offered)) }
+            { for paste.map(|paste| snippet_choice(app, paste)) }
+            { for paste.map(|paste| call_choice(app, paste)) }
         </div>
     }
 }
 
-fn line(is_problem: bool, text: &str, controls: &[Html]) -> Html {
+fn line(class: &'static str, text: &str, controls: &[Html]) -> Html {
     html! {
-        <div class={classes!("notice", is_problem.then_some("problem"))}>
+        <div {class}>
             <p>{ prose(text) }</p>
             { for controls.iter().cloned() }
         </div>
     }
 }
 
-fn keeping(app: &App, model: &Model) -> Option<Html> {
-    let load = |label| button("button", label, app.click(App::return_to_draft));
-    let keep = |label| button("button", label, app.click(App::keep_as_draft));
-    let trouble = app.drafts.trouble.borrow();
-    Some(match (model.origin, trouble.as_ref()) {
-        (Origin::Embedded, _) => return None,
-        (Origin::Link, _) if app.drafts.exists() => line(
-            false,
-            "This is a shared workspace. Your draft is untouched, and changes here are not saved.",
-            &[load("Back to my draft"), keep("Replace my draft with this")],
-        ),
-        (Origin::Link, _) => line(
-            false,
-            "This is a shared workspace. Changes here are not saved.",
-            &[keep("Keep as my draft")],
-        ),
-        (_, Some(Trouble::Unreadable(reason))) => line(
-            true,
-            &format!(
-                "The saved draft could not be read ({reason}). It is left as it is, so this \
-                 one is not saved."
-            ),
-            &[keep("Save over it")],
-        ),
-        (Origin::Example, _) if app.drafts.exists() => line(
-            false,
-            "This is an example. Editing it replaces your draft.",
-            &[load("Back to my draft")],
-        ),
-        (_, Some(Trouble::OtherTab)) => line(
-            true,
-            "Another tab has changed the draft, so this one is not being saved.",
-            &[load("Load that draft"), keep("Keep this one")],
-        ),
-        (_, Some(Trouble::Storage(reason))) => line(
-            true,
-            &format!("The draft is not saved: {reason}. Download it before you leave."),
-            &[button(
-                "button",
-                "Download zip",
-                app.click(App::download_backup),
-            )],
-        ),
-        (_, None) => return None,
-    })
+fn unsaved(app: &App, model: &Model) -> Html {
+    let show_list = app.click(|app| app.show_list(ListMode::Browsing));
+    let list = button("button", "Workspaces", show_list);
+    if let Some(reason) = &model.document.saving.failure {
+        let download = button("button", "Download zip", app.click(App::download_backup));
+        let text = format!("This workspace is not saved: {reason}. Download it before you leave.");
+        return line("notice problem", &text, &[download, list]);
+    }
+    for parked in &model.shelf.parked {
+        if let Some(reason) = &parked.saving.failure {
+            let text = format!("“{}” is not saved: {reason}.", parked.name);
+            return line("notice problem", &text, &[list]);
+        }
+    }
+    Html::default()
 }
 
-fn latest(app: &App, model: &Model) -> Option<Html> {
-    let notice = model.notice.as_ref()?;
-    let undo = (!notice.is_problem && model.can_undo())
-        .then(|| button("button", "Undo", app.click(|app| _ = app.undo())));
-    let dismiss = icon_button(
-        icons::CROSS,
-        "Dismiss",
-        app.click(|app| app.change(|model| model.notice = None)),
-    );
-    Some(line(
-        notice.is_problem,
-        &notice.text,
-        &[undo.unwrap_or_default(), dismiss],
-    ))
+fn latest(app: &App, notice: &Notice) -> Html {
+    let action = |label, act: fn(&App)| button("button", label, app.click(act));
+    let (class, action) = match notice.kind {
+        NoticeKind::Plain => ("notice", Html::default()),
+        NoticeKind::Problem => ("notice problem", Html::default()),
+        NoticeKind::Done => ("notice", action("Undo", App::undo)),
+        NoticeKind::Undone => ("notice", action("Redo", App::redo)),
+        NoticeKind::Pasted => ("notice", action("See the paste", App::show_paste)),
+    };
+    let dismiss = dismiss(app, |model| model.notice = None);
+    line(class, &notice.text, &[action, dismiss])
 }
 
-fn paste_choices(app: &App, paste: &Rc<Paste>) -> Html {
-    let mut lines = Vec::new();
-    if paste.snippets.len() > 1 {
-        let option = |(index, title): (usize, &String)| {
-            (
-                index.to_string(),
-                format!("{}. {}", index + 1, title.replace('`', "")),
-            )
-        };
-        let options = paste.snippets.iter().enumerate().map(option).collect();
-        let text = paste.text.clone();
-        let onpick = app
-            .on(move |app, index: String| app.read_paste(text.clone(), index.parse().ok(), None));
-        let picker = widgets::select("Configuration", &paste.snippet.to_string(), options, onpick);
-        lines.push(line(
-            false,
-            &format!("The paste holds {} configurations.", paste.snippets.len()),
-            &[picker],
-        ));
+fn offer(app: &App, model: &Model, offer: &Offer) -> Html {
+    let has_errors = (model.report()).is_some_and(|report| report.errors().next().is_some());
+    let (text, label) = match offer.kind {
+        OfferKind::Shared => ("That text holds a shared workspace.", "Open it"),
+        OfferKind::Report => (
+            "That text looks like a bug report, with code in it.",
+            "Open as a report",
+        ),
+        OfferKind::Snippet if has_errors => (
+            "Is that only a part of a configuration? As a snippet, it is mended, and what it \
+             leaves undeclared is assumed.",
+            "Open as a snippet",
+        ),
+        OfferKind::Snippet => return Html::default(),
+    };
+    let accept = button("button primary", label, app.click(App::accept_offer));
+    let dismiss = dismiss(app, |model| model.offer = None);
+    line("notice offer", text, &[accept, dismiss])
+}
+
+fn dismiss(app: &App, clear: fn(&mut Model)) -> Html {
+    let onclick = app.click(move |app| app.change(clear));
+    icon_button(icons::CROSS, "Dismiss", onclick)
+}
+
+fn snippet_choice(app: &App, paste: &Paste) -> Html {
+    let count = paste.snippets.len();
+    if count < 2 {
+        return Html::default();
     }
-    if paste.bare || paste.call.is_some() {
-        let (text, snippet) = (paste.text.clone(), paste.snippet);
-        let onsubmit = app.on(move |app, event| {
-            let call = parts::submitted(&event)("call").trim().to_owned();
-            app.read_paste(
-                text.clone(),
-                Some(snippet),
-                (!call.is_empty()).then_some(call),
-            );
-        });
-        let call = paste.call.as_deref().unwrap_or_default();
-        let form = html! {
-            <form class="row tight call" {onsubmit}>
-                { widgets::field("call", "Module to call", call, "namespace/name/provider@1.2.3") }
-                <button class="button">{ "Try as a call" }</button>
-            </form>
-        };
-        lines.push(line(
-            false,
-            "The paste is arguments with no block. Which module are they for?",
-            &[form],
-        ));
+    let option = |(index, title): (usize, &String)| {
+        let label = format!("{}. {}", index + 1, title.replace('`', ""));
+        (index.to_string(), label)
+    };
+    let options = paste.snippets.iter().enumerate().map(option).collect();
+    let text = paste.text.clone();
+    let onpick =
+        app.on(move |app, index: String| app.open_paste(text.clone(), index.parse().ok(), None));
+    let picker = widgets::select("Configuration", &paste.snippet.to_string(), options, onpick);
+    let text = format!("The paste holds {count} configurations.");
+    line("notice", &text, &[picker])
+}
+
+fn call_choice(app: &App, paste: &Paste) -> Html {
+    if !paste.bare && paste.call.is_none() {
+        return Html::default();
     }
-    lines.into_iter().collect()
+    let (text, snippet) = (paste.text.clone(), paste.snippet);
+    let onsubmit = app.on(move |app, event| {
+        let typed = parts::submitted(&event)("call");
+        let call = Some(typed.trim().to_owned()).filter(|call| !call.is_empty());
+        app.open_paste(text.clone(), Some(snippet), call);
+    });
+    let call = paste.call.as_deref().unwrap_or_default();
+    let form = html! {
+        <form class="row tight call" {onsubmit}>
+            { widgets::field("call", "Module to call", call, "namespace/name/provider@1.2.3") }
+            <button class="button">{ "Try as a call" }</button>
+        </form>
+    };
+    let text = "The paste is arguments with no block. Which module are they for?";
+    line("notice", text, &[form])
 }

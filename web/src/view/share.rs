@@ -75,8 +75,8 @@ pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
                 if can_minimise {
                     { option(
                         button("button", "Minimise", app.click(App::minimise)),
-                        "Removes all that the selected error and its cause do not need. You \
-                         can undo it.",
+                        "Removes all that the selected error and its cause do not need, in \
+                         a new workspace.",
                     ) }
                 }
                 { option(

@@ -27,10 +27,13 @@ pub fn view(app: &App, model: &Model) -> Html {
                         { icon_button(icons::SIDEBAR, tree_label, toggle_tree) }
                     }
                     <ul aria-label="Open files">
-                        { for model.tabs.all().iter().map(|path| tab(app, model, path)) }
+                        { for model.document.tabs.all().iter().map(|path| tab(app, model, path)) }
                     </ul>
-                    { for open.filter(|path| model.can_edit(path) && !model.is_embedded())
-                        .map(|path| file_actions(app, path)) }
+                    <span class="row tight push">
+                        if !model.read_only { { history_buttons(app, model) } }
+                        { for open.filter(|path| model.can_edit(path) && !model.is_embedded())
+                            .map(|path| file_actions(app, path)) }
+                    </span>
                 </div>
                 { open.filter(|path| model.workspace().is_published(path))
                     .map(|path| published(app, model, path))
@@ -57,7 +60,7 @@ pub fn fault_dot(model: &Model, path: &str) -> Html {
 }
 
 fn tab(app: &App, model: &Model, path: &String) -> Html {
-    let is_current = model.tabs.current() == Some(path);
+    let is_current = model.document.tabs.current() == Some(path);
     let name = paths::short(model.workspace(), path);
     let (shown, closed) = (path.clone(), path.clone());
     html! {
@@ -71,7 +74,7 @@ fn tab(app: &App, model: &Model, path: &String) -> Html {
                 { &name }
                 { fault_dot(model, path) }
             </button>
-            if model.tabs.all().len() > 1 && !model.is_embedded() {
+            if model.document.tabs.all().len() > 1 && !model.is_embedded() {
                 { icon_button(
                     icons::CROSS,
                     &format!("Close {name}"),
@@ -91,15 +94,48 @@ fn file_actions(app: &App, path: &str) -> Html {
         });
     });
     html! {
-        <span class="row tight push">
+        <>
             { icon_button(icons::PENCIL, "Rename this file", rename) }
             { icon_button(
                 icons::BIN,
                 "Remove this file",
                 app.click(move |app| app.remove_file(&removed)),
             ) }
-        </span>
+        </>
     }
+}
+
+fn history_buttons(app: &App, model: &Model) -> Html {
+    let history = &model.document.history;
+    let buttons = [
+        (
+            icons::UNDO,
+            "Undo the last change",
+            history.can_undo(),
+            app.click(App::undo),
+        ),
+        (
+            icons::REDO,
+            "Redo the last change",
+            history.can_redo(),
+            app.click(App::redo),
+        ),
+    ];
+    // Not `disabled`, which would drop the focus at the last step.
+    let draw = |(path, label, is_possible, onclick): (_, &'static str, bool, _)| {
+        html! {
+            <button
+                class="icon-button"
+                aria-label={label}
+                title={label}
+                aria-disabled={flag(!is_possible)}
+                {onclick}
+            >
+                { icon(path) }
+            </button>
+        }
+    };
+    buttons.map(draw).into_iter().collect()
 }
 
 fn published(app: &App, model: &Model, path: &str) -> Html {

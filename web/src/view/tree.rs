@@ -120,7 +120,7 @@ impl Tree<'_> {
                 <button
                     class="tree-item"
                     title={path.clone()}
-                    aria-current={flag(self.model.tabs.current() == Some(path))}
+                    aria-current={flag(self.model.document.tabs.current() == Some(path))}
                     {onclick}
                 >
                     { icon(icons::FILE) }
@@ -132,14 +132,15 @@ impl Tree<'_> {
     }
 
     fn folder(&self, dir: &str, name: &str, published: bool) -> Html {
-        let holds_current = self
-            .model
-            .tabs
-            .current()
-            .is_some_and(|path| match published {
-                true => paths::folder(path) == dir,
-                false => paths::within(dir, path).is_some(),
-            });
+        let holds_current =
+            self.model
+                .document
+                .tabs
+                .current()
+                .is_some_and(|path| match published {
+                    true => paths::folder(path) == dir,
+                    false => paths::within(dir, path).is_some(),
+                });
         let by_default = (holds_current || (self.is_small && !published))
             && dir.matches('/').count() < DEEPEST_OPEN;
         let is_open = self.model.folders.get(dir).copied().unwrap_or(by_default);
@@ -182,7 +183,7 @@ fn root_picker(app: &App, model: &Model) -> Html {
             .to_owned(),
         )
     };
-    let onpick = app.on(|app, root| app.configure(|workspace| workspace.root = root));
+    let onpick = app.on(App::pick_root);
     html! {
         <label class="field">
             { span("muted", "Root module") }

@@ -10,6 +10,9 @@ use crate::model::{Loading, Model};
 use crate::worker::Failure;
 
 pub fn view(app: &App, model: &Model) -> Html {
+    if let Some(problem) = &model.unopened {
+        return unopened(problem);
+    }
     let (kind, mark, headline, sentence) = match (&model.failure, &model.loading, model.report()) {
         (Some(failure), ..) => ("stopped", icons::WARNING, "No answer", stopped(failure)),
         (_, Some(loading), _) => (
@@ -51,6 +54,20 @@ pub fn view(app: &App, model: &Model) -> Html {
             if model.failure.is_some() {
                 <p>{ button("button", "Try again", app.click(App::retry)) }</p>
             }
+        </div>
+    }
+}
+
+fn unopened(problem: &str) -> Html {
+    html! {
+        <div class="verdict" data-verdict="unopened">
+            { icon(icons::WARNING) }
+            <div class="headline">
+                <div role="status">
+                    <h2>{ "This could not be opened" }</h2>
+                    { paragraph("sentence", problem) }
+                </div>
+            </div>
         </div>
     }
 }

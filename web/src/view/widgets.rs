@@ -1,7 +1,8 @@
 //! Controls that need state or effects of their own.
 
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, HtmlElement, HtmlInputElement, HtmlSelectElement, Node};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Element, HtmlDialogElement, HtmlElement, HtmlInputElement, HtmlSelectElement, Node};
 use yew::prelude::*;
 
 use super::icons::{self, icon};
@@ -200,6 +201,31 @@ pub fn Tab(props: &TabProps) -> Html {
 }
 
 #[derive(PartialEq, Properties)]
+pub struct FocusedProps {
+    pub children: Html,
+}
+
+/// Takes the place of a row's buttons: it has the focus while it is there, and then gives it back.
+#[component]
+pub fn Focused(props: &FocusedProps) -> Html {
+    let element = use_node_ref();
+    let holder = element.clone();
+    use_effect_with((), move |()| {
+        let row = holder.get().and_then(|holder| holder.parent_element());
+        focus_first_control(row.as_ref());
+        // Once the row's buttons are back.
+        move || spawn_local(async move { focus_first_control(row.as_ref()) })
+    });
+    html! { <div ref={element}>{ props.children.clone() }</div> }
+}
+
+fn focus_first_control(row: Option<&Element>) {
+    if let Some(Ok(Some(control))) = row.map(|row| row.query_selector("input, button")) {
+        _ = control.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+#[derive(PartialEq, Properties)]
 pub struct ModalProps {
     pub title: String,
     pub wide: bool,
@@ -275,9 +301,7 @@ pub fn browse() -> Callback<MouseEvent> {
             .flatten();
         if let Some(input) = button.and_then(|button| button.next_element_sibling()) {
             // Not within this event: Yew is not ready for another until it is done.
-            wasm_bindgen_futures::spawn_local(async move {
-                input.unchecked_into::<HtmlElement>().click()
-            });
+            spawn_local(async move { input.unchecked_into::<HtmlElement>().click() });
         }
     })
 }

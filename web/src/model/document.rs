@@ -1,0 +1,103 @@
+//! A workspace as the page holds it: with a name, open files, a history and a place in storage.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foreknown_report::Workspace;
+use serde::{Deserialize, Serialize};
+
+use super::address::{Address, WorkspaceId};
+use super::history::History;
+use super::tabs::Tabs;
+
+#[derive(Default)]
+pub struct Document {
+    /// An embedded playground's has none.
+    pub address: Option<Address>,
+    pub name: String,
+    pub workspace: Rc<Workspace>,
+    pub tabs: Tabs,
+    pub paste: Option<Rc<Paste>>,
+    pub history: History,
+    pub saving: Saving,
+}
+
+/// The text that a workspace was read from, for reading it another way.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Paste {
+    pub text: Rc<str>,
+    /// A title for each configuration in the text, and the index of the one that was taken.
+    pub snippets: Vec<String>,
+    pub snippet: usize,
+    /// The text is arguments with no block around them.
+    pub bare: bool,
+    /// The module that those arguments were given to.
+    pub call: Option<String>,
+}
+
+/// How far storage is behind a document.
+#[derive(Default)]
+pub struct Saving {
+    /// What storage holds, as far as this tab knows.
+    pub stored: Option<Rc<Version>>,
+    pub writing: Option<Rc<Version>>,
+    /// It has changed since the last write began.
+    pub is_due: bool,
+    /// Why the last write failed.
+    pub failure: Option<String>,
+}
+
+/// The contents of a workspace at one time, in the form in which they are stored.
+pub struct Version {
+    pub revision: Revision,
+    pub parts: Parts,
+}
+
+/// Texts by key, so that a key press writes one file and not all of them.
+pub type Parts = BTreeMap<String, Rc<str>>;
+
+/// New with every write, so that a tab can tell whether another has written since it looked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Revision(pub String);
+
+/// A line in the list of workspaces.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    /// Of the stored format.
+    pub version: u32,
+    pub id: WorkspaceId,
+    pub name: String,
+    /// In milliseconds since 1970.
+    pub changed: f64,
+    pub revision: Revision,
+    pub tabs: Tabs,
+}
+
+impl Document {
+    pub fn new(name: &str, workspace: Workspace) -> Document {
+        Document {
+            name: name.into(),
+            workspace: Rc::new(workspace),
+            ..Document::default()
+        }
+    }
+
+    /// None until it is one of the user's own.
+    pub fn id(&self) -> Option<&WorkspaceId> {
+        match &self.address {
+            Some(Address::Workspace(id)) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn stored_revision(&self) -> Option<&Revision> {
+        Some(&self.saving.stored.as_ref()?.revision)
+    }
+
+    /// Whether closing the page now would lose nothing.
+    pub fn is_saved(&self) -> bool {
+        let saving = &self.saving;
+        !saving.is_due && saving.writing.is_none() && saving.failure.is_none()
+    }
+}
