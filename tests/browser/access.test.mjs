@@ -32,14 +32,13 @@ for (const [colorScheme, width] of [
       await app.see(content);
       await assertAccessible(app.page, panel);
     }
-    for (const dialog of ["Paste…", "Share", "Settings"]) {
+    for (const dialog of [/^Workspaces:/, "Paste…", "Share", "Settings"]) {
       await app.button(dialog).click();
       await app.see("dialog .button");
-      await assertAccessible(app.page, dialog);
+      await assertAccessible(app.page, String(dialog));
       await app.page.keyboard.press("Escape");
       await app.gone("dialog");
     }
-    await app.start("");
     await app.paste(
       'module "m" { source = "s3::bucket/m" }\noutput "o" { value = [module.m.a, local.b] }\n',
     );

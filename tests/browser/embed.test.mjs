@@ -220,7 +220,7 @@ test("both snippets of the Embed dialog work, and the element's code shows witho
   await inside.locator('.app[data-theme="dark"] .verdict[data-verdict="fails"]').waitFor();
   await framing.waitForFunction(() => window.told?.type === "foreknown:height" && window.told.height > 200);
   await framing.locator("iframe").evaluate((it) => (it.src = it.src.slice(0, -20)));
-  await inside.locator(".notice", { hasText: "link" }).waitFor();
+  await inside.locator(".verdict", { hasText: "link" }).waitFor();
 });
 
 test("it runs under the documented content security policy", async (context) => {

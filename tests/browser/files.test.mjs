@@ -45,17 +45,6 @@ async function folderOf(context, files) {
   return folder;
 }
 
-/** A drag from outside the browser, which Playwright has no call for. */
-async function drop(page, path) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: [path], dragOperationsMask: 1 };
-  const send = (type) => session.send("Input.dispatchDragEvent", { type, x: 500, y: 400, data });
-  await send("dragEnter");
-  await page.locator(".drop-target").waitFor();
-  await send("dragOver");
-  await send("drop");
-}
-
 test("files can be added, renamed and removed, and a removal undone", async () => {
   const app = await rig.open();
   await app.start('output "o" { value = local.name }\n');
@@ -83,7 +72,7 @@ test("files can be added, renamed and removed, and a removal undone", async () =
 
 test("a dropped folder's installed modules are read-only, and survive a reload", async (context) => {
   const app = await rig.open();
-  await drop(app.page, await folderOf(context, INSTALLED));
+  await app.drop(await folderOf(context, INSTALLED));
   await app.see(".finding .link", "db/main.tf:4");
   await app.saved("acme/db/null");
   await app.page.reload();
@@ -175,6 +164,6 @@ test("a dropped schema gives facts for its provider", async (context) => {
     "registry.terraform.io/hashicorp/acme": { resource_schemas: { acme_box: { block } } },
   };
   const text = JSON.stringify({ format_version: "1.0", provider_schemas: schemas });
-  await drop(app.page, join(await folderOf(context, { "schema.json": text }), "schema.json"));
+  await app.drop(join(await folderOf(context, { "schema.json": text }), "schema.json"));
   await app.see(".finding.error", /Unsupported argument[^]*colour/);
 });

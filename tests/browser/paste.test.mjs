@@ -26,7 +26,7 @@ resource "terraform_data" "grants" {
 Terraform v1.5.7
 `;
 
-test("a whole post is read and mended, and one undo brings it back", async () => {
+test("a whole post is read and mended, and its text is kept", async () => {
   const app = await rig.open();
   await app.paste(POST);
   await app.see(".notice", /quot/i);
@@ -34,21 +34,48 @@ test("a whole post is read and mended, and one undo brings it back", async () =>
   assert.equal(await app.page.getByLabel("Engine").inputValue(), "terraform@1.5.7");
   assert.doesNotMatch(await app.text(), /Our plan broke/);
 
-  await app.editor.press("ControlOrMeta+z");
-  await app.see(".cm-line", "Our plan broke");
-  assert.equal(await app.text(), POST);
-  await app.editor.press("ControlOrMeta+z");
-  await app.see(".cm-line", "Both pools");
+  await app.reload();
+  await app.button(/^Workspaces:/).click();
+  await app.button(/^See the paste/).click();
+  assert.equal(await app.page.getByLabel("Text", { exact: true }).inputValue(), POST);
 });
 
-test("an engine that the user picked outranks the paste's", async () => {
+test("a report runs with the engine that it names, whatever another workspace has picked", async () => {
   const app = await rig.open();
-  await app.page.getByLabel("Engine").selectOption({ label: "OpenTofu 1.9" });
-  await app.button("Paste…").click();
-  await app.page.getByLabel("Text", { exact: true }).fill(POST);
-  await app.button("Analyse").click();
+  const picker = app.page.getByLabel("Engine");
+  await picker.selectOption({ label: "Terraform 1.7" });
+  await app.paste(POST.replace("1.5.7", "1.3.9"));
   await app.see(".cm-line", "grants");
-  assert.match(await app.page.getByLabel("Engine").inputValue(), /^opentofu@1\.9/);
+  await app.reload();
+  assert.equal(await picker.inputValue(), "terraform@1.3.9");
+
+  await picker.selectOption({ label: "Engine (auto)" });
+  await app.reload();
+  assert.match(await picker.locator("option:checked").textContent(), /\(auto\)$/);
+  await app.openWorkspace("Two node pools");
+  assert.match(await picker.inputValue(), /^terraform@1\.7/);
+});
+
+test("a report pasted into a file is that file's text, until the offer to open it is taken", async () => {
+  const app = await rig.open();
+  await app.start("locals { mine = 1 }\n");
+  await app.pasteOver(POST);
+  await app.see(".notice.offer", "bug report");
+  assert.equal(await app.text(), POST);
+  await app.button("Open as a report").click();
+  await app.see(".verdict", "reproduces the error in the paste");
+  await app.reload();
+  await app.see(".verdict", "reproduces the error in the paste");
+  await app.openWorkspace("Untitled");
+  assert.equal(await app.text(), "locals { mine = 1 }\n");
+});
+
+test("a snippet pasted over a file, which fails there, is offered as a snippet", async () => {
+  const app = await rig.open();
+  await app.pasteOver('output "o" { value = var.undeclared }\n');
+  await app.button("Open as a snippet").click();
+  await app.see(".assumption", "var.undeclared");
+  await app.verdict("plans");
 });
 
 test("each configuration of a thread is offered", async () => {

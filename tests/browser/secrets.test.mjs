@@ -1,4 +1,4 @@
-// Secrets: hidden on the screen, left out of what is shared, and kept in the draft.
+// Secrets: hidden on the screen, left out of what is shared, and kept in the workspace.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inflateSync } from "node:zlib";
@@ -169,7 +169,7 @@ resource "terraform_data" "b" {
   assert.match(await app.text(), ANY_SECRET);
 });
 
-test("Minimise keeps a secret that the error needs in the draft, and its link leaves it out", async () => {
+test("Minimise keeps a secret that the error needs in the workspace, and its link leaves it out", async () => {
   const app = await rig.open();
   await app.start(`variable "names" {
   default   = ["${PASSWORD}"]

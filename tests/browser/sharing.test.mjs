@@ -35,28 +35,30 @@ test("a link restores files, releases and the selected finding in a clean profil
   assert.match(await reader.page.getByLabel("Engine").inputValue(), /^opentofu@1\.9/);
 });
 
-test("a version-1 link opens, and never overwrites the draft", async () => {
+test("a version-1 link opens, and becomes a workspace of its own at its first change", async () => {
   const profile = await rig.newProfile();
   const app = await rig.open({ profile });
-  await app.write("locals { mine = 1 }\n");
+  await app.start("locals { mine = 1 }\n");
   await app.saved("mine");
 
   const reader = await rig.open({ profile, url: rig.site.url + FROZEN });
   await reader.see(".cm-line", "frozen");
   await reader.verdict("fails");
+  assert.deepEqual(await reader.workspaces(), ["Untitled"]);
   await reader.write("locals { theirs = 1 }\n");
-  await reader.verdict("plans");
-  await reader.button("Back to my draft").click();
+  await reader.reload();
+  await reader.see(".cm-line", "theirs");
+  await reader.openWorkspace("Untitled");
   await reader.see(".cm-line", "mine");
-  assert.equal(reader.page.url(), rig.site.url);
 });
 
-test("a cut link and a damaged one say so, and the page still opens", async () => {
+test("a cut link and a damaged one show their problem, and no verdict", async () => {
   const cut = await rig.open({ url: rig.site.url + FROZEN.slice(0, 80) });
-  await cut.see(".notice.problem", "cut short");
-  await cut.see(".cm-line", "Both pools");
+  await cut.see('.verdict[data-verdict="unopened"]', "cut short");
   const damaged = await rig.open({ url: rig.site.url + FROZEN.replace(/(?<=^.{40}).{4}/, "AAAA") });
-  await damaged.see(".notice.problem", "damaged");
+  await damaged.see('.verdict[data-verdict="unopened"]', "damaged");
+  await damaged.start("locals {}\n");
+  await damaged.verdict("plans");
 });
 
 test("what Copy as issue writes restores the workspace when pasted", async () => {

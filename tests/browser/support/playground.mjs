@@ -63,11 +63,62 @@ export class Playground {
     await this.write(text.replace(pattern, replacement));
   }
 
-  /** Pastes from the clipboard over the whole of the open file. */
+  /** Opens text as a new workspace, through the Paste dialog. */
   async paste(text) {
+    await this.button("Paste…").click();
+    await this.page.getByLabel("Text", { exact: true }).fill(text);
+    await this.button("Analyse").click();
+  }
+
+  /** Presses Ctrl+V, wherever the focus is, with this text on the clipboard. */
+  async pressPaste(text) {
+    await this.page.bringToFront();
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  /** Pastes from the clipboard over the whole of the open file. */
+  async pasteOver(text) {
     await this.editor.press("ControlOrMeta+a");
-    await this.editor.press("ControlOrMeta+v");
+    await this.pressPaste(text);
+  }
+
+  /** Drags files or folders in from outside the browser, which Playwright has no call for. */
+  async drop(...files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    const send = (type) => session.send("Input.dispatchDragEvent", { type, x: 500, y: 400, data });
+    await send("dragEnter");
+    await this.page.locator(".drop-target").waitFor();
+    await send("dragOver");
+    await send("drop");
+  }
+
+  /** Waits until the page has an answer, or has said why it has none. */
+  answered() {
+    return this.see('.verdict:not([data-verdict="loading"], [data-busy])');
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.answered();
+  }
+
+  /** The names in the list of workspaces, the latest first. */
+  async workspaces() {
+    await this.saved();
+    await this.button(/^Workspaces:/).click();
+    await this.button("New workspace").waitFor();
+    const names = await this.page.locator(".workspace .name").allTextContents();
+    await this.button("Close").click();
+    return names;
+  }
+
+  async openWorkspace(name) {
+    await this.button(/^Workspaces:/).click();
+    await this.page.locator(".workspace-open").getByText(name, { exact: true }).click();
+    await this.button(`Workspaces: ${name}`).waitFor();
+    await this.answered();
   }
 
   async copied(label) {
@@ -120,12 +171,21 @@ export class Playground {
       );
   }
 
+  /** Waits until every change is in storage, and one of the stored texts holds this one. */
   async saved(text) {
-    await this.page.waitForFunction(
-      (text) => localStorage.getItem("foreknown.draft")?.includes(text),
-      text,
-      { polling: 100 },
-    );
+    await this.see('.workspace-name[data-saved="true"]');
+    if (text) assert.ok((await this.stored()).some((part) => part.includes(text)), `${text} is not stored`);
+  }
+
+  /** Every text of every stored workspace. */
+  stored() {
+    return this.page.evaluate(async () => {
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await done(indexedDB.open("foreknown.workspaces"));
+      const parts = await done(database.transaction("parts").objectStore("parts").getAll());
+      database.close();
+      return parts;
+    });
   }
 }
 
@@ -193,7 +253,7 @@ export function usePlayground() {
     const page = await (profile ?? (await newProfile(options))).newPage();
     await page.goto(url);
     const playground = new Playground(page);
-    await playground.see('.verdict:not([data-verdict="loading"], [data-busy])');
+    await playground.answered();
     return playground;
   }
 
