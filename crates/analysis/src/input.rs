@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use foreknown_base::paths;
+use foreknown_base::prose::listed;
 use foreknown_folders::{Folder, FolderError, MARKER, check_root, is_zip, module_folders};
 use foreknown_report::{Diagnostic, Severity, Skipped, Workspace};
 
 use crate::paste::{self, Paste, PasteError};
-use crate::prose::listed;
 
 /// A workspace that has a root module.
 #[derive(Clone, Debug, Default)]

@@ -72,7 +72,7 @@ fn best<R: Ord>(
     });
     found.map(|(_, expr, record)| Inspection {
         location: source.location(expr.span),
-        expression: crate::prose::one_line(&screen.code(plan, source, expr.span)),
+        expression: foreknown_base::prose::one_line(&screen.code(plan, source, expr.span)),
         state: record.state,
         evaluations: record.count,
         samples: record

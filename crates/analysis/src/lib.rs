@@ -30,8 +30,6 @@ mod sites;
 mod summary;
 mod verdict;
 
-use foreknown_repair::prose;
-
 pub use analysis::Analysis;
 pub use analyzer::{Analyzer, Options};
 pub use contract::contract;

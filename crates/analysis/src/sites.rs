@@ -1,13 +1,13 @@
 //! From a site to its place, its text and its expression.
 
 use foreknown_base::PathStep;
+use foreknown_base::prose::one_line;
 use foreknown_plan::Plan;
 use foreknown_plan::config::span;
 use foreknown_report::Location;
 use foreknown_syntax::{Expr, ExprKind};
 use foreknown_value::Site;
 
-use crate::prose::one_line;
 use crate::secrets::Screen;
 
 pub(crate) fn location(plan: &Plan, site: Site) -> Option<Location> {

@@ -1,12 +1,11 @@
 //! The answer in one sentence, and what it rests on.
 
+use foreknown_base::prose::listed;
 use foreknown_base::{Engine, paths};
 use foreknown_plan::Plan;
 use foreknown_report::{
     Assumption, AssumptionState, CauseKind, ConditionStatus, Diagnostic, Report,
 };
-
-use crate::prose::listed;
 
 const WORKSPACE: &str = "terraform.workspace";
 

@@ -9,6 +9,7 @@ mod engine;
 mod ids;
 mod language;
 pub mod paths;
+pub mod prose;
 mod provider_address;
 pub mod quoting;
 mod source;

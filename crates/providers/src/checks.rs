@@ -8,6 +8,8 @@ use crate::{Instance, Release, Settings};
 const FIRST: [u64; 3] = [0; 3];
 const LAST: [u64; 3] = [u64::MAX; 3];
 const CLUSTER: Option<&str> = Some("google_container_cluster");
+/// The block of a cluster that describes its default node pool.
+pub const DEFAULT_POOL_SETTINGS: &str = "node_config";
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -140,13 +142,13 @@ fn a_cidr_needs_private_nodes(instance: &Instance) -> Option<Finding> {
 
 fn removed_pool_has_node_config(instance: &Instance) -> Option<Finding> {
     let removes = instance.config.get("remove_default_node_pool")?.as_bool()?;
-    let has_config = instance.config.get("node_config")?.member_count()? > 0;
+    let has_config = instance.config.get(DEFAULT_POOL_SETTINGS)?.member_count()? > 0;
     let detail = "This plans. But `node_config` describes the default node pool, which \
                   `remove_default_node_pool` deletes, so later plans compare it with another pool and \
                   replace the cluster. Add `node_config` to `ignore_changes`.";
     (removes && has_config).then(|| Finding {
         is_error: false,
-        field: Some("node_config"),
+        field: Some(DEFAULT_POOL_SETTINGS),
         is_ignorable: true,
         ..Finding::error("Later plans will replace this cluster", detail)
     })

@@ -1,17 +1,18 @@
 //! What new keys do to instances: where each moves, and whether two come to share a key.
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
 
 use foreknown_base::behaviour;
+use foreknown_base::prose::listed_code;
 use foreknown_plan::Plan;
 use foreknown_syntax::ExprKind;
 use foreknown_value::{Value, quoted};
 
+use crate::build::{self, Built, for_entries, name, string};
+use crate::candidate::Rekeyed;
 use crate::effects::shell_word;
 use crate::expression::Expression;
-use crate::families::Rekeyed;
-use crate::module_file::{Section, section_at};
-use crate::prose::listed;
+use crate::module_file::{Block, block_at};
 
 const MAX_MOVES: usize = 200;
 /// Expressions looked at on the way back from one `for_each`.
@@ -36,10 +37,10 @@ pub(crate) fn moves<'a>(
     let mut moves = Moves::default();
     for rekeyed in rekeyed {
         // The edit is to a folder, so it reaches the calls that planned already too.
-        for section in in_every_call(after, &rekeyed.block) {
-            let block = format!("{}{}", section.at.prefix(), section.address());
-            let old = section_at(before, &block).and_then(|section| section.argument("for_each"));
-            moves.add(section, rekeyed, &old.map(known_keys).unwrap_or_default());
+        for block in in_every_call(after, &rekeyed.block) {
+            let old = block_at(before, &block.full_address());
+            let old = old.and_then(|block| block.argument("for_each"));
+            moves.add(block, rekeyed, &old.map(known_keys).unwrap_or_default());
         }
     }
     let Moves {
@@ -47,96 +48,92 @@ pub(crate) fn moves<'a>(
         blocks,
         has_gaps,
     } = moves;
-    let Some(blocks) = listed(blocks) else {
+    let Some(blocks) = listed_code(blocks) else {
         return (None, Vec::new());
     };
-    let has_moved = after.engine().has(behaviour::NULLABLE_AND_MOVED);
-    let mut text = String::new();
-    for (from, to) in pairs.iter().take(MAX_MOVES) {
-        _ = match has_moved {
-            true => writeln!(text, "moved {{\n  from = {from}\n  to   = {to}\n}}\n"),
-            false => writeln!(
-                text,
-                "terraform state mv {} {}",
-                shell_word(from),
-                shell_word(to)
-            ),
-        };
-    }
-    let means = if has_moved {
-        "add the `moved` blocks to the root module"
+    let first = pairs.iter().take(MAX_MOVES);
+    let (text, means) = if after.engine().has(behaviour::NULLABLE_AND_MOVED) {
+        let blocks: Vec<String> = first.map(moved_block).collect();
+        (
+            blocks.join("\n\n"),
+            "add the `moved` blocks to the root module",
+        )
     } else {
-        "run the `state mv` commands"
+        let commands: Vec<String> = first.map(state_mv).collect();
+        (commands.join("\n"), "run the `state mv` commands")
     };
     let mut sentences = vec![format!(
         "To keep the instances of {blocks} that exist already, {means} first."
     )];
-    sentences.extend(has_gaps.then(|| {
-        "Some old keys are only in the state: fill in each `<…>` from `state list`.".into()
-    }));
-    sentences.extend(
-        (pairs.len() > MAX_MOVES)
-            .then(|| format!("Only the first {MAX_MOVES} moves are written out.")),
-    );
-    (Some(text.trim_end().to_string() + "\n"), sentences)
+    if has_gaps {
+        sentences.push(
+            "Some old keys are only in the state: fill in each `<…>` from `state list`.".into(),
+        );
+    }
+    if pairs.len() > MAX_MOVES {
+        sentences.push(format!("Only the first {MAX_MOVES} moves are written out."));
+    }
+    (Some(text + "\n"), sentences)
 }
 
-fn in_every_call<'a>(plan: &'a Plan, block: &str) -> Vec<Section<'a>> {
-    let Some(section) = section_at(plan, block) else {
+fn moved_block((from, to): &(String, String)) -> String {
+    build::block("moved", &[], vec![("from", name(from)), ("to", name(to))])
+}
+
+fn state_mv((from, to): &(String, String)) -> String {
+    format!("terraform state mv {} {}", shell_word(from), shell_word(to))
+}
+
+fn in_every_call<'a>(plan: &'a Plan, block: &str) -> Vec<Block<'a>> {
+    let Some(block) = block_at(plan, block) else {
         return Vec::new();
     };
-    section
-        .at
-        .calls()
-        .map(|at| Section { at, ..section })
-        .collect()
+    block.at.calls().map(|at| Block { at, ..block }).collect()
 }
 
 impl Moves {
     /// An instance with one of the `kept` keys stays where it is.
-    fn add(&mut self, section: Section, rekeyed: &Rekeyed, kept: &[String]) {
-        let Some(for_each) = section
-            .argument("for_each")
-            .filter(|_| self.pairs.len() <= MAX_MOVES)
-        else {
+    fn add(&mut self, block: Block, rekeyed: &Rekeyed, kept: &BTreeSet<String>) {
+        let Some(for_each) = block.argument("for_each") else {
             return;
         };
-        let old_keys = format!(
-            "{{ for k, each in {{ for k, v in ({}) : k => {{ key = k, value = v }} }} : k => {} }}",
-            for_each.text(),
-            rekeyed.old_key.as_deref().unwrap_or("null")
-        );
-        let instances = section.at.evaluate_in_first(MAX_MOVES + 1, &old_keys);
-        let gap = quoted(&format!(
-            "<{}>",
-            rekeyed.old_key_text.replace(['"', '$', '{', '}'], "")
-        ));
-        for address in [section.address()].iter().chain(&rekeyed.followers) {
+        if self.pairs.len() > MAX_MOVES {
+            return;
+        }
+        let old_keys = old_keys_by_new(for_each, rekeyed);
+        let modules = block.at.evaluate_in_first(MAX_MOVES + 1, &old_keys);
+        let hint = rekeyed.old_key_hint.replace(['"', '$', '{', '}'], "");
+        let gap = quoted(&format!("<{hint}>"));
+        for address in [block.address()].iter().chain(&rekeyed.followers) {
             let count = self.pairs.len();
-            for (module, keys) in &instances {
-                let start = format!(
-                    "{module}{}{address}",
-                    if module.is_empty() { "" } else { "." }
-                );
-                let entries = keys.entries().unwrap_or_default().iter();
-                for (new, old) in entries
-                    .filter(|(new, _)| kept.binary_search_by(|key| (**key).cmp(new)).is_err())
-                {
+            for (module, keys) in &modules {
+                let dot = if module.is_empty() { "" } else { "." };
+                let instance = |key: &str| format!("{module}{dot}{address}[{key}]");
+                for (new, old) in keys.entries().unwrap_or_default() {
+                    if kept.contains(&**new) {
+                        continue;
+                    }
                     let (old, new) = (literal(old), quoted(new));
                     self.has_gaps |= old.is_none();
                     let old = old.as_ref().unwrap_or(&gap);
                     if *old != new {
-                        self.pairs
-                            .push((format!("{start}[{old}]"), format!("{start}[{new}]")));
+                        self.pairs.push((instance(old), instance(&new)));
                     }
                 }
             }
             if self.pairs.len() > count {
-                self.blocks
-                    .push(format!("`{}{address}`", section.at.prefix()));
+                self.blocks.push(format!("{}{address}", block.at.prefix()));
             }
         }
     }
+}
+
+/// A map from each new key to the old one. Its loop binds `each`, as the block would.
+fn old_keys_by_new(for_each: Expression, rekeyed: &Rekeyed) -> Built {
+    let each = build::object([(string("key"), name("k")), (string("value"), name("v"))]);
+    let instances = for_entries("k", "v", for_each).map_of(name("k"), each);
+    let old_key = rekeyed.old_key.clone().unwrap_or_else(build::null);
+    for_entries("k", "each", instances).map_of(name("k"), old_key)
 }
 
 /// A key as an address has it. Even a number is a string there, since `for_each` made it.
@@ -151,9 +148,9 @@ fn literal(key: &Value) -> Option<String> {
 /// Whether a `merge` on the way to a block now drops an entry, and so an instance, in silence.
 pub(crate) fn keys_collide(before: &Plan, after: &Plan, rekeyed: &Rekeyed) -> bool {
     let overlaps = |plan| -> usize {
-        let sections = in_every_call(plan, &rekeyed.block).into_iter();
-        sections
-            .filter_map(|section| section.argument("for_each"))
+        let blocks = in_every_call(plan, &rekeyed.block).into_iter();
+        blocks
+            .filter_map(|block| block.argument("for_each"))
             .map(overlaps_behind)
             .sum()
     };
@@ -163,27 +160,30 @@ pub(crate) fn keys_collide(before: &Plan, after: &Plan, rekeyed: &Rekeyed) -> bo
 
 /// How many entries are replaced by the merges that a map is made with.
 fn overlaps_behind(map: Expression) -> usize {
-    let mut overlaps = 0;
-    for mut keys in merges_behind(map, true).into_iter().flat_map(merged_keys) {
-        keys.sort();
-        overlaps += keys.windows(2).filter(|pair| pair[0] == pair[1]).count();
-    }
-    overlaps
+    let merges = merges_behind(map, Loops::Enter).into_iter();
+    let repeats = |keys: Vec<String>| keys.len() - BTreeSet::from_iter(&keys).len();
+    merges.flat_map(merged_keys).map(repeats).sum()
 }
 
-/// The keys of a map that is known, or of the known maps that are merged into it. They are sorted.
-fn known_keys(map: Expression) -> Vec<String> {
-    let merged = merges_behind(map, false).into_iter().flat_map(merged_keys);
-    let mut keys: Vec<String> = merged.flatten().collect();
-    for (_, value) in map.at.evaluate(&format!("({})", map.text())) {
+/// The keys of a map that is known, or of the known maps that are merged into it.
+fn known_keys(map: Expression) -> BTreeSet<String> {
+    let merges = merges_behind(map, Loops::Stop).into_iter();
+    let mut keys: BTreeSet<String> = merges.flat_map(merged_keys).flatten().collect();
+    for (_, value) in map.at.evaluate(&map.built()) {
         keys.extend(keys_of(&value));
     }
-    keys.sort();
     keys
 }
 
-/// The calls of `merge` that a map is made with. A loop may give their entries other keys.
-fn merges_behind(map: Expression, through_loops: bool) -> Vec<Expression> {
+/// What to do at a `for` expression, which may give its entries other keys.
+#[derive(Clone, Copy, PartialEq)]
+enum Loops {
+    Enter,
+    Stop,
+}
+
+/// The calls of `merge` that a map is made with.
+fn merges_behind(map: Expression, loops: Loops) -> Vec<Expression> {
     let (mut waiting, mut merges) = (vec![map], Vec::new());
     for _ in 0..MAX_SOURCES {
         let Some(code) = waiting.pop().map(Expression::resolved) else {
@@ -193,15 +193,19 @@ fn merges_behind(map: Expression, through_loops: bool) -> Vec<Expression> {
             ExprKind::Conditional(choice) => {
                 waiting.extend([code.with(&choice.then), code.with(&choice.otherwise)])
             }
-            ExprKind::For(each) if through_loops => waiting.push(code.with(&each.collection)),
-            ExprKind::Call(call) if matches!(&*call.name.text, "merge" | "tomap") => {
-                merges.extend((&*call.name.text == "merge").then_some(code));
+            ExprKind::For(each) if loops == Loops::Enter => {
+                waiting.push(code.with(&each.collection))
+            }
+            ExprKind::Call(call) if matches!(code.function(), Some("merge" | "tomap")) => {
+                if code.function() == Some("merge") {
+                    merges.push(code);
+                }
                 waiting.extend(call.arguments.iter().map(|each| code.with(each)));
             }
-            _ => waiting.extend(
-                code.name_in("var")
-                    .and_then(|input| code.at.caller()?.argument(input)),
-            ),
+            _ => {
+                let input = code.name_in("var");
+                waiting.extend(input.and_then(|input| code.at.caller()?.argument(input)));
+            }
         }
     }
     merges
@@ -212,15 +216,13 @@ fn merged_keys(merge: Expression) -> Vec<Vec<String>> {
     let ExprKind::Call(call) = &merge.expr.kind else {
         return Vec::new();
     };
-    let texts: Vec<&str> = call
-        .arguments
-        .iter()
-        .map(|argument| merge.with(argument).text())
-        .collect();
-    let given = merge.at.evaluate(&format!("[{}]", texts.join(", ")));
+    let arguments = call.arguments.iter().map(|each| merge.with(each).built());
+    let given = merge.at.evaluate(&build::tuple(arguments));
     let keys = given.iter().map(|(_, maps)| {
         let mut maps: Vec<&Value> = maps.members().collect();
-        if let Some(last) = maps.pop_if(|_| call.expands_last) {
+        if call.expands_last
+            && let Some(last) = maps.pop()
+        {
             maps.extend(last.members());
         }
         maps.into_iter().flat_map(keys_of).collect()

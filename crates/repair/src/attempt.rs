@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foreknown_report::{PackageState, Repair, RepairPlace, Safety, Workspace};
 
 use crate::baseline::Baseline;
-use crate::families::Candidate;
+use crate::candidate::{Approach, Candidate};
 use crate::planner::Analysis;
 use crate::safety::Risks;
 use crate::{addresses, diff};
@@ -23,8 +23,8 @@ pub(crate) struct Finished {
 }
 
 impl Attempt {
-    pub fn class(&self) -> (&'static str, bool) {
-        self.steps[0].class()
+    pub fn approach(&self) -> Approach {
+        self.steps[0].approach()
     }
 
     pub fn is_upstream(&self) -> bool {

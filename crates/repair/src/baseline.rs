@@ -1,8 +1,9 @@
 //! The finding that a search is to remove, and what counts as having removed it.
 
 use foreknown_plan::{Plan, Problem};
-use foreknown_report::{Repair, RepairPlace, Safety, Workspace};
+use foreknown_report::{Need, Repair, RepairPlace, Safety, Workspace};
 
+use crate::kind::Kind;
 use crate::planner::Analysis;
 use crate::trail::Identity;
 
@@ -22,9 +23,19 @@ fn is_obstacle(problem: &Problem) -> bool {
 }
 
 impl Baseline<'_> {
+    pub fn identity(&self) -> Identity {
+        Identity::of(&self.analysis.plan, self.problem)
+    }
+
+    /// What a change makes it necessary to load.
+    pub fn new_needs<'n>(&self, after: &'n Analysis) -> impl Iterator<Item = &'n Need> {
+        let (needs, old) = (after.summary.needs.iter(), &self.analysis.summary.needs);
+        needs.filter(|need| !old.contains(need))
+    }
+
     /// The findings after a change that should not be there: this one, and any new obstacle.
     pub fn still_wrong<'p>(&self, after: &'p Plan) -> Vec<&'p Problem> {
-        let target = Identity::of(&self.analysis.plan, self.problem);
+        let target = self.identity();
         let before = self
             .analysis
             .plan
@@ -35,30 +46,28 @@ impl Baseline<'_> {
             .filter(|problem| is_obstacle(problem) && !std::ptr::eq(*problem, self.problem))
             .map(|problem| Identity::of(&self.analysis.plan, problem))
             .collect();
-        let problems = after.findings.iter().map(|finding| &finding.problem);
-        let wrong = problems.filter(|problem| {
+        let mut wrong = Vec::new();
+        for problem in after.findings.iter().map(|finding| &finding.problem) {
             let identity = Identity::of(after, problem);
-            match tolerated.iter().position(|other| *other == identity) {
-                Some(index) => {
-                    tolerated.remove(index);
-                    false
-                }
-                None => is_obstacle(problem) || identity == target,
+            if let Some(index) = tolerated.iter().position(|other| *other == identity) {
+                tolerated.remove(index);
+            } else if is_obstacle(problem) || identity == target {
+                wrong.push(problem);
             }
-        });
-        wrong.collect()
+        }
+        wrong
     }
 
     /// A repair of this finding, with nothing in it yet.
     pub fn repair(
         &self,
-        kind: &str,
+        kind: Kind,
         place: RepairPlace,
         title: String,
         explanation: String,
     ) -> Repair {
         Repair {
-            kind: kind.into(),
+            kind: kind.name().into(),
             diagnostic: self.diagnostic,
             place,
             safety: Safety::Unsafe,

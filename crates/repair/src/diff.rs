@@ -30,27 +30,31 @@ fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
     capture.into_inner().into_ops()
 }
 
-/// Each is a run of whole lines.
+/// Each replaces a run of whole lines. One that only adds lines takes in the line above them, by
+/// which it can tell that the file has changed since.
 pub(crate) fn edits(before: &Workspace, after: &Workspace) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (file, old, new) in changes(before, after) {
         let (old, new) = (lines(old), lines(new));
-        let mut start = 0;
-        for (tag, removed, added) in compare(&old, &new).iter().map(DiffOp::as_tag_tuple) {
-            let end = start
-                + old[removed]
-                    .iter()
-                    .map(|line| line.len() as u32)
-                    .sum::<u32>();
-            if tag != DiffTag::Equal {
-                edits.push(Edit {
-                    file: file.into(),
-                    start,
-                    end,
-                    text: String::from_utf8_lossy(&new[added].concat()).into(),
-                });
+        let text_of = |lines: &[&[u8]]| String::from_utf8_lossy(&lines.concat()).into_owned();
+        let (mut offset, mut counted) = (0, 0);
+        for (tag, mut removed, mut added) in compare(&old, &new).iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                continue;
             }
-            start = end;
+            if removed.is_empty() && removed.start > counted {
+                (removed.start, added.start) = (removed.start - 1, added.start - 1);
+            }
+            let start = offset + text_of(&old[counted..removed.start]).len() as u32;
+            let replaced = text_of(&old[removed.clone()]);
+            (offset, counted) = (start + replaced.len() as u32, removed.end);
+            edits.push(Edit {
+                file: file.into(),
+                start,
+                end: offset,
+                old: replaced,
+                text: text_of(&new[added]),
+            });
         }
     }
     edits

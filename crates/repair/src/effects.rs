@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use foreknown_base::prose::{listed, one_line};
 use foreknown_plan::Plan;
 use foreknown_value::{Value, symbol};
-
-use crate::prose::{listed, one_line};
 
 const MAX_COMPARED: usize = 500;
 
@@ -124,11 +123,9 @@ fn compare(path: &str, old: &Value, new: &Value, changes: &mut Vec<String>) {
 }
 
 pub(crate) fn shell_word(word: &str) -> String {
-    match word
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "._-=".contains(c))
-    {
-        true => word.into(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-=".contains(c);
+    if word.chars().all(is_plain) {
+        return word.into();
     }
+    format!("'{}'", word.replace('\'', r"'\''"))
 }

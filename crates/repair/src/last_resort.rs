@@ -1,21 +1,24 @@
 //! Planning in two steps, when no change makes one plan enough.
 
 use foreknown_base::Product;
+use foreknown_base::prose::listed;
 use foreknown_report::{CauseKind, Repair, RepairPlace, Safety};
 use foreknown_value::{Deferral, Origin, StepKind};
 
 use crate::baseline::Baseline;
 use crate::effects::{shell_word, without_keys, without_last_key};
-use crate::prose::listed;
+use crate::kind::Kind;
 use crate::trail::Trail;
 
 pub(crate) fn two_steps(baseline: Baseline) -> Option<Repair> {
     let plan = &baseline.analysis.plan;
     let trail = Trail::new(plan, baseline.problem);
-    (trail.kind()? == CauseKind::Unknown && baseline.problem.is_error()).then_some(())?;
     // A rule that fails on the known part of a value fails on the whole too.
     let summary = &baseline.problem.summary;
-    (!summary.ends_with("for variable") && !summary.ends_with("condition failed")).then_some(())?;
+    let is_rule = summary.ends_with("for variable") || summary.ends_with("condition failed");
+    if trail.kind()? != CauseKind::Unknown || !baseline.problem.is_error() || is_rule {
+        return None;
+    }
     let mut blocks: Vec<&str> = Vec::new();
     for step in &trail.steps {
         let block = match &step.kind {
@@ -66,6 +69,6 @@ pub(crate) fn two_steps(baseline: Baseline) -> Option<Repair> {
             "The configuration stays as it is, so each new environment needs both steps, as does replacing those resources.".into(),
             "The first step creates resources before the whole plan has been seen.".into(),
         ],
-        ..baseline.repair("two-steps", RepairPlace::LastResort, "Apply in two steps with `-target`".into(), explanation)
+        ..baseline.repair(Kind::TwoSteps, RepairPlace::LastResort, "Apply in two steps with `-target`".into(), explanation)
     })
 }

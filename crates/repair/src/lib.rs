@@ -3,18 +3,23 @@
 mod addresses;
 mod attempt;
 mod baseline;
+mod bisection;
+mod build;
+mod candidate;
+mod contents;
 mod diff;
 mod effects;
 mod expression;
 mod families;
 mod format;
+mod kind;
 mod last_resort;
 mod layout;
+mod meaning;
 mod memory;
 mod module_file;
 mod patch;
 mod planner;
-pub mod prose;
 mod releases;
 mod safety;
 mod search;
@@ -83,25 +88,14 @@ pub fn fix(
     let mut analysis = search.analyze(workspace, Purpose::Baseline);
     let before = analysis.plan.completed_workspace();
     let (mut after, mut applied) = (before.clone(), Vec::new());
-    // Each repair removes a finding and adds none, so this ends.
     let mut hopeless = Vec::new();
+    // Each repair removes a diagnostic and adds none, so this ends.
     while !search.is_spent() {
-        let best = baselines(&analysis, &after)
-            .filter(|baseline| !baseline.problem.inconclusive)
-            .find_map(|baseline| {
-                let identity = Identity::of(&analysis.plan, baseline.problem);
-                if hopeless.contains(&identity) {
-                    return None;
-                }
-                let best = best_own_repair(&mut search, baseline, allowed);
-                if best.is_none() {
-                    hopeless.push(identity);
-                }
-                best
-            });
-        let Some((repaired, repair)) =
-            best.and_then(|repair| Some((repair.apply(&after).ok()?, repair)))
+        let Some(repair) = next_repair(&mut search, &analysis, &after, allowed, &mut hopeless)
         else {
+            break;
+        };
+        let Ok(repaired) = repair.apply(&after) else {
             break;
         };
         analysis = search.analyze(&repaired, Purpose::Edit);
@@ -123,6 +117,27 @@ pub fn fix(
     }
 }
 
+/// The best allowed repair of the first error that has one. Those that have none are added to `hopeless`.
+fn next_repair(
+    search: &mut Search,
+    analysis: &Analysis,
+    workspace: &Workspace,
+    allowed: &[Safety],
+    hopeless: &mut Vec<Identity>,
+) -> Option<Repair> {
+    for baseline in baselines(analysis, workspace) {
+        let identity = baseline.identity();
+        if baseline.problem.inconclusive || hopeless.contains(&identity) {
+            continue;
+        }
+        match best_own_repair(search, baseline, allowed) {
+            Some(repair) => return Some(repair),
+            None => hopeless.push(identity),
+        }
+    }
+    None
+}
+
 fn baselines<'a>(
     before: &'a Analysis,
     workspace: &'a Workspace,
@@ -142,7 +157,8 @@ fn baselines<'a>(
 
 fn every_repair(search: &mut Search, baseline: Baseline) -> Vec<Repair> {
     let mut repairs = search.by_editing(baseline, Wanted::All);
-    repairs.extend(releases::repairs(search, baseline, false));
+    let upgrades = releases::offers(search, baseline);
+    repairs.extend(upgrades.into_iter().map(|offer| offer.repair));
     if repairs.iter().all(|repair| repair.safety != Safety::Safe) {
         repairs.extend(last_resort::two_steps(baseline));
     }
@@ -156,6 +172,7 @@ fn best_own_repair(search: &mut Search, baseline: Baseline, allowed: &[Safety]) 
     if edit.is_some() || !allowed.contains(&Safety::Unsafe) {
         return edit;
     }
-    let mut upgrades = releases::repairs(search, baseline, true).into_iter();
-    upgrades.find(Repair::can_be_written)
+    let mut upgrades = releases::offers(search, baseline).into_iter();
+    let upgrade = upgrades.find(|offer| offer.repair.can_be_written() && !offer.loses_instances)?;
+    Some(upgrade.repair)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foreknown_report::{ModuleUse, PackageState, Repair, Workspace};
 
 use crate::baseline::Baseline;
-use crate::releases::Outcome;
+use crate::bisection::Outcome;
 
 #[derive(Default)]
 pub struct Memory(Vec<(Question, Answer)>);

@@ -1,11 +1,15 @@
-//! Text edits that keep a file's comments, indentation and line ends.
+//! Edits to files that keep their comments, indentation and line ends.
 
 use foreknown_report::Edit;
-use foreknown_syntax::{Expr, ExprKind, ObjectItem, Span, parse_expression};
+use foreknown_syntax::{ExprKind, For, ObjectItem, Span};
 
-use crate::expression::Expression;
+use crate::build::{self, Binding, Built};
+use crate::expression::{Expression, Prefix};
 use crate::layout::{aligned, comments, is_blank, line_above, line_of, rest_of_line, starts_line};
-use crate::module_file::{ModuleFile, Section};
+use crate::module_file::{Block, ModuleFile};
+
+/// Stands for the wrapped code while what goes around it is printed. No name can be spelled so.
+const HOLE: &str = "\u{e000}";
 
 #[derive(Clone, Default)]
 pub(crate) struct Patch {
@@ -17,288 +21,326 @@ pub(crate) struct Patch {
     pub touches_json: bool,
 }
 
+/// Expressions.
 impl Patch {
-    pub fn replacing(code: Expression, text: &str) -> Patch {
+    pub fn replacing(old: Expression, new: impl Into<Built>) -> Patch {
         let mut patch = Patch::default();
-        patch.replace(code, text);
+        patch.replace(old, new);
         patch
     }
 
-    /// The same edit twice is made once.
-    pub fn splice(&mut self, at: ModuleFile, span: Span, text: &str) {
-        let text = match at.file.text.contains("\r\n") {
-            true => text.replace("\r\n", "\n").replace('\n', "\r\n"),
-            false => text.into(),
-        };
-        let edit = Edit {
-            file: at.file.path.to_string(),
-            start: span.start,
-            end: span.end,
-            text,
-        };
-        if !self.edits.contains(&edit) && at.text(span) != edit.text {
-            self.edits.push(edit);
-            self.touches_published |= at.is_published();
-            self.touches_module |= at.node != 0;
-            self.touches_json |= at.file.body.is_json;
-        }
-    }
-
-    pub fn insert(&mut self, at: ModuleFile, offset: u32, text: &str) {
-        self.splice(
-            at,
-            Span {
-                start: offset,
-                end: offset,
-            },
-            text,
-        );
-    }
-
-    pub fn surround(&mut self, code: Expression, before: &str, after: &str) {
-        self.insert(code.at, code.expr.span.start, before);
-        self.insert(code.at, code.expr.span.end, after);
-    }
-
     /// Puts one expression for another. Comments that would go with it move above the argument.
-    pub fn replace(&mut self, code: Expression, text: &str) {
-        if let Some((_, attribute)) = code.attribute() {
-            let (start, indent) = line_of(code.at, attribute.span.start);
-            let lost = comments(code)
-                .into_iter()
-                .filter(|comment| !text.contains(comment));
-            let lines: String = lost.map(|comment| format!("{indent}{comment}\n")).collect();
-            self.insert(code.at, start, &lines);
+    pub fn replace(&mut self, old: Expression, new: impl Into<Built>) {
+        let new = new.into();
+        let (at, span, text) = (old.at, old.expr.span, old.fitted(&new));
+        if let Some((_, argument)) = old.argument() {
+            let (start, indent) = line_of(at, argument.span.start);
+            let mut lost = comments(old);
+            lost.retain(|comment| !text.contains(comment));
+            self.insert(at, start, &indented(indent, lost));
         }
-        let (span, new) = (code.expr.span, parse_expression(text).expr);
-        let around = Span {
-            start: span.start.saturating_sub(2),
-            end: span.end + 1,
-        };
-        let is_interpolated =
-            code.at.text(around).starts_with("${") && code.at.text(around).ends_with('}');
-        let is_plain_template = matches!(new.kind, ExprKind::Template(_) | ExprKind::String(_))
-            && text.starts_with('"')
-            && !text.contains('\\');
-        if is_interpolated && is_plain_template {
-            self.splice(code.at, around, &text[1..text.len() - 1]);
-        } else if needs_parentheses(code, &new, text) {
-            self.splice(code.at, span, &format!("({text})"));
-        } else {
-            self.splice(code.at, span, text);
+        let around = stretch(span.start.saturating_sub(2), span.end + 1);
+        let is_interpolated = at.text(around).starts_with("${") && at.text(around).ends_with('}');
+        match new.template_body() {
+            // A heredoc would not read an escape as a quoted string does.
+            Some(body) if is_interpolated && !body.contains('\\') => self.splice(at, around, &body),
+            _ => self.splice(at, span, &text),
         }
     }
 
-    /// Adds an argument on the line after the one that `beside` is the value of.
-    pub fn add_argument(&mut self, beside: Expression, name: &str, value: &str) {
-        if let Some((_, attribute)) = beside.attribute() {
-            self.add_line(
-                beside.at,
-                attribute.span,
-                &aligned(beside.at, attribute.span, beside.expr, name, value),
-            );
+    /// The steps after the prefix stay.
+    pub fn replace_prefix(&mut self, old: Prefix, new: impl Into<Built>) {
+        if old.is_whole() {
+            return self.replace(old.of, new);
         }
+        let text = new.into().printed_within(Binding::Term);
+        self.splice(old.of.at, old.span, &text);
+    }
+
+    /// Writes code around an expression, whose own text stays open to other edits.
+    pub fn wrap(&mut self, inner: Expression, wrapper: impl FnOnce(Built) -> Built) {
+        let text = inner.fitted(&wrapper(Built::verbatim(HOLE, &inner.expr.kind)));
+        let Some((before, after)) = text.rsplit_once(HOLE) else {
+            return;
+        };
+        // Nothing may follow a heredoc's delimiter on its line.
+        let gap = if inner.text().starts_with("<<") {
+            "\n"
+        } else {
+            ""
+        };
+        self.insert(inner.at, inner.expr.span.start, before);
+        self.insert(inner.at, inner.expr.span.end, &format!("{gap}{after}"));
+    }
+
+    pub fn rename_function(&mut self, call: Expression, function: &str) {
+        if let ExprKind::Call(syntax) = &call.expr.kind {
+            self.splice(call.at, syntax.name.span, function);
+        }
+    }
+
+    /// Makes `for member in` a `for key, member in`.
+    pub fn bind_key(&mut self, at: ModuleFile, each: &For, key: &str) {
+        if each.key_variable.is_none() {
+            self.insert(at, each.value_variable.span.start, &format!("{key}, "));
+        }
+    }
+
+    /// Makes `for key, member in` a `for member in`.
+    pub fn unbind_key(&mut self, at: ModuleFile, each: &For) {
+        if let Some(key) = &each.key_variable {
+            let span = stretch(key.span.start, each.value_variable.span.start);
+            self.splice(at, span, "");
+        }
+    }
+
+    /// Removes the `if` of a `for` expression.
+    pub fn remove_filter(&mut self, at: ModuleFile, each: &For) {
+        if let Some(filter) = &each.condition {
+            self.splice(at, stretch(each.value.span.end, filter.span.end), "");
+        }
+    }
+
+    /// Writes braces for the brackets of `list`, and drops the calls that `outer` has around it.
+    /// Each member, or the value of its loop, then needs a key.
+    pub fn rebracket(&mut self, outer: Expression, list: Expression) {
+        let (at, outer) = (list.at, outer.expr.span);
+        let held = stretch(list.expr.span.start + 1, list.expr.span.end - 1);
+        let is_padded = |end: Option<char>| end.is_some_and(char::is_whitespace);
+        let mut characters = at.text(held).chars();
+        let open = if is_padded(characters.next()) {
+            "{"
+        } else {
+            "{ "
+        };
+        let close = if is_padded(characters.last()) {
+            "}"
+        } else {
+            " }"
+        };
+        self.splice(at, stretch(outer.start, held.start), open);
+        self.splice(at, stretch(held.end, outer.end), close);
+    }
+
+    /// Makes a member of a list the value of an item.
+    pub fn key_member(&mut self, member: Expression, key: &ItemKey) {
+        self.insert(member.at, member.expr.span.start, &format!("{key} = "));
+    }
+
+    pub fn key_loop(&mut self, at: ModuleFile, each: &For, key: &Built) {
+        self.insert(at, each.value.span.start, &format!("{key} => "));
     }
 
     /// Adds an item to an object, after one that it has.
-    pub fn add_item(&mut self, at: ModuleFile, beside: &ObjectItem, name: &str, value: &str) {
+    pub fn add_item(&mut self, at: ModuleFile, beside: &ObjectItem, name: &str, value: &Built) {
+        let value = value.printed_within(Binding::Conditional);
         let span = beside.key.span.to(beside.value.span);
         let rest = rest_of_line(at, span.end).trim();
+        if !starts_line(at, span.start) || !is_blank(rest.trim_start_matches(',')) {
+            return self.insert(at, span.end, &format!(", {name} = {value}"));
+        }
         let comma = if rest.starts_with(',') { "," } else { "" };
-        match starts_line(at, span.start) && is_blank(rest.trim_start_matches(',')) {
-            true => self.add_line(
-                at,
-                span,
-                &(aligned(at, span, &beside.value, name, value) + comma),
-            ),
-            false => self.insert(at, span.end, &format!(", {name} = {value}")),
-        }
-    }
-
-    fn add_line(&mut self, at: ModuleFile, after: Span, line: &str) {
-        let end = after.end + rest_of_line(at, after.end).len() as u32;
-        self.insert(at, end, &format!("\n{}{line}", line_of(at, after.start).1));
-    }
-
-    /// Adds lines at the end of a block, after a blank one.
-    pub fn add_to_block(&mut self, section: Section, lines: &str) {
-        let (at, body) = (section.at, section.block.body.span);
-        let outer = line_of(at, section.block.span.start).1;
-        let first = section
-            .block
-            .body
-            .attributes
-            .first()
-            .filter(|first| starts_line(at, first.span.start));
-        let inner = first.map_or(format!("{outer}  "), |first| {
-            line_of(at, first.span.start).1.into()
-        });
-        let lines: String = lines
-            .lines()
-            .map(|line| format!("{inner}{line}\n"))
-            .collect();
-        let held = at.text(Span {
-            start: body.start + 1,
-            end: body.end.saturating_sub(1),
-        });
-        if held.trim().is_empty() {
-            self.splice(at, body, &format!("{{\n{lines}{outer}}}"));
-        } else if starts_line(at, body.end - 1) {
-            self.insert(at, line_of(at, body.end - 1).0, &format!("\n{lines}"));
-        } else {
-            let (start, end) = (
-                body.end - 1 - held.trim_start().len() as u32,
-                body.start + 1 + held.trim_end().len() as u32,
-            );
-            self.splice(
-                at,
-                Span {
-                    start: body.start + 1,
-                    end: start,
-                },
-                &format!("\n{inner}"),
-            );
-            self.splice(
-                at,
-                Span {
-                    start: end,
-                    end: body.end - 1,
-                },
-                &format!("\n\n{lines}{outer}"),
-            );
-        }
-    }
-
-    /// Adds a member to the list that an argument has, or the argument with that member.
-    pub fn add_to_list(&mut self, section: Section, name: &str, member: &str) -> Option<()> {
-        let Some(list) = section.argument(name) else {
-            self.add_to_block(section, &format!("{name} = [{member}]"));
-            return Some(());
-        };
-        let ExprKind::Tuple(members) = &list.expr.kind else {
-            return None;
-        };
-        match members.last() {
-            _ if members.iter().any(|old| list.with(old).text() == member) => {}
-            None => self.insert(list.at, list.expr.span.start + 1, member),
-            Some(last) => self.insert(list.at, last.span.end, &format!(", {member}")),
-        }
-        Some(())
-    }
-
-    pub fn add_block_after(&mut self, section: Section, block: &str) {
-        let end = section.block.span.end;
-        let end = end + rest_of_line(section.at, end).len() as u32;
-        self.insert(section.at, end, &format!("\n\n{block}"));
-    }
-
-    /// Before the comments that lead up to it.
-    pub fn add_block_before(&mut self, section: Section, block: &str) {
-        let mut start = line_of(section.at, section.block.span.start).0;
-        while let Some(above) = line_above(section.at, start) {
-            match rest_of_line(section.at, above).trim_start() {
-                line if line.starts_with('#') || line.starts_with("//") => start = above,
-                line if line.ends_with("*/") => return self.add_block_after(section, block),
-                _ => break,
-            }
-        }
-        self.insert(section.at, start, &format!("{block}\n\n"));
-    }
-
-    /// Removes the argument that `value` belongs to. Its comments stay.
-    pub fn remove_argument(&mut self, value: Expression) {
-        let (at, Some((section, attribute))) = (value.at, value.attribute()) else {
-            return;
-        };
-        let (mut start, indent) = line_of(at, attribute.span.start);
-        let rest = rest_of_line(at, attribute.span.end);
-        if !starts_line(at, attribute.span.start) || !is_blank(rest) {
-            return self.splice(at, attribute.span, "");
-        }
-        let kept = comments(value)
-            .into_iter()
-            .chain(Some(rest.trim()).filter(|rest| !rest.is_empty()));
-        let kept: String = kept.map(|comment| format!("{indent}{comment}\n")).collect();
-        let after = &at.file.text[attribute.span.end as usize..];
-        let end = attribute.span.end + after.find('\n').map_or(after.len(), |end| end + 1) as u32;
-        let above = line_above(at, start).unwrap_or(start);
-        let ends_group = rest_of_line(at, end).trim().is_empty()
-            || line_of(at, section.block.span.end - 1).0 == end;
-        if kept.is_empty() && ends_group && rest_of_line(at, above).trim().is_empty() {
-            start = above;
-        }
-        self.splice(at, Span { start, end }, &kept);
+        let line = aligned(at, span, &beside.value, name, &value) + comma;
+        self.add_line(at, span, &line);
     }
 
     /// Removes a member of a list with its comma, or the whole argument with its last member.
-    pub fn remove_member(&mut self, list: Expression, member: Span) -> Option<()> {
-        let ExprKind::Tuple(members) = &list.expr.kind else {
-            return None;
-        };
-        let index = members.iter().position(|each| each.span.covers(member))?;
-        let (at, span) = (list.at, members[index].span);
+    pub fn remove_member(&mut self, list: Expression, member: Expression) -> Option<()> {
+        let members = list.as_tuple()?;
+        let index = members.iter().position(|each| each.is(member))?;
+        let (at, span) = (list.at, member.expr.span);
         let rest = rest_of_line(at, span.end);
-        let after_comma = rest
-            .trim_start()
-            .strip_prefix(',')
-            .unwrap_or(rest)
-            .trim_start();
+        let after_comma = rest.trim_start().strip_prefix(',').unwrap_or(rest);
+        let after_comma = after_comma.trim_start();
         let end = span.end + (rest.len() - after_comma.len()) as u32;
         if members.len() == 1 {
             self.remove_argument(list);
         } else if starts_line(at, span.start) && after_comma.is_empty() {
-            let line_end = at.file.text[end as usize..].find('\n')? as u32;
-            self.splice(
-                at,
-                Span {
-                    start: line_of(at, span.start).0,
-                    end: end + line_end + 1,
-                },
-                "",
-            );
+            let line = stretch(line_of(at, span.start).0, next_line(at, end));
+            self.splice(at, line, "");
         } else if index + 1 == members.len() && !starts_line(at, span.start) {
-            self.splice(
-                at,
-                Span {
-                    start: members[index - 1].span.end,
-                    end: span.end,
-                },
-                "",
-            );
+            self.splice(at, stretch(members[index - 1].expr.span.end, span.end), "");
         } else {
-            self.splice(at, Span { end, ..span }, "");
+            self.splice(at, stretch(span.start, end), "");
         }
         Some(())
     }
 }
 
-/// The text of `code` with some of its parts, which are in order, replaced.
-pub(crate) fn rewritten(
-    code: Expression,
-    parts: impl IntoIterator<Item = (Span, String)>,
-) -> String {
-    let (mut text, mut start) = (String::new(), code.expr.span.start);
-    for (span, new) in parts {
-        text += code.at.text(Span {
-            start,
-            end: span.start,
-        });
-        text += &new;
-        start = span.end;
+/// Arguments and blocks.
+impl Patch {
+    /// Adds an argument on the line after the one that `beside` is the value of.
+    pub fn add_argument(&mut self, beside: Expression, name: &str, value: &Built) {
+        let Some((_, argument)) = beside.argument() else {
+            return;
+        };
+        let value = value.printed_within(Binding::Conditional);
+        let line = aligned(beside.at, argument.span, beside.expr, name, &value);
+        self.add_line(beside.at, argument.span, &line);
     }
-    text + code.at.text(Span {
-        start,
-        ..code.expr.span
-    })
+
+    /// Gives an argument another value, or adds it at the end of the block.
+    pub fn set_argument(&mut self, block: Block, name: &str, value: Built) {
+        match block.argument(name) {
+            Some(old) => self.replace(old, value),
+            None => self.add_to_block(block, &format!("{name} = {value}")),
+        }
+    }
+
+    /// Adds a member to the list that an argument has, or the argument with that member.
+    /// `None` if the argument is not a list that is written out.
+    pub fn add_to_list(&mut self, block: Block, name: &str, member: &Built) -> Option<()> {
+        let Some(list) = block.argument(name) else {
+            self.set_argument(block, name, build::tuple([member.clone()]));
+            return Some(());
+        };
+        let members = list.as_tuple()?;
+        match members.last() {
+            _ if members.iter().any(|old| old.means_built(member)) => {}
+            None => self.insert(list.at, list.expr.span.start + 1, &member.to_string()),
+            Some(last) => self.insert(list.at, last.expr.span.end, &format!(", {member}")),
+        }
+        Some(())
+    }
+
+    /// Removes the argument that `value` belongs to. Its comments stay.
+    pub fn remove_argument(&mut self, value: Expression) {
+        let Some((block, argument)) = value.argument() else {
+            return;
+        };
+        let (at, span) = (value.at, argument.span);
+        let (mut start, indent) = line_of(at, span.start);
+        let rest = rest_of_line(at, span.end).trim();
+        if !starts_line(at, span.start) || !is_blank(rest) {
+            return self.splice(at, span, "");
+        }
+        let mut kept = comments(value);
+        if !rest.is_empty() {
+            kept.push(rest);
+        }
+        let end = next_line(at, span.end);
+        let is_empty_line = |start: u32| rest_of_line(at, start).trim().is_empty();
+        let ends_group = is_empty_line(end) || line_of(at, block.syntax.span.end - 1).0 == end;
+        if let Some(above) = line_above(at, start)
+            && kept.is_empty()
+            && ends_group
+            && is_empty_line(above)
+        {
+            start = above;
+        }
+        self.splice(at, stretch(start, end), &indented(indent, kept));
+    }
+
+    /// Adds lines at the end of a block, after a blank one.
+    pub fn add_to_block(&mut self, block: Block, lines: &str) {
+        let (at, body) = (block.at, &block.syntax.body);
+        let outer = line_of(at, block.syntax.span.start).1;
+        let inner = match body.attributes.first() {
+            Some(first) if starts_line(at, first.span.start) => {
+                line_of(at, first.span.start).1.to_string()
+            }
+            _ => format!("{outer}  "),
+        };
+        let lines = indented(&inner, lines.lines());
+        let (open, close) = (body.span.start + 1, body.span.end.saturating_sub(1));
+        let held = at.text(stretch(open, close));
+        if held.trim().is_empty() {
+            self.splice(at, body.span, &format!("{{\n{lines}{outer}}}"));
+        } else if starts_line(at, close) {
+            self.insert(at, line_of(at, close).0, &format!("\n{lines}"));
+        } else {
+            // A block on one line is opened out.
+            let start = close - held.trim_start().len() as u32;
+            let end = open + held.trim_end().len() as u32;
+            self.splice(at, stretch(open, start), &format!("\n{inner}"));
+            self.splice(at, stretch(end, close), &format!("\n\n{lines}{outer}"));
+        }
+    }
+
+    pub fn add_block_after(&mut self, block: Block, new: &str) {
+        let end = block.syntax.span.end;
+        let end = end + rest_of_line(block.at, end).len() as u32;
+        self.insert(block.at, end, &format!("\n\n{new}"));
+    }
+
+    /// Before the comments that lead up to it.
+    pub fn add_block_before(&mut self, block: Block, new: &str) {
+        let mut start = line_of(block.at, block.syntax.span.start).0;
+        while let Some(above) = line_above(block.at, start) {
+            match rest_of_line(block.at, above).trim_start() {
+                line if line.starts_with('#') || line.starts_with("//") => start = above,
+                line if line.ends_with("*/") => return self.add_block_after(block, new),
+                _ => break,
+            }
+        }
+        self.insert(block.at, start, &format!("{new}\n\n"));
+    }
 }
 
-fn needs_parentheses(old: Expression, new: &Expr, text: &str) -> bool {
-    let binds_loosely = matches!(new.kind, ExprKind::Conditional(_) | ExprKind::Binary(_));
-    let is_operand = old.parent().is_some_and(|parent| match &parent.expr.kind {
-        ExprKind::Binary(_) | ExprKind::Unary(..) => true,
-        ExprKind::Conditional(_) => matches!(new.kind, ExprKind::Conditional(_)),
-        ExprKind::Traversal(traversal) => traversal.source.id == old.expr.id,
-        _ => false,
-    });
-    binds_loosely && (is_operand || text.contains('\n'))
+/// Text.
+impl Patch {
+    /// The same edit twice is made once.
+    pub fn splice(&mut self, at: ModuleFile, span: Span, text: &str) {
+        let mut text = text.to_owned();
+        if at.file.text.contains("\r\n") {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        let edit = Edit {
+            file: at.file.path.to_string(),
+            start: span.start,
+            end: span.end,
+            old: at.text(span).into(),
+            text,
+        };
+        if self.edits.contains(&edit) || edit.old == edit.text {
+            return;
+        }
+        self.edits.push(edit);
+        self.touches_published |= at.is_published();
+        self.touches_module |= !at.is_root();
+        self.touches_json |= at.file.body.is_json;
+    }
+
+    fn insert(&mut self, at: ModuleFile, offset: u32, text: &str) {
+        self.splice(at, stretch(offset, offset), text);
+    }
+
+    fn add_line(&mut self, at: ModuleFile, after: Span, line: &str) {
+        let end = after.end + rest_of_line(at, after.end).len() as u32;
+        let indent = line_of(at, after.start).1;
+        self.insert(at, end, &format!("\n{indent}{line}"));
+    }
+}
+
+/// What stands before the `=` of an object's item.
+pub(crate) enum ItemKey {
+    /// A bare word.
+    Name(String),
+    Value(Built),
+}
+
+impl std::fmt::Display for ItemKey {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            ItemKey::Name(name) => out.write_str(name),
+            ItemKey::Value(text) if text.template_body().is_some() => write!(out, "{text}"),
+            // Without parentheses, a name would be taken for a word.
+            ItemKey::Value(other) => write!(out, "({other})"),
+        }
+    }
+}
+
+fn stretch(start: u32, end: u32) -> Span {
+    Span { start, end }
+}
+
+/// Where the line after the one with this offset starts, or the file ends.
+fn next_line(at: ModuleFile, offset: u32) -> u32 {
+    let rest = &at.file.text[offset as usize..];
+    offset + rest.find('\n').map_or(rest.len(), |end| end + 1) as u32
+}
+
+fn indented<'t>(indent: &str, lines: impl IntoIterator<Item = &'t str>) -> String {
+    let lines = lines.into_iter();
+    lines.map(|line| format!("{indent}{line}\n")).collect()
 }

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use foreknown_report::{Need, Repair, RepairPlace, Safety, Workspace};
+use foreknown_report::{Edit, Need, Repair, Safety, Workspace};
 
 use crate::attempt::{Attempt, Finished};
 use crate::baseline::Baseline;
-use crate::families::{self, Candidate};
+use crate::bisection::Outcome;
+use crate::candidate::{Approach, Candidate};
+use crate::families;
 use crate::memory::{Answer, Memory, Question};
 use crate::planner::{Analysis, Planner, Purpose};
-use crate::releases::Outcome;
 use crate::safety::{Judge, MAX_ENVIRONMENTS, Neighbours, Risks};
 use crate::trail::{Identity, Trail};
 use crate::{addresses, diff, effects, format};
@@ -20,6 +21,8 @@ const TRIALS_IN_ALL: usize = 3_000;
 /// A first candidate with all that may follow it, so that a dead end leaves trials for the others.
 const TRIALS_FOR_A_START: usize = 24;
 const MAX_STEPS: usize = 8;
+/// Of the candidates that are not enough at one step, so many are followed further.
+const MAX_BRANCHES: usize = 3;
 const MAX_OFFERED: usize = 4;
 
 pub(crate) struct Search<'a> {
@@ -85,11 +88,9 @@ impl<'a> Search<'a> {
         self.trials += 1;
         let analysis = self.planner.analyze(workspace, purpose);
         self.lacking += usize::from(!analysis.summary.needs.is_empty());
-        analysis
-            .summary
-            .needs
-            .iter()
-            .for_each(|need| self.want(need.clone()));
+        for need in &analysis.summary.needs {
+            self.want(need.clone());
+        }
         analysis
     }
 
@@ -153,7 +154,7 @@ impl<'a> Search<'a> {
         let is_needed = |candidate: &Candidate, done: &[Finished]| {
             let mut safe = done.iter().filter(|other| other.safety() == Safety::Safe);
             match wanted {
-                Wanted::All => !safe.any(|other| other.attempt.class() == candidate.class()),
+                Wanted::All => !safe.any(|other| other.attempt.approach() == candidate.approach()),
                 Wanted::Own => !candidate.patch.touches_published && safe.next().is_none(),
             }
         };
@@ -170,11 +171,11 @@ impl<'a> Search<'a> {
             }
         }
         // A first step that is followed by what would have done alone was not needed.
-        let enough: Vec<_> = done.iter().map(|other| other.attempt.class()).collect();
+        let enough: Vec<_> = done.iter().map(|other| other.attempt.approach()).collect();
         for first in begun {
             let has_twin = done
                 .iter()
-                .any(|other| other.attempt.class() == first.class());
+                .any(|other| other.attempt.approach() == first.approach());
             if self.trials >= limit || has_twin || !is_needed(&first, &done) {
                 continue;
             }
@@ -184,15 +185,14 @@ impl<'a> Search<'a> {
             }
         }
         done.sort_by_key(Finished::preference);
-        // Candidates of one kind are ways of writing one repair, and the best stands for all.
-        let (mut repairs, mut classes) = (Vec::<Repair>::new(), Vec::new());
+        let (mut repairs, mut approaches) = (Vec::<Repair>::new(), Vec::new());
         for finished in &done {
             let repair = finished.repair(baseline);
             let rivals = || repairs.iter().filter(|other| other.place == repair.place);
-            let is_new = !classes.contains(&finished.attempt.class())
+            let is_new = !approaches.contains(&finished.attempt.approach())
                 && rivals().all(|other| other.edits != repair.edits);
             if is_new && rivals().count() < MAX_OFFERED {
-                classes.push(finished.attempt.class());
+                approaches.push(finished.attempt.approach());
                 repairs.push(repair);
             }
         }
@@ -206,15 +206,14 @@ impl<'a> Search<'a> {
         earlier: &[Rc<Candidate>],
         candidate: Rc<Candidate>,
     ) -> Trial {
-        let Some(workspace) = edited(baseline, from, &candidate) else {
+        let Some(workspace) = edited(from, &candidate) else {
             return Trial::Failed;
         };
         let after = self.analyze(&workspace, Purpose::Edit);
         let wrong = baseline.still_wrong(&after.plan);
         let is_done = wrong.is_empty();
         let can_go_on = wrong.iter().all(|problem| families::may_apply(problem));
-        let mut needs = after.summary.needs.iter();
-        if !can_go_on || needs.any(|need| !baseline.analysis.summary.needs.contains(need)) {
+        if !can_go_on || baseline.new_needs(&after).next().is_some() {
             return Trial::Failed;
         }
         let attempt = Attempt {
@@ -270,15 +269,14 @@ impl<'a> Search<'a> {
         &mut self,
         baseline: Baseline,
         begun: &Attempt,
-        enough: &[(&str, bool)],
+        enough: &[Approach],
         limit: usize,
     ) -> Option<Finished> {
         let next = *baseline.still_wrong(&begun.after.plan).first()?;
-        let is_same = Identity::of(&begun.after.plan, next)
-            == Identity::of(&baseline.analysis.plan, baseline.problem);
+        let is_same = Identity::of(&begun.after.plan, next) == baseline.identity();
         let mut unfinished = Vec::new();
         for candidate in families::candidates(&Trail::new(&begun.after.plan, next)) {
-            let is_needless = is_same && enough.contains(&candidate.class());
+            let is_needless = is_same && enough.contains(&candidate.approach());
             let leaves_own_files = candidate.patch.touches_published && !begun.is_upstream();
             if self.trials >= limit || is_needless || leaves_own_files {
                 continue;
@@ -286,7 +284,7 @@ impl<'a> Search<'a> {
             match self.attempt(baseline, &begun.workspace, &begun.steps, candidate) {
                 Trial::Finished(finished) => return Some(finished),
                 Trial::Begun(attempt)
-                    if unfinished.len() < 3 && attempt.steps.len() < MAX_STEPS =>
+                    if unfinished.len() < MAX_BRANCHES && attempt.steps.len() < MAX_STEPS =>
                 {
                     unfinished.push(attempt)
                 }
@@ -300,10 +298,8 @@ impl<'a> Search<'a> {
 }
 
 /// The workspace with a candidate's edits, laid out as its files were.
-fn edited(baseline: Baseline, from: &Workspace, candidate: &Candidate) -> Option<Workspace> {
-    let mut edit = baseline.repair("", RepairPlace::OwnFiles, String::new(), String::new());
-    edit.edits.clone_from(&candidate.patch.edits);
-    let mut workspace = edit.apply(from).ok()?;
+fn edited(from: &Workspace, candidate: &Candidate) -> Option<Workspace> {
+    let mut workspace = Edit::apply_all(&candidate.patch.edits, from).ok()?;
     for (file, text) in &mut workspace.files {
         if let Some(old) = from.files.get(file).filter(|old| !Rc::ptr_eq(old, text)) {
             *text = format::keep_format(old, text).into();

@@ -1,16 +1,16 @@
-//! One finding to repair, with the steps and the code behind it.
+//! One diagnostic to repair, with the steps and the code behind it.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use foreknown_base::Behaviour;
-use foreknown_plan::config::span;
 use foreknown_plan::{Plan, Problem};
 use foreknown_report::CauseKind;
 use foreknown_value::{Cause, Origin, StepKind, Value};
 
 use crate::expression::Expression;
-use crate::module_file::{ModuleFile, Section};
+use crate::meaning::name_of;
+use crate::module_file::{Block, block_at};
 
 /// Of the other errors, only so many are looked at for sharing a cause.
 const MAX_FELLOWS: usize = 40;
@@ -35,10 +35,7 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub fn of(plan: &Plan, problem: &Problem) -> Identity {
-        let block = problem.site.and_then(|site| {
-            let section = ModuleFile::of(plan, site)?.section_around(span(site))?;
-            Some(format!("{}{}", section.at.prefix(), section.address()))
-        });
+        let block = problem.site.and_then(|site| Block::around(plan, site));
         // The headline changes with the argument and the release, and the detail with the values.
         let what = match (&problem.blame, problem.is_error()) {
             (Some(blame), _) => format!("{:?} {:?}", problem.severity, blame.kind),
@@ -46,7 +43,7 @@ impl Identity {
             (None, false) => problem.summary.to_string(),
         };
         Identity {
-            block: block.unwrap_or_default(),
+            block: block.map(Block::full_address).unwrap_or_default(),
             what,
         }
     }
@@ -79,16 +76,14 @@ impl<'a> Trail<'a> {
         self.plan.engine().has(behaviour)
     }
 
-    pub fn section(&self) -> Option<Section<'a>> {
-        let site = self.problem.site?;
-        ModuleFile::of(self.plan, site)?.section_around(span(site))
+    pub fn block(&self) -> Option<Block<'a>> {
+        Block::around(self.plan, self.problem.site?)
     }
 
     /// The failing `for_each` of a resource or a module call.
     pub fn for_each(&self) -> Option<Expression<'a>> {
-        self.section()?
-            .argument("for_each")
-            .filter(|code| self.failing.is_some_and(|failing| failing.is(*code)))
+        let for_each = self.block()?.argument("for_each")?;
+        self.failing?.is(for_each).then_some(for_each)
     }
 
     pub fn origins(&self) -> impl Iterator<Item = (&'a Cause, &'a Origin)> {
@@ -109,31 +104,29 @@ impl<'a> Trail<'a> {
     }
 
     pub fn code_of(&self, is_wanted: impl Fn(&StepKind) -> bool) -> Vec<Expression<'a>> {
-        let mut seen = Vec::new();
-        let sites = self
-            .steps
-            .iter()
-            .filter(|step| is_wanted(&step.kind))
-            .map(|step| step.site);
-        let sites = sites.filter(|site| is_new(&mut seen, (site.file, site.start, site.end)));
-        sites
-            .filter_map(|site| Expression::at_site(self.plan, site))
+        let mut seen = HashSet::new();
+        let wanted = self.steps.iter().filter(|step| is_wanted(&step.kind));
+        wanted
+            .filter(|step| seen.insert((step.site.file, step.site.start, step.site.end)))
+            .filter_map(|step| Expression::at_site(self.plan, step.site))
             .collect()
     }
 
     /// The `variable` blocks that the value goes through.
-    pub fn variables(&self) -> Vec<Section<'a>> {
-        let mut found: Vec<Section> = Vec::new();
-        let mut seen = Vec::new();
-        for step in &self.steps {
-            if let StepKind::Named { name, .. } = &step.kind
-                && name.contains(".var.")
-                && is_new(&mut seen, name)
-            {
-                found.extend(crate::module_file::section_at(self.plan, name));
-            }
-        }
-        found
+    pub fn variables(&self) -> Vec<Block<'a>> {
+        let mut seen = HashSet::new();
+        let variables = self.steps.iter().filter_map(|step| self.variable_of(step));
+        variables
+            .filter(|variable| seen.insert(variable.full_address()))
+            .collect()
+    }
+
+    /// The `variable` block, if a step takes the value into a module.
+    pub fn variable_of(&self, step: &Cause) -> Option<Block<'a>> {
+        let StepKind::Named { name, .. } = &step.kind else {
+            return None;
+        };
+        block_at(self.plan, name).filter(|block| block.kind() == "variable" && !block.at.is_root())
     }
 
     /// Every expression on the way from the origins to the failure, with all its parts.
@@ -144,9 +137,13 @@ impl<'a> Trail<'a> {
             waiting.reverse();
             let (mut found, mut seen) = (Vec::new(), HashSet::new());
             while let Some(code) = waiting.pop() {
-                let parts = code.parts().into_iter();
-                for part in parts.filter(|part| seen.insert(std::ptr::from_ref(part.expr).addr())) {
-                    waiting.extend(source_without_a_step(part).filter(|_| self.involves(part)));
+                for part in code.parts() {
+                    if !seen.insert(std::ptr::from_ref(part.expr)) {
+                        continue;
+                    }
+                    if self.involves(part) {
+                        waiting.extend(source_without_a_step(part));
+                    }
                     found.push(part);
                 }
             }
@@ -167,16 +164,20 @@ impl<'a> Trail<'a> {
     }
 
     /// The blocks whose `for_each` fails through this expression.
-    pub fn consumers(&self, code: Expression) -> Vec<Section<'a>> {
+    pub fn consumers(&self, code: Expression) -> Vec<Block<'a>> {
+        let mut found = Vec::from_iter(self.for_each().and(self.block()));
         let problems = self.plan.findings.iter().map(|finding| &finding.problem);
-        let others = problems
+        for problem in problems
             .filter(|problem| problem.blame.is_some())
-            .take(MAX_FELLOWS);
-        let mut found: Vec<Section> = self.for_each().and(self.section()).into_iter().collect();
-        for trail in others.map(|problem| Trail::new(self.plan, problem)) {
-            let section = trail.for_each().and(trail.section());
-            let section = section.filter(|section| !found.iter().any(|seen| seen.is(*section)));
-            found.extend(section.filter(|_| trail.expressions().iter().any(|part| part.is(code))));
+            .take(MAX_FELLOWS)
+        {
+            let trail = Trail::new(self.plan, problem);
+            if let Some(block) = trail.for_each().and(trail.block())
+                && !found.iter().any(|seen| seen.is(block))
+                && trail.expressions().iter().any(|part| part.is(code))
+            {
+                found.push(block);
+            }
         }
         found
     }
@@ -184,20 +185,12 @@ impl<'a> Trail<'a> {
 
 /// `each.value` and a resource's own arguments pass a value on, and leave no step.
 fn source_without_a_step(code: Expression<'_>) -> Option<Expression<'_>> {
-    let (root, steps) = code.expr.as_reference()?;
-    let mut names = steps.iter().filter_map(|step| step.as_attribute());
-    match &**root {
-        "each" => code.section()?.argument("for_each"),
-        "var" | "local" | "module" | "data" => None,
-        _ => code
-            .at
-            .section(&format!("{root}.{}", names.next()?))?
-            .argument(names.next()?),
+    if code.prefix("each").is_some() {
+        return code.block()?.argument("for_each");
     }
-}
-
-fn is_new<T: PartialEq>(seen: &mut Vec<T>, item: T) -> bool {
-    let is_new = !seen.contains(&item);
-    seen.extend(is_new.then_some(item));
-    is_new
+    let resource = code
+        .referenced_block()
+        .filter(|block| block.kind() == "resource")?;
+    let mut names = code.steps()[1..].iter().filter_map(name_of);
+    names.find_map(|name| resource.argument(name))
 }

@@ -20,7 +20,7 @@ pub use inspection::{Colour, Evaluation, Inspection, Sample, State};
 pub use left_out::{LeftOut, LeftOutReason};
 pub use location::Location;
 pub use planned_value::PlannedValue;
-pub use repair::{Edit, ReleaseChange, ReleaseOf, Repair, RepairPlace, Safety};
+pub use repair::{Edit, ReleaseChange, ReleaseOf, Repair, RepairPlace, Safety, StaleEdit};
 pub use report::{
     Assumption, AssumptionState, Condition, ConditionStatus, ModuleUse, Need, ProviderUse,
     REPORT_VERSION, Report,

@@ -44,20 +44,8 @@ impl Repair {
     }
 
     /// The workspace with the edits made, and with the provider or engine release chosen.
-    /// It must hold the edited files, with the text in which the repair was found.
-    pub fn apply(&self, workspace: &Workspace) -> Result<Workspace, String> {
-        let mut workspace = workspace.clone();
-        // That error was about the old text: to keep looking for it would be to assume the repair away.
-        workspace.pasted_error = None;
-        let mut edits: Vec<&Edit> = self.edits.iter().collect();
-        edits.sort_by_key(|edit| (&edit.file, edit.start, edit.end));
-        for edits in edits.chunk_by(|a, b| a.file == b.file) {
-            let file = &edits[0].file;
-            let old = workspace.files.get(file).map_or("", |text| text);
-            let new = spliced(old, edits)
-                .ok_or_else(|| format!("the repair does not fit the text of {file}"))?;
-            workspace.files.insert(file.clone(), new.into());
-        }
+    pub fn apply(&self, workspace: &Workspace) -> Result<Workspace, StaleEdit> {
+        let mut workspace = Edit::apply_all(&self.edits, workspace)?;
         for ReleaseChange { of, name, to, .. } in &self.releases {
             match of {
                 ReleaseOf::Engine => workspace.engine = Some(format!("{name}@{to}")),
@@ -68,18 +56,6 @@ impl Repair {
         }
         Ok(workspace)
     }
-}
-
-/// `None` if the edits, which are in order, overlap or lie outside the text.
-fn spliced(old: &str, edits: &[&Edit]) -> Option<String> {
-    let (mut new, mut copied) = (String::new(), 0);
-    for edit in edits {
-        new += old.get(copied..edit.start as usize)?;
-        new += &edit.text;
-        old.get(edit.start as usize..edit.end as usize)?;
-        copied = edit.end as usize;
-    }
-    Some(new + old.get(copied..)?)
 }
 
 /// What a repair does to infrastructure that is already running, least first.
@@ -123,7 +99,51 @@ pub struct Edit {
     pub file: String,
     pub start: u32,
     pub end: u32,
+    /// What the range holds before the edit.
+    pub old: String,
     pub text: String,
+}
+
+/// A file is no longer as it was when a repair was found.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file} has changed since the repair was found")]
+pub struct StaleEdit {
+    pub file: String,
+}
+
+impl Edit {
+    /// The workspace with all of these edits made.
+    pub fn apply_all(edits: &[Edit], workspace: &Workspace) -> Result<Workspace, StaleEdit> {
+        let mut workspace = workspace.clone();
+        // That error was about the old text: to keep looking for it would be to assume the repair away.
+        workspace.pasted_error = None;
+        let mut edits: Vec<&Edit> = edits.iter().collect();
+        edits.sort_by_key(|edit| (&edit.file, edit.start, edit.end));
+        for edits in edits.chunk_by(|a, b| a.file == b.file) {
+            let file = edits[0].file.clone();
+            let old = workspace.files.get(&file).map_or("", |text| text);
+            let Some(new) = spliced(old, edits) else {
+                return Err(StaleEdit { file });
+            };
+            workspace.files.insert(file, new.into());
+        }
+        Ok(workspace)
+    }
+}
+
+/// `None` if the edits, which are in order, overlap or do not find their text.
+fn spliced(old: &str, edits: &[&Edit]) -> Option<String> {
+    let (mut new, mut copied) = (String::new(), 0);
+    for edit in edits {
+        let (start, end) = (edit.start as usize, edit.end as usize);
+        if old.get(start..end)? != edit.old {
+            return None;
+        }
+        new += old.get(copied..start)?;
+        new += &edit.text;
+        copied = end;
+    }
+    Some(new + &old[copied..])
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

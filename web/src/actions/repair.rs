@@ -94,7 +94,9 @@ impl App {
         let repaired = self.change(|model| {
             model.dialog = None;
             match model.current_repairs() {
-                Some(repairs) if repairs.found.contains(repair) => repair.apply(model.workspace()),
+                Some(repairs) if repairs.found.contains(repair) => repair
+                    .apply(model.workspace())
+                    .map_err(|stale| stale.to_string()),
                 _ => Err("The workspace has changed since, so the repair was not applied.".into()),
             }
         });

@@ -5,9 +5,9 @@ mod pasted_error;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use foreknown_base::prose::joined;
 use foreknown_report::{Assumed, Assumption, AssumptionState, Report, Workspace};
 
-use crate::prose::joined;
 use pasted_error::{Likeness, PastedError};
 
 /// Further analyses for one answer. Most pastes need one, since assumptions are tried in groups.

@@ -89,7 +89,7 @@ impl Shareable {
     fn note(&self) -> Option<Diagnostic> {
         let gone = self.left_out.iter().filter(|item| !item.is_put_back);
         let names: Vec<String> = gone.map(|item| format!("`{}`", item.name)).collect();
-        let names = crate::prose::joined(names, "and")?;
+        let names = foreknown_base::prose::joined(names, "and")?;
         let mut detail = format!("These are left out, or have made-up values: {names}.");
         if self.reproduces == Some(false) {
             detail += " Without them, the findings are not those of the original.";

@@ -2,3 +2,4 @@
 
 mod offers;
 mod releases;
+mod spellings;

@@ -229,3 +229,14 @@ resource "terraform_data" "node" {
     let kinds: Vec<&str> = repairs.iter().map(|repair| &*repair.kind).collect();
     assert_eq!(kinds, ["known-size"]);
 }
+
+#[test]
+fn a_repair_refuses_text_that_has_changed_since() {
+    let text = "resource \"terraform_data\" \"a\" {}\n\
+                resource \"terraform_data\" \"b\" { for_each = toset([terraform_data.a.id]) }\n";
+    let workspace = Workspace::from_files([("main.tf", text)]);
+    let repair = &repair::find(&mut Analyzer::default(), &workspace).repairs[0];
+    assert!(repair.apply(&workspace).is_ok());
+    let moved_down = Workspace::from_files([("main.tf", format!("# New.\n{text}"))]);
+    assert_eq!(repair.apply(&moved_down).unwrap_err().file, "main.tf");
+}

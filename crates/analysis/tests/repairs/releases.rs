@@ -37,7 +37,7 @@ fn module(major: u32, extra: &str) -> String {
     format!(
         "terraform {{\n  required_providers {{\n    google = {{ version = \"{google}\" }}\n  }}\n}}\n\
          variable \"pools\" {{ type = list(map(string)) }}\n\
-         resource \"terraform_data\" \"pool\" {{\n  for_each = {pools}\n}}\n{extra}\n"
+         resource \"terraform_data\" \"pool\" {{\n  for_each = {pools}\n  input = each.value.account\n}}\n{extra}\n"
     )
 }
 

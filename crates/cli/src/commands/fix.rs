@@ -45,6 +45,7 @@ pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
         let mut repair = repair.clone();
         before.hide_in_repair(&mut repair);
         for edit in &mut repair.edits {
+            edit.old = hidden(&edit.old, &before);
             edit.text = hidden(&edit.text, &before);
         }
         repair

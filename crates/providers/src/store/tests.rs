@@ -115,3 +115,64 @@ fn a_schema_that_cannot_be_read_names_the_cause() {
         assert!(failure.contains(cause), "{failure}");
     }
 }
+
+/// Whether some measured release of its provider has this attribute.
+fn has_attribute(kind: Kind, type_name: &str, attribute: &str) -> bool {
+    let provider = type_name.split('_').next().unwrap();
+    let source = match provider {
+        "terraform" => "terraform.io/builtin/terraform".into(),
+        _ => format!("hashicorp/{provider}"),
+    };
+    let mut store = bare_store();
+    let measured = store.release(&source, &Wishes::default()).measured;
+    let settings = measured.into_iter().map(Some).chain([None]);
+    settings.rev().any(|setting| {
+        let wishes = Wishes {
+            setting,
+            ..Wishes::default()
+        };
+        let release = store.release(&source, &wishes);
+        loop {
+            match store.schema(&release, kind, type_name, Engine::default()) {
+                Lookup::Found(schema) => return schema.slot(attribute).is_some(),
+                Lookup::Needs(file) => {
+                    let bytes = std::fs::read(folder().join(&file)).unwrap();
+                    store.add_file(&file, Some(&bytes)).unwrap();
+                }
+                _ => return false,
+            }
+        }
+    })
+}
+
+#[test]
+fn the_tables_name_attributes_that_exist() {
+    use crate::identifiers::{FORMS, Piece, form};
+
+    let mut named = Vec::new();
+    for &(data_type, list, resource_type, attribute) in crate::listings::LISTINGS {
+        named.push((Kind::Data, data_type, list));
+        named.push((Kind::Resource, resource_type, attribute));
+    }
+    for &(type_name, attributes, _) in FORMS {
+        named.extend(
+            attributes
+                .iter()
+                .map(|name| (Kind::Resource, type_name, *name)),
+        );
+        for piece in form(type_name, attributes[0]).unwrap() {
+            match piece {
+                Piece::Text(_) => {}
+                Piece::Attribute(path) => {
+                    named.push((Kind::Resource, type_name, path.split('.').next().unwrap()));
+                }
+                Piece::Setting(setting) => {
+                    let (data_type, attribute) = setting.data_source();
+                    named.push((Kind::Data, data_type, attribute));
+                }
+            }
+        }
+    }
+    named.retain(|&(kind, type_name, attribute)| !has_attribute(kind, type_name, attribute));
+    assert_eq!(named, []);
+}

@@ -1,10 +1,12 @@
 //! Choices that can be written so that the known part decides, or so that less is lost.
 
 use foreknown_syntax::{BinaryOperator, ExprKind};
-use foreknown_value::Value;
+use foreknown_value::{Key, Value};
 
-use super::{Candidate, Rank};
+use crate::build::{conditional, for_entries, name};
+use crate::candidate::{Candidate, Rank};
 use crate::expression::Expression;
+use crate::kind::Kind;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
@@ -25,90 +27,64 @@ fn known_side_first(code: Expression) -> Option<Candidate> {
         BinaryOperator::Or => true,
         _ => return None,
     };
+    let decides = |side: Expression| {
+        let is_deciding = |value: &Value| value.as_bool() == Some(deciding);
+        !side.has_unknown() && side.values().iter().any(is_deciding)
+    };
     let (left, right) = (code.with(&binary.left), code.with(&binary.right));
-    let decides = |side: &Expression| {
-        !side.has_unknown()
-            && side
-                .values()
-                .iter()
-                .any(|value| value.as_bool() == Some(deciding))
+    let mut orders = [(left, right), (right, left)].into_iter();
+    let (known, other) = orders.find(|(side, _)| decides(*side))?;
+    let new = if deciding {
+        conditional(known, true, other)
+    } else {
+        conditional(known, other, false)
     };
-    let (known, other) = [(left, right), (right, left)]
-        .into_iter()
-        .find(|(side, _)| decides(side))?;
-    let text = match deciding {
-        false => format!("{} ? {} : false", known.text(), other.text()),
-        true => format!("{} ? true : {}", known.text(), other.text()),
-    };
-    let title = format!("Test `{}` first, with a conditional", known.brief());
-    let explanation = format!(
-        "This release needs both sides of `{}`, but only one arm of a conditional.",
-        binary.operator.symbol()
-    );
+    let (known, symbol) = (known.brief(), binary.operator.symbol());
     let candidate = Candidate::new(
-        "known-side-first",
+        Kind::KnownSideFirst,
         Rank::SameMeaning,
-        title,
-        explanation,
-        Patch::replacing(code, &text),
+        format!("Test `{known}` first, with a conditional"),
+        format!("This release needs both sides of `{symbol}`, but only one arm of a conditional."),
+        Patch::replacing(code, new),
     );
+    let otherwise = !deciding;
     Some(candidate.noting(format!(
-        "When `{}` is `{}`, the plan fails as before.",
-        known.brief(),
-        !deciding
+        "When `{known}` is `{otherwise}`, the plan fails as before."
     )))
 }
 
 fn for_each_member(code: Expression) -> Option<Candidate> {
-    let ExprKind::Conditional(choice) = &code.expr.kind else {
-        return None;
-    };
-    let (condition, then, otherwise) = (
-        code.with(&choice.condition),
-        code.with(&choice.then),
-        code.with(&choice.otherwise),
-    );
-    let (first, second) = (then.value()?, otherwise.value()?);
-    let keys = |value: &Value| {
-        Some(
-            value
-                .entries()?
-                .iter()
-                .map(|(key, _)| key.clone())
-                .collect::<Vec<_>>(),
-        )
-    };
+    let choice = code.as_choice()?;
+    let (first, second) = (choice.then.value()?, choice.otherwise.value()?);
     let are_lists = first.ty().is_sequence() && second.ty().is_sequence();
-    (first.member_count()? == second.member_count()?
-        && (are_lists || keys(&first)? == keys(&second)?))
-    .then_some(())?;
-    let (key, member) = (
-        code.unused_name(if are_lists { "index" } else { "key" }),
-        code.unused_name("member"),
-    );
-    let chosen = format!(
-        "{} ? {member} : {}[{key}]",
-        condition.text(),
-        otherwise.operand()
-    );
-    let text = match are_lists {
-        true => format!("[for {key}, {member} in {} : {chosen}]", then.text()),
-        false => format!(
-            "{{ for {key}, {member} in {} : {key} => {chosen} }}",
-            then.text()
-        ),
+    let has_same_shape = if are_lists {
+        first.member_count()? == second.member_count()?
+    } else {
+        keys(&first)? == keys(&second)?
     };
-    let explanation =
-        "Both arms have the same shape, so only the members need wait for the condition.";
+    if !has_same_shape {
+        return None;
+    }
+    let key = code.unused_name(if are_lists { "index" } else { "key" });
+    let member = code.unused_name("member");
+    let other = choice.otherwise.built().index(name(&key));
+    let chosen = conditional(choice.condition, name(&member), other);
+    let each = for_entries(&key, &member, choice.then);
+    let (new, shape) = if are_lists {
+        (each.list_of(chosen), "length")
+    } else {
+        (each.map_of(name(&key), chosen), "keys")
+    };
     let candidate = Candidate::new(
-        "choose-each-member",
+        Kind::ChooseEachMember,
         Rank::SameMeaning,
         "Choose for each member",
-        explanation,
-        Patch::replacing(code, &text),
+        "Both arms have the same shape, so only the members need wait for the condition.",
+        Patch::replacing(code, new),
     );
-    Some(candidate.noting(format!(
-        "The two arms must keep the same {}.",
-        if are_lists { "length" } else { "keys" }
-    )))
+    Some(candidate.noting(format!("The two arms must keep the same {shape}.")))
+}
+
+fn keys(map: &Value) -> Option<Vec<&Key>> {
+    Some(map.entries()?.iter().map(|(key, _)| key).collect())
 }

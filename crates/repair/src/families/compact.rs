@@ -3,69 +3,71 @@
 use foreknown_syntax::ExprKind;
 use foreknown_value::Value;
 
-use super::collections::replacing_twins;
-use super::{Candidate, Rank};
+use super::lists::twins;
+use crate::build::{Built, call, concatenated, conditional, string, tuple};
+use crate::candidate::{Candidate, Rank};
 use crate::expression::Expression;
+use crate::kind::Kind;
+use crate::patch::Patch;
 use crate::trail::Trail;
 
 /// Conditionals inside each other. Through locals, each could double the text.
 const MAX_CHOICES: usize = 6;
 
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
-    trail
-        .spreading()
-        .into_iter()
-        .filter_map(without_compact)
-        .collect()
+    let spreading = trail.spreading().into_iter();
+    spreading.filter_map(without_compact).collect()
 }
 
 fn without_compact(code: Expression) -> Option<Candidate> {
-    let list = code.argument_of(&["compact"])?;
-    let text = compacted(list)?;
-    let title = match text.contains("compact(") {
-        true => "Use `compact` only on what is known",
-        false => "Remove `compact`",
+    let new = compacted(code.argument_of(&["compact"])?)?;
+    let title = if new.calls("compact") {
+        "Use `compact` only on what is known"
+    } else {
+        "Remove `compact`"
     };
-    let explanation =
-        "The length of the list no longer depends on whether an unknown string is empty.";
-    let candidate = Candidate::new(
-        "remove-compact",
-        Rank::Simpler,
-        title,
-        explanation,
-        replacing_twins(code, &text),
-    );
+    let mut patch = Patch::default();
+    for twin in twins(code) {
+        patch.replace(twin, &new);
+    }
+    let why = "The length of the list no longer depends on whether an unknown string is empty.";
+    let candidate = Candidate::new(Kind::RemoveCompact, Rank::Simpler, title, why, patch);
     Some(candidate.noting("An empty string in the place of an unknown one is no longer dropped."))
 }
 
 /// The list without its known empty strings, which is what `compact` gives if no unknown one is empty.
-fn compacted(list: Expression) -> Option<String> {
-    let is_empty = |member: &Value| member.is_null() || member.as_str() == Some("");
+fn compacted(list: Expression) -> Option<Built> {
+    if !list.has_unknown() {
+        return Some(call!("compact", list));
+    }
+    if let Some(("concat", lists)) = list.as_call() {
+        let pieces: Option<_> = lists.into_iter().map(compacted).collect();
+        return Some(concatenated(pieces?));
+    }
     let has_empty = list
         .values()
         .iter()
         .any(|list| list.members().any(is_empty));
-    let pieces: Vec<String> = match (&list.expr.kind, list.as_call()) {
-        _ if !list.has_unknown() => return Some(format!("compact({})", list.text())),
-        (ExprKind::Tuple(members), _)
-            if has_empty || members.iter().any(|member| may_be_empty(list.with(member))) =>
-        {
-            members
-                .iter()
-                .map(|member| none_or_one(list.with(member), MAX_CHOICES))
-                .collect::<Option<_>>()?
-        }
-        (_, Some(("concat", lists))) => lists.into_iter().map(compacted).collect::<Option<_>>()?,
-        _ => return (!has_empty).then(|| list.text().into()),
-    };
-    Some(match &pieces[..] {
-        [only] => only.clone(),
-        _ => format!("concat({})", pieces.join(", ")),
-    })
+    if let Some(members) = list.as_tuple()
+        && (has_empty || members.iter().any(|member| may_be_empty(*member)))
+    {
+        let pieces = members
+            .into_iter()
+            .map(|each| none_or_one(each, MAX_CHOICES));
+        return Some(concatenated(pieces.collect::<Option<_>>()?));
+    }
+    if has_empty {
+        return None;
+    }
+    Some(list.built())
+}
+
+fn is_empty(member: &Value) -> bool {
+    member.is_null() || member.as_str() == Some("")
 }
 
 fn may_be_empty(member: Expression) -> bool {
-    match member.expr.kind {
+    match member.bare().expr.kind {
         ExprKind::Conditional(_) => true,
         ExprKind::String(_) | ExprKind::Template(_) => false,
         _ => !member.has_unknown() || is_optional_input(member),
@@ -74,47 +76,38 @@ fn may_be_empty(member: Expression) -> bool {
 
 /// Another caller may leave it out.
 fn is_optional_input(member: Expression) -> bool {
-    let name = member
-        .resolved()
-        .name_in("var")
-        .filter(|_| member.at.node != 0);
-    let default = name.and_then(|name| {
-        member
-            .at
-            .section(&format!("var.{name}"))?
-            .argument("default")
-    });
-    default.is_some_and(|default| matches!(default.text(), "null" | "\"\""))
+    let variable = member.resolved().as_input();
+    let default = variable.and_then(|variable| variable.argument("default"));
+    default.is_some_and(Expression::is_null_or_blank)
 }
 
-fn none_or_one(member: Expression, choices: usize) -> Option<String> {
-    Some(match &member.resolved().expr.kind {
-        ExprKind::Null => "[]".into(),
-        ExprKind::String(text) if text.is_empty() => "[]".into(),
-        ExprKind::Conditional(choice) if member.has_unknown() => {
-            let [condition, then, otherwise] = [&choice.condition, &choice.then, &choice.otherwise]
-                .map(|part| member.resolved().with(part));
-            format!(
-                "{} ? {} : {}",
-                condition.text(),
-                none_or_one(then, choices.checked_sub(1)?)?,
-                none_or_one(otherwise, choices - 1)?
-            )
-        }
-        ExprKind::String(_) | ExprKind::Template(_) => format!("[{}]", member.text()),
-        _ if !member.has_unknown() => format!("compact([{}])", member.text()),
-        _ if !is_optional_input(member)
-            && member
-                .values()
-                .iter()
-                .all(|value| !value.is_null() && value.as_str() != Some("")) =>
-        {
-            format!("[{}]", member.text())
-        }
-        // A test, which a boolean can then answer.
-        _ => format!(
-            "coalesce({0}, \"unset\") != \"unset\" ? [{0}] : []",
-            member.text()
-        ),
-    })
+/// A list of the member, or an empty one if that is known to be empty.
+fn none_or_one(member: Expression, choices_left: usize) -> Option<Built> {
+    let (resolved, one) = (member.resolved(), tuple([member.built()]));
+    if resolved.is_null_or_blank() {
+        return Some(tuple([]));
+    }
+    if let Some(choice) = resolved.as_choice()
+        && member.has_unknown()
+    {
+        let choices_left = choices_left.checked_sub(1)?;
+        let then = none_or_one(choice.then, choices_left)?;
+        let otherwise = none_or_one(choice.otherwise, choices_left)?;
+        return Some(conditional(choice.condition, then, otherwise));
+    }
+    if matches!(
+        resolved.expr.kind,
+        ExprKind::String(_) | ExprKind::Template(_)
+    ) {
+        return Some(one);
+    }
+    if !member.has_unknown() {
+        return Some(call!("compact", one));
+    }
+    if !is_optional_input(member) && !member.values().iter().any(is_empty) {
+        return Some(one);
+    }
+    // A test, which a boolean can then answer.
+    let is_given = call!("coalesce", member, string("unset")).differs_from(string("unset"));
+    Some(conditional(is_given, one, tuple([])))
 }

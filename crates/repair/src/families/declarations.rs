@@ -1,8 +1,12 @@
-//! Findings that one more argument answers.
+//! Diagnostics that one more argument answers.
 
 use foreknown_plan::Problem;
+use foreknown_providers::checks::DEFAULT_POOL_SETTINGS;
 
-use super::{Candidate, Rank};
+use crate::build::{self, name};
+use crate::candidate::{Candidate, Rank};
+use crate::kind::Kind;
+use crate::module_file::Block;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
@@ -10,49 +14,45 @@ pub(super) fn is_replaced_cluster(problem: &Problem) -> bool {
     problem.summary == "Later plans will replace this cluster"
 }
 
-pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
-    ignore_removed_pool(trail)
-        .into_iter()
-        .chain(mark_output(trail))
-        .collect()
+pub(super) fn propose_for_cluster(trail: &Trail) -> Vec<Candidate> {
+    Vec::from_iter(trail.block().and_then(ignore_removed_pool))
 }
 
-fn ignore_removed_pool(trail: &Trail) -> Option<Candidate> {
-    let cluster = trail
-        .section()
-        .filter(|_| is_replaced_cluster(trail.problem))?;
-    let mut patch = Patch::default();
+pub(super) fn propose_for_output(trail: &Trail) -> Vec<Candidate> {
+    let output = trail.block().filter(|block| block.kind() == "output");
+    Vec::from_iter(output.map(mark_output))
+}
+
+fn ignore_removed_pool(cluster: Block) -> Option<Candidate> {
+    let (mut patch, ignored) = (Patch::default(), name(DEFAULT_POOL_SETTINGS));
     match cluster.nested("lifecycle").next() {
-        Some(lifecycle) => patch.add_to_list(lifecycle, "ignore_changes", "node_config")?,
-        None => patch.add_to_block(cluster, "lifecycle {\n  ignore_changes = [node_config]\n}"),
+        Some(lifecycle) => patch.add_to_list(lifecycle, "ignore_changes", &ignored)?,
+        None => {
+            let arguments = vec![("ignore_changes", build::tuple([ignored.clone()]))];
+            patch.add_to_block(cluster, &build::block("lifecycle", &[], arguments));
+        }
     }
-    let explanation = "The default pool is still created with it, and later plans no longer compare it with another pool.";
     let candidate = Candidate::new(
-        "ignore-changes",
+        Kind::IgnoreChanges,
         Rank::Simpler,
-        "Add `node_config` to `ignore_changes`",
-        explanation,
+        format!("Add `{ignored}` to `ignore_changes`"),
+        "The default pool is still created with it, and later plans no longer compare it with another pool.",
         patch,
     );
-    Some(candidate.noting("Later edits to `node_config` have no effect on a cluster that exists."))
+    Some(candidate.noting(format!(
+        "Later edits to `{ignored}` have no effect on a cluster that exists."
+    )))
 }
 
-fn mark_output(trail: &Trail) -> Option<Candidate> {
-    let output = trail
-        .section()
-        .filter(|section| section.kind() == "output")?;
+fn mark_output(output: Block) -> Candidate {
     let mut patch = Patch::default();
-    match output.argument("sensitive") {
-        Some(flag) => patch.replace(flag, "true"),
-        None => patch.add_to_block(output, "sensitive = true"),
-    }
-    let explanation = "An output must say that it holds a secret.";
+    patch.set_argument(output, "sensitive", true.into());
     let candidate = Candidate::new(
-        "mark-sensitive",
+        Kind::MarkSensitive,
         Rank::SameMeaning,
         "Mark the output `sensitive`",
-        explanation,
+        "An output must say that it holds a secret.",
         patch,
     );
-    Some(candidate.noting("Plans hide its value; `output -raw` still shows it."))
+    candidate.noting("Plans hide its value; `output -raw` still shows it.")
 }

@@ -1,27 +1,30 @@
 //! `try`, `can` and the old `lookup`, which lose a whole value for one unknown part.
 
-use foreknown_syntax::{ExprKind, StepKind};
-use foreknown_value::quoted;
+use foreknown_syntax::{ExprKind, Step, StepKind};
 
-use super::{Candidate, Rank};
+use crate::build::{self, Built, call, conditional, string};
+use crate::candidate::{Candidate, Rank};
 use crate::expression::Expression;
+use crate::kind::Kind;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
 const WHY_TRY: &str =
     "`try` and `can` give up on a value with an unknown anywhere inside; this does not.";
 
+/// One way to write `try(tried, fallback)` without `try`.
+type Rewrite = fn(Expression, Built) -> Option<Built>;
+
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
     let mut found = Vec::new();
     for code in trail.spreading() {
-        match code.as_call() {
-            Some(("try", arguments)) => found.extend(without_try(code, &arguments)),
-            Some(("can", arguments)) => found.extend(
-                arguments
-                    .first()
-                    .and_then(|tried| without_can(code, *tried)),
-            ),
-            Some(("lookup", arguments)) => found.extend(with_index(code, &arguments)),
+        let Some((function, arguments)) = code.as_call() else {
+            continue;
+        };
+        match (function, &arguments[..]) {
+            ("try", _) => found.extend(without_try(code, &arguments)),
+            ("can", [tried]) => found.extend(without_can(code, *tried)),
+            ("lookup", _) => found.extend(with_index(code, &arguments)),
             _ => {}
         }
     }
@@ -30,218 +33,174 @@ pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
 
 /// Each way to write it without `try`, those that keep the fallback first.
 fn without_try(code: Expression, arguments: &[Expression]) -> Vec<Candidate> {
-    let replace = |rank, title: &str, text: String| {
+    let replacing = |rank, title: &str, new: Built| {
         Candidate::new(
-            "replace-try",
+            Kind::ReplaceTry,
             rank,
             title,
             WHY_TRY,
-            Patch::replacing(code, &text),
+            Patch::replacing(code, new),
         )
     };
-    let mut found = Vec::new();
-    if let [_, .., last] = arguments {
-        let tried = arguments[..arguments.len() - 1].iter().rev();
-        let chained = |step: fn(Expression, String) -> Option<String>| {
-            tried
-                .clone()
-                .try_fold(last.text().to_string(), |rest, first| {
-                    step(first.bare(), rest)
-                })
+    let rewritten = |title: &str, rewrite: Rewrite| {
+        let [tried @ .., last] = arguments else {
+            return None;
         };
-        found.extend(chained(by_length).map(|text| {
-            replace(
-                Rank::SameMeaning,
-                "Choose by `length`, not with `try`",
-                text,
-            )
-        }));
-        let lookups = [
-            chained(|tried, rest| looked_up(tried, rest, true)),
-            chained(|tried, rest| looked_up(tried, rest, false)),
-        ];
-        for text in lookups.into_iter().flatten() {
-            let candidate = replace(Rank::SameMeaning, "Use `lookup` in place of `try`", text);
-            found.push(candidate.noting("A missing key still gives the fallback, but a null on the way to it is now an error."));
-        }
-        for text in chained(by_key).into_iter().chain(chained(unless_null)) {
-            found.push(replace(
-                Rank::SameMeaning,
-                "Use a conditional in place of `try`",
-                text,
+        tried.first()?;
+        let mut tried = tried.iter().rev();
+        let new = tried.try_fold(last.built(), |fallback, tried| rewrite(*tried, fallback))?;
+        Some(replacing(Rank::SameMeaning, title, new))
+    };
+    let mut found = Vec::from_iter(rewritten("Choose by `length`, not with `try`", by_length));
+    for rewrite in [by_lookup_at_every_step, by_lookup] {
+        if let Some(candidate) = rewritten("Use `lookup` in place of `try`", rewrite) {
+            found.push(candidate.noting(
+                "A missing key still gives the fallback, but a null on the way to it is now an error.",
             ));
         }
     }
+    for rewrite in [by_key, unless_null] {
+        found.extend(rewritten("Use a conditional in place of `try`", rewrite));
+    }
     // An argument that fails leaves no value.
-    if let Some(chosen) = arguments
-        .iter()
-        .find(|argument| !argument.values().is_empty())
-    {
-        let candidate = replace(Rank::Simpler, "Remove `try`", chosen.text().into());
-        found.push(candidate.noting(format!(
-            "There is no fallback if `{}` fails.",
-            chosen.brief()
-        )));
+    if let Some(chosen) = arguments.iter().find(|each| !each.values().is_empty()) {
+        let note = format!("There is no fallback if `{}` fails.", chosen.brief());
+        found.push(replacing(Rank::Simpler, "Remove `try`", chosen.built()).noting(note));
     }
     found
 }
 
-/// What holds a key, and that key as an expression.
-fn last_step(code: Expression<'_>) -> Option<(&str, String)> {
-    let ExprKind::Traversal(traversal) = &code.expr.kind else {
-        return None;
+/// The steps of a traversal, less those that only name a variable, a resource or the like.
+fn steps_into_value(code: Expression<'_>) -> &[Step] {
+    let Some((root, steps)) = code.expr.as_reference() else {
+        return code.steps();
     };
-    let step = traversal
-        .steps
-        .last()
-        .filter(|_| traversal.steps.len() > named_steps(code))?;
-    Some((code.before(step), key_of(code, &step.kind)?))
-}
-
-/// How many of a reference's steps only name a variable, a resource or the like.
-fn named_steps(code: Expression) -> usize {
-    let Some((root, _)) = code.expr.as_reference() else {
-        return 0;
-    };
-    let is_bound = code
-        .loops()
-        .iter()
-        .any(|(_, each)| each.value_variable.text == *root);
-    match &**root {
-        _ if is_bound => 0,
+    let mut loops = code.loops().into_iter();
+    let naming = match &**root {
+        _ if loops.any(|(_, each)| each.value_variable.text == *root) => 0,
         "data" => 2,
         _ => 1,
-    }
+    };
+    steps.get(naming..).unwrap_or_default()
 }
 
-fn key_of(code: Expression, step: &StepKind) -> Option<String> {
-    match step {
-        StepKind::Attribute(name) => Some(quoted(name)),
+/// What a traversal's last step is taken from, and the key that it takes.
+fn holder_and_key(code: Expression) -> Option<(Built, Built)> {
+    let step = steps_into_value(code).last()?;
+    Some((code.before(step).built(), key_of(code, step)?))
+}
+
+fn key_of(code: Expression, step: &Step) -> Option<Built> {
+    match &step.kind {
+        StepKind::Attribute(name) => Some(string(name)),
         StepKind::Index(key) if !matches!(key.kind, ExprKind::Number(_)) => {
-            Some(code.with(key).text().into())
+            Some(code.with(key).built())
         }
         _ => None,
     }
 }
 
-/// With `every_level`, a key may be missing at any step; otherwise only at the last.
-fn looked_up(tried: Expression, fallback: String, every_level: bool) -> Option<String> {
-    let (ExprKind::Traversal(traversal), (holder, key)) = (&tried.expr.kind, last_step(tried)?)
-    else {
-        return None;
+fn by_lookup(tried: Expression, fallback: Built) -> Option<Built> {
+    let (holder, key) = holder_and_key(tried)?;
+    Some(call!("lookup", holder, key, fallback))
+}
+
+fn by_lookup_at_every_step(tried: Expression, fallback: Built) -> Option<Built> {
+    let (last, earlier) = steps_into_value(tried).split_last()?;
+    let mut holder = tried.before(earlier.first()?).built();
+    for step in earlier {
+        holder = call!("lookup", holder, key_of(tried, step)?, build::object([]));
+    }
+    Some(call!("lookup", holder, key_of(tried, last)?, fallback))
+}
+
+fn by_key(tried: Expression, fallback: Built) -> Option<Built> {
+    Some(conditional(has_key(tried)?, tried, fallback))
+}
+
+fn unless_null(tried: Expression, fallback: Built) -> Option<Built> {
+    let (holder, _) = holder_and_key(tried)?;
+    Some(conditional(
+        holder.differs_from(build::null()),
+        tried,
+        fallback,
+    ))
+}
+
+fn by_length(tried: Expression, fallback: Built) -> Option<Built> {
+    let Some(("coalescelist", lists)) = tried.as_call() else {
+        return Some(conditional(has_member(tried)?, tried, fallback));
     };
-    let steps = &traversal.steps[named_steps(tried)..traversal.steps.len() - 1];
-    let mut holder = holder.to_string();
-    if every_level {
-        holder = tried.before(steps.first()?).into();
-        for step in steps {
-            holder = format!("lookup({holder}, {}, {{}})", key_of(tried, &step.kind)?);
-        }
-    }
-    Some(format!("lookup({holder}, {key}, {fallback})"))
+    let unless_empty = |rest: Built, list: &Expression| {
+        conditional(call!("length", *list).exceeds(0), *list, rest)
+    };
+    let (last, others) = lists.split_last()?;
+    let end = if fallback.is_empty_tuple() {
+        last.built()
+    } else {
+        unless_empty(fallback, last)
+    };
+    Some(others.iter().rev().fold(end, unless_empty))
 }
 
-fn by_key(tried: Expression, fallback: String) -> Option<String> {
-    let (holder, key) = last_step(tried)?;
-    Some(format!(
-        "contains(keys({holder}), {key}) ? {} : {fallback}",
-        tried.text()
-    ))
-}
-
-fn unless_null(tried: Expression, fallback: String) -> Option<String> {
-    Some(format!(
-        "{} != null ? {} : {fallback}",
-        last_step(tried)?.0,
-        tried.text()
-    ))
-}
-
-fn by_length(tried: Expression, fallback: String) -> Option<String> {
-    if let Some(("coalescelist", lists)) = tried.as_call() {
-        let (last, others) = lists.split_last()?;
-        let choice =
-            |list: &Expression, rest: &str| format!("length({0}) > 0 ? {0} : {rest}", list.text());
-        let end = if fallback == "[]" {
-            last.text().into()
-        } else {
-            choice(last, &fallback)
-        };
-        return Some(
-            others
-                .iter()
-                .rev()
-                .fold(end, |rest, list| choice(list, &rest)),
-        );
-    }
-    Some(format!(
-        "{} ? {} : {fallback}",
-        has_member(tried)?,
-        tried.text()
-    ))
+/// The test that a map has the key which a traversal takes from it last.
+fn has_key(tried: Expression) -> Option<Built> {
+    let (holder, key) = holder_and_key(tried)?;
+    Some(call!("contains", call!("keys", holder), key))
 }
 
 /// The test that a list has the member which a traversal takes from it.
-fn has_member(tried: Expression) -> Option<String> {
-    let ExprKind::Traversal(traversal) = &tried.expr.kind else {
-        return None;
-    };
-    traversal.steps.iter().find_map(|step| match &step.kind {
-        StepKind::Index(index) if matches!(index.kind, ExprKind::Number(_)) => Some(format!(
-            "length({}) > {}",
-            tried.before(step),
-            tried.with(index).text()
-        )),
+fn has_member(tried: Expression) -> Option<Built> {
+    tried.steps().iter().find_map(|step| match &step.kind {
+        StepKind::Index(index) if matches!(index.kind, ExprKind::Number(_)) => {
+            Some(call!("length", tried.before(step)).exceeds(tried.with(index)))
+        }
         _ => None,
     })
 }
 
 fn without_can(code: Expression, tried: Expression) -> Option<Candidate> {
-    let has_key =
-        || last_step(tried).map(|(holder, key)| format!("contains(keys({holder}), {key})"));
-    let text = has_member(tried).or_else(has_key)?;
+    let test = has_member(tried).or_else(|| has_key(tried))?;
     let candidate = Candidate::new(
-        "replace-try",
+        Kind::ReplaceTry,
         Rank::Simpler,
         "Test for the member itself, not with `can`",
         WHY_TRY,
-        Patch::replacing(code, &text),
+        Patch::replacing(code, test),
     );
+    let tried = tried.brief();
     Some(candidate.noting(format!(
-        "Any other reason for `{}` to fail is now an error.",
-        tried.brief()
+        "Any other reason for `{tried}` to fail is now an error."
     )))
 }
 
 fn with_index(code: Expression, arguments: &[Expression]) -> Vec<Candidate> {
-    let [map, key, default @ ..] = arguments else {
+    let [map, key, ref default @ ..] = *arguments else {
         return Vec::new();
     };
-    let indexed = format!("{}[{}]", map.operand(), key.text());
-    let explanation = "In this release `lookup` needs every entry of the map; an index needs only the one that it takes.";
-    let replace = |text: &str| {
+    if key.has_unknown() {
+        return Vec::new();
+    }
+    let replacing = |new: Built| {
         Candidate::new(
-            "index-for-lookup",
+            Kind::IndexForLookup,
             Rank::SameMeaning,
             "Use an index in place of `lookup`",
-            explanation,
-            Patch::replacing(code, text),
+            "In this release `lookup` needs every entry of the map; an index needs only the one that it takes.",
+            Patch::replacing(code, new),
         )
     };
-    match default.first() {
-        _ if key.has_unknown() => Vec::new(),
-        None => vec![replace(&indexed)],
-        Some(default) => vec![
-            replace(&indexed).noting(format!(
-                "The default, `{}`, is gone: the map must have this key.",
-                default.brief()
-            )),
-            replace(&format!(
-                "contains(keys({}), {}) ? {indexed} : {}",
-                map.text(),
-                key.text(),
-                default.operand()
-            )),
-        ],
-    }
+    let indexed = map.built().index(key);
+    let Some(&default) = default.first() else {
+        return vec![replacing(indexed)];
+    };
+    let has_key = call!("contains", call!("keys", map), key);
+    let note = format!(
+        "The default, `{}`, is gone: the map must have this key.",
+        default.brief()
+    );
+    vec![
+        replacing(indexed.clone()).noting(note),
+        replacing(conditional(has_key, indexed, default)),
+    ]
 }

@@ -1,21 +1,22 @@
 //! A value that is compared with null, "" or a marker word, only to tell whether it was given.
 
-use foreknown_syntax::{BinaryOperator, ExprKind, Span};
-use foreknown_value::{Origin, Type};
+use foreknown_base::prose::listed_code;
+use foreknown_providers::identifiers;
+use foreknown_syntax::{BinaryOperator, ExprKind, UnaryOperator};
+use foreknown_value::{Origin, Type, Value};
 
-use super::presence::{Access, Presence};
-use super::{Candidate, Rank};
+use super::presence::{Access, Given, Presence};
+use crate::build::{self, Built, conditional};
+use crate::candidate::{Candidate, Rank};
 use crate::expression::Expression;
+use crate::kind::Kind;
 use crate::patch::Patch;
-use crate::prose::listed;
 use crate::trail::Trail;
 
-/// The endings of attributes that hold an identifier, which no marker word equals.
-const IDENTIFIERS: [&str; 10] = [
-    "id", "arn", "link", "name", "email", "hex", "result", "json", "url", "output",
-];
+const WHY: &str =
+    "Whether a value is given can be known during the plan, even when the value is not.";
 
-/// A comparison that asks whether `subject` was given.
+/// An expression that asks whether `subject` was given.
 #[derive(Clone, Copy)]
 struct Test<'a> {
     code: Expression<'a>,
@@ -25,219 +26,178 @@ struct Test<'a> {
 }
 
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
-    let tests: Vec<Test> = trail
-        .operations()
-        .into_iter()
-        .filter_map(|code| test(trail, code))
-        .collect();
-    let flagged = tests.iter().flat_map(|test| {
-        [Access::Direct, Access::Lookup, Access::Try].map(|access| with_flag(trail, *test, access))
-    });
-    let mut found: Vec<Candidate> = flagged.flatten().collect();
+    let mut found = Vec::new();
+    for code in trail.operations() {
+        let Some(test) = by_comparison(trail, code).or_else(|| by_contains(code)) else {
+            continue;
+        };
+        for access in [Access::Direct, Access::Lookup, Access::Try] {
+            found.extend(answered(trail, test, access));
+        }
+    }
     found.dedup_by(|a, b| a.patch.edits == b.patch.edits);
     found
 }
 
-fn test<'a>(trail: &Trail, code: Expression<'a>) -> Option<Test<'a>> {
-    let ExprKind::Binary(binary) = &code.expr.kind else {
-        return None;
-    };
-    let (left, right) = (
-        code.with(&binary.left).bare(),
-        code.with(&binary.right).bare(),
-    );
-    let is_turned = !left.has_unknown();
-    let (subject, marker) = if is_turned {
-        (right, left)
-    } else {
-        (left, right)
-    };
-    let value = marker.value().filter(|_| !marker.has_unknown())?;
-    if let Some(measured) = subject.argument_of(&["length"]) {
-        use BinaryOperator::{Equal, Greater, GreaterOrEqual, Less, NotEqual};
-        let when_given = match (binary.operator, value.as_number()?.to_usize()?, is_turned) {
-            (Greater, 0, false)
-            | (Less, 0, true)
-            | (GreaterOrEqual, 1, false)
-            | (NotEqual, 0, _) => true,
-            (Equal, 0, _) | (Less, 1, false) => false,
-            _ => return None,
-        };
+fn by_comparison<'a>(trail: &Trail, code: Expression<'a>) -> Option<Test<'a>> {
+    let comparison = code.as_comparison()?;
+    if let Some((subject, when_given)) = comparison.as_test_of_length() {
         return Some(Test {
             code,
-            subject: measured,
+            subject,
             when_given,
         });
     }
-    let when_given = match binary.operator {
+    let when_given = match comparison.operator {
         BinaryOperator::NotEqual => true,
         BinaryOperator::Equal => false,
         _ => return None,
     };
-    let is_nothing =
-        value.is_null() || value.as_str() == Some("") || value.member_count() == Some(0);
-    (is_nothing || (*value.ty() == Type::String && is_marker(trail, subject, marker))).then_some(
-        Test {
-            code,
-            subject,
-            when_given,
-        },
-    )
+    let (subject, constant) = (comparison.subject, comparison.constant);
+    if !is_nothing(&constant.value()?) && !is_marker(trail, subject, constant) {
+        return None;
+    }
+    Some(Test {
+        code,
+        subject,
+        when_given,
+    })
+}
+
+/// `contains([null, ""], subject)`
+fn by_contains(code: Expression<'_>) -> Option<Test<'_>> {
+    let ("contains", arguments) = code.as_call()? else {
+        return None;
+    };
+    let [list, subject] = arguments[..] else {
+        return None;
+    };
+    if list.has_unknown() || !list.value()?.members().all(is_nothing) {
+        return None;
+    }
+    Some(Test {
+        code,
+        subject,
+        when_given: false,
+    })
+}
+
+fn is_nothing(value: &Value) -> bool {
+    value.is_null() || value.as_str() == Some("") || value.member_count() == Some(0)
 }
 
 /// Whether a word stands for "not given": it is the fallback, or the value is an identifier.
 fn is_marker(trail: &Trail, subject: Expression, word: Expression) -> bool {
+    if word.value().is_none_or(|word| *word.ty() != Type::String) {
+        return false;
+    }
     let subject = subject.resolved();
-    let fallback = match subject.as_call() {
-        Some(("coalesce" | "try" | "lookup", arguments)) => arguments.last().copied(),
-        _ => subject.name_in("var").and_then(|name| {
-            subject
-                .at
-                .section(&format!("var.{name}"))?
-                .argument("default")
-        }),
+    let is_identifier = |origin: &Origin| match origin {
+        Origin::Computed { path, .. } => identifiers::is_never_a_plain_word(path),
+        _ => false,
     };
-    let is_identifier = |origin: &Origin| matches!(origin, Origin::Computed { path, .. } if IDENTIFIERS.iter().any(|end| path.ends_with(end)));
-    let is_as_given = subject.expr.as_reference().is_some()
-        && trail.origins().all(|(_, origin)| is_identifier(origin));
-    is_as_given
-        || fallback.is_some_and(|fallback| fallback.resolved().text() == word.resolved().text())
+    let is_reference = subject.expr.as_reference().is_some();
+    if is_reference && trail.origins().all(|(_, origin)| is_identifier(origin)) {
+        return true;
+    }
+    fallback_of(subject).is_some_and(|fallback| fallback.resolved().means(word.resolved()))
 }
 
-fn with_flag<'a>(trail: &Trail<'a>, test: Test<'a>, access: Access) -> Option<Candidate> {
+fn fallback_of(code: Expression<'_>) -> Option<Expression<'_>> {
+    if let Some(("coalesce" | "try" | "lookup", arguments)) = code.as_call() {
+        return arguments.last().copied();
+    }
+    code.at.variable(code.name_in("var")?)?.argument("default")
+}
+
+fn answered<'a>(trail: &Trail<'a>, test: Test<'a>, access: Access) -> Option<Candidate> {
     let mut presence = Presence::new(trail, access);
-    let flag = presence.of(test.subject)?;
-    let Presence {
-        mut patch, added, ..
-    } = presence;
+    let given = presence.of(test.subject)?;
+    let (mut patch, added) = (presence.patch, presence.added);
+    let subject = test.subject.brief();
     let assumption = format!(
-        "It assumes that the unknown in `{}` is neither null nor empty, which only apply can tell.",
-        test.subject.brief()
+        "It assumes that the unknown in `{subject}` is neither null nor empty, which only apply can tell."
     );
-    if flag == "true" {
-        settle(&mut patch, test.code, test.when_given);
-        let explanation =
-            "The value is always given here, and the plan cannot compare it with anything.";
-        return Some(
-            Candidate::new(
-                "drop-the-test",
-                Rank::Assumed,
-                format!("Drop the test `{}`", test.code.brief()),
-                explanation,
-                patch,
-            )
-            .assuming(assumption),
-        );
-    }
-    let only_if = flag
-        .strip_suffix(" ? true : null")
-        .filter(|condition| !condition.contains(" ? "))
-        .map(String::from);
-    let flag = if flag.contains(" ? ") || flag.contains(" > ") {
-        format!("({flag})")
-    } else {
-        flag
+    let answer = |flag: Built| {
+        if test.when_given {
+            flag
+        } else {
+            flag.negated()
+        }
     };
-    let (guard, answer) = (
-        format!("{flag} != null"),
-        format!("{}{flag}", if test.when_given { "" } else { "!" }),
-    );
-    let (guard, answer) = only_if.map_or((guard, answer), |condition| {
-        (condition, test.when_given.to_string())
-    });
-    let is_guarded = test.code.parent().is_some_and(|parent| {
-        matches!(parent.expr.kind, ExprKind::Conditional(_)) && parent.text().starts_with(&guard)
-    });
-    if added.is_empty() && !flag.contains("null") {
-        patch.replace(test.code, &answer);
-    } else if !is_guarded {
-        patch.replace(
-            test.code,
-            &format!("{guard} ? {answer} : {}", test.code.text()),
-        );
+    match given {
+        Given::Always => {
+            settle(&mut patch, test.code, test.when_given);
+            let title = format!("Drop the test `{}`", test.code.brief());
+            let why =
+                "The value is always given here, and the plan cannot compare it with anything.";
+            let candidate = Candidate::new(Kind::DropTheTest, Rank::Assumed, title, why, patch);
+            return Some(candidate.assuming(assumption));
+        }
+        Given::Never | Given::Unsaid => return None,
+        Given::Exactly(flag) => patch.replace(test.code, answer(flag)),
+        Given::AtLeast(condition) => guard(&mut patch, test, condition, test.when_given.into()),
+        Given::Optional(flag) => {
+            let is_said = flag.clone().differs_from(build::null());
+            guard(&mut patch, test, is_said, answer(flag));
+        }
     }
-    let explanation =
-        "Whether a value is given can be known during the plan, even when the value is not.";
-    let Some(names) = listed(added.iter().map(|name| format!("`{name}`")).collect()) else {
-        let title = format!(
-            "Test what decides whether `{}` is given",
-            test.subject.brief()
-        );
-        return Some(
-            Candidate::new(
-                "test-the-condition",
-                Rank::NewInput,
-                title,
-                explanation,
-                patch,
+    let candidate = match listed_code(added) {
+        None => {
+            let title = format!("Test what decides whether `{subject}` is given");
+            Candidate::new(Kind::TestTheCondition, Rank::NewInput, title, WHY, patch)
+        }
+        Some(names) => {
+            let title = format!("Say with {names} that the value is given");
+            Candidate::new(Kind::BooleanBesideValue, Rank::NewInput, title, WHY, patch).noting(
+                "The new input is optional: where it is not set, the value is tested as before. Where it is, keep the two in step.",
             )
-            .assuming(assumption),
-        );
+        }
     };
-    let title = format!("Say with {names} that the value is given");
-    let candidate = Candidate::new(
-        "boolean-beside-value",
-        Rank::NewInput,
-        title,
-        explanation,
-        patch,
-    );
-    Some(candidate.noting("The new input is optional: where it is not set, the value is tested as before. Where it is, keep the two in step.").assuming(assumption))
+    Some(candidate.assuming(assumption))
+}
+
+/// Writes `condition ? answer : test`, unless the test is guarded so already.
+fn guard(patch: &mut Patch, test: Test, condition: Built, answer: Built) {
+    let around = test.code.taker().and_then(Expression::as_choice);
+    if !around.is_some_and(|choice| choice.condition.means_built(&condition)) {
+        patch.replace(test.code, conditional(condition, answer, test.code));
+    }
 }
 
 /// Writes the outcome of a test in its place, and leaves out what that makes pointless.
 fn settle(patch: &mut Patch, test: Expression, outcome: bool) {
-    let parent = test.parent();
-    match parent.map(|parent| (parent, &parent.expr.kind)) {
-        Some((parent, ExprKind::Parentheses(_))) => settle(patch, parent, outcome),
-        Some((parent, ExprKind::Conditional(choice))) if choice.condition.id == test.expr.id => {
-            patch.replace(
-                parent,
-                parent
-                    .with(if outcome {
-                        &choice.then
-                    } else {
-                        &choice.otherwise
-                    })
-                    .text(),
-            );
+    let Some(parent) = test.parent() else {
+        return patch.replace(test, outcome);
+    };
+    let is_test = |expr| parent.with(expr).is(test);
+    let passes_on = if outcome {
+        BinaryOperator::And
+    } else {
+        BinaryOperator::Or
+    };
+    match &parent.expr.kind {
+        ExprKind::Parentheses(_) => settle(patch, parent, outcome),
+        ExprKind::Unary(UnaryOperator::Not, _) => settle(patch, parent, !outcome),
+        ExprKind::Conditional(choice) if is_test(&choice.condition) => {
+            let arm = if outcome {
+                &choice.then
+            } else {
+                &choice.otherwise
+            };
+            patch.replace(parent, parent.with(arm));
         }
-        Some((parent, ExprKind::Binary(binary)))
-            if binary.operator
-                == if outcome {
-                    BinaryOperator::And
-                } else {
-                    BinaryOperator::Or
-                } =>
-        {
-            patch.replace(
-                parent,
-                parent
-                    .with(if binary.left.id == test.expr.id {
-                        &binary.right
-                    } else {
-                        &binary.left
-                    })
-                    .text(),
-            );
+        ExprKind::Binary(binary) if binary.operator == passes_on => {
+            let other = if is_test(&binary.left) {
+                &binary.right
+            } else {
+                &binary.left
+            };
+            patch.replace(parent, parent.with(other));
         }
-        Some((_, ExprKind::For(each)))
-            if outcome
-                && !each.groups
-                && each
-                    .condition
-                    .as_ref()
-                    .is_some_and(|filter| filter.id == test.expr.id) =>
-        {
-            patch.splice(
-                test.at,
-                Span {
-                    start: each.value.span.end,
-                    end: test.expr.span.end,
-                },
-                "",
-            );
+        ExprKind::For(each) if outcome && !each.groups && each.condition.iter().any(is_test) => {
+            patch.remove_filter(test.at, each);
         }
-        _ => patch.replace(test, &outcome.to_string()),
+        _ => patch.replace(test, outcome),
     }
 }

@@ -1,248 +1,262 @@
 //! A computed identifier, built in the caller from the arguments that decide it.
 
-use foreknown_value::{Value, quoted};
+use foreknown_providers::identifiers::{self, Piece, Setting};
+use foreknown_value::Value;
 
 use super::reading::{Reading, readings};
-use super::{Candidate, Rank, identifiers};
+use crate::build::{self, Built, Part, for_members, name, string, template};
+use crate::candidate::{Candidate, Rank};
 use crate::expression::{Expression, unused};
-use crate::module_file::{ModuleFile, Section, section_at};
+use crate::kind::Kind;
+use crate::module_file::{Block, ModuleFile};
 use crate::patch::Patch;
 use crate::trail::Trail;
 
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
-    let readings = readings(trail);
-    let managed = readings
-        .iter()
-        .filter(|reading| reading.resource.split('.').count().is_multiple_of(2));
-    // A provider that plans by calling its service needs that to exist, whether or not its address is known.
-    let configures_a_client = |section: Section| {
-        section.kind() == "provider"
-            && !matches!(
-                section.block.label(0),
-                Some("aws" | "google" | "google-beta")
-            )
-    };
-    let managed =
-        managed.filter(|reading| !reading.code.section().is_some_and(configures_a_client));
+    let mut readings = readings(trail);
+    readings.retain(|reading| {
+        let is_data = reading.block().is_some_and(|block| block.kind() == "data");
+        !is_data && !configures_a_client(reading.code)
+    });
     let (published, own): (Vec<_>, Vec<_>) =
-        managed.partition(|reading| reading.code.at.is_published());
+        (readings.iter()).partition(|reading| reading.code.at.is_published());
     [own, published]
         .iter()
         .filter_map(|readings| build_all(readings))
         .collect()
 }
 
+/// A provider that plans by calling its service needs that to exist, whether or not its address is known.
+fn configures_a_client(code: Expression) -> bool {
+    code.block().is_some_and(|block| {
+        block.kind() == "provider"
+            && !block
+                .label()
+                .is_some_and(identifiers::plans_without_service)
+    })
+}
+
 fn build_all(readings: &[&Reading]) -> Option<Candidate> {
-    let explanation =
-        "The provider forms it from the resource's arguments, and those are known during the plan.";
-    let mut candidate = Candidate::new(
-        "build-from-known-parts",
-        Rank::KnownParts,
-        "",
-        explanation,
-        Patch::default(),
-    );
+    let mut writer = Writer::default();
+    let mut heading = None;
     for reading in readings {
         let Some(form) = identifiers::form(reading.type_name(), reading.attribute) else {
             continue;
         };
-        let (holder, instance) = (
-            reading.code.before(reading.step),
-            reading.code.unused_name("instance"),
-        );
-        let text = match reading.is_splat() {
-            true => format!(
-                "[for {instance} in {holder} : {}]",
-                filled(form, &instance, reading, &mut candidate)?
+        writer.replace(reading, &form)?;
+        let own = reading.resource.strip_prefix(reading.code.at.prefix());
+        let (own, attribute) = (own.unwrap_or(reading.resource), reading.attribute);
+        heading = Some(match form[..] {
+            [Piece::Attribute(known)] => (
+                Kind::KnownAttribute,
+                format!("Use `{known}` of `{own}` in place of `{attribute}`"),
             ),
-            false => filled(form, holder, reading, &mut candidate)?,
-        };
-        reading.replace(&mut candidate.patch, &text);
-        let own = reading
-            .resource
-            .strip_prefix(reading.code.at.prefix())
-            .unwrap_or(reading.resource);
-        (candidate.kind, candidate.title) = match single_attribute(form) {
-            Some(known) => (
-                "known-attribute",
-                format!(
-                    "Use `{known}` of `{own}` in place of `{}`",
-                    reading.attribute
-                ),
+            _ => (
+                Kind::BuildFromKnownParts,
+                format!("Build `{own}.{attribute}` from its known parts"),
             ),
-            None => (
-                "build-from-known-parts",
-                format!("Build `{own}.{}` from its known parts", reading.attribute),
-            ),
-        };
-        candidate = candidate.assuming(format!(
-            "It assumes how the provider forms `{}`, which no apply has confirmed.",
-            reading.attribute
+        });
+        writer.assumptions.push(format!(
+            "It assumes how the provider forms `{attribute}`, which no apply has confirmed."
         ));
-        candidate = candidate.noting(format!(
+        writer.consequences.push(format!(
             "It still refers to `{own}`, so it still waits for it to be created."
         ));
     }
-    Some(candidate).filter(|candidate| !candidate.title.is_empty())
+    let (kind, title) = heading?;
+    let rank = if writer.reads_account {
+        Rank::NewDataSource
+    } else {
+        Rank::KnownParts
+    };
+    let why =
+        "The provider forms it from the resource's arguments, and those are known during the plan.";
+    Some(Candidate {
+        assumptions: writer.assumptions,
+        consequences: writer.consequences,
+        ..Candidate::new(kind, rank, title, why, writer.patch)
+    })
 }
 
-fn single_attribute(form: &str) -> Option<&str> {
-    form.strip_prefix('{')?
-        .strip_suffix('}')
-        .filter(|name| !name.contains('{'))
+/// Writes identifiers, and gathers what that takes.
+#[derive(Default)]
+struct Writer<'a> {
+    patch: Patch,
+    assumptions: Vec<String>,
+    consequences: Vec<String>,
+    reads_account: bool,
+    /// The new data sources, each as its module's folder and its type.
+    added: Vec<(&'a str, &'static str)>,
 }
 
-/// A form as an expression, for the resource instance that `holder` gives.
-fn filled(
-    form: &str,
-    holder: &str,
-    reading: &Reading,
-    candidate: &mut Candidate,
-) -> Option<String> {
-    if let Some(name) = single_attribute(form) {
-        return Some(format!("{holder}.{name}"));
-    }
-    let mut pieces = form.split('{');
-    let mut text = format!("\"{}", pieces.next()?);
-    for (name, literal) in pieces.filter_map(|piece| piece.split_once('}')) {
-        text += &match name.strip_prefix('@') {
-            None => format!("${{{holder}.{name}}}"),
-            Some("project") => project(holder, reading, candidate),
-            Some(setting) => aws_setting(setting, reading, candidate)?,
+impl<'a> Writer<'a> {
+    fn replace(&mut self, reading: &Reading<'a>, form: &[Piece]) -> Option<()> {
+        let new = if reading.is_splat() {
+            let instance = reading.code.unused_name("instance");
+            let identifier = self.identifier(reading, form, &name(&instance))?;
+            for_members(&instance, reading.holder()).list_of(identifier)
+        } else {
+            self.identifier(reading, form, &reading.holder())?
         };
-        text += literal;
+        self.patch.replace_prefix(reading.taken(), new);
+        Some(())
     }
-    Some(text + "\"")
+
+    fn identifier(
+        &mut self,
+        reading: &Reading<'a>,
+        form: &[Piece],
+        instance: &Built,
+    ) -> Option<Built> {
+        if let [Piece::Attribute(path)] = form {
+            return Some(attribute_at(instance, path));
+        }
+        let mut parts = Vec::new();
+        for piece in form {
+            parts.push(match *piece {
+                Piece::Text(text) => Part::Text(text.into()),
+                Piece::Attribute(path) => Part::Value(attribute_at(instance, path)),
+                Piece::Setting(Setting::Project) => Part::Value(self.project(reading, instance)),
+                Piece::Setting(setting) => Part::Value(self.of_default_provider(reading, setting)?),
+            });
+        }
+        Some(template(parts))
+    }
+
+    fn project(&mut self, reading: &Reading<'a>, instance: &Built) -> Built {
+        let argument = Setting::Project.argument();
+        if reading
+            .block()
+            .is_some_and(|resource| has_known(resource, argument))
+        {
+            return instance.clone().attribute(argument);
+        }
+        let configured = provider_blocks(reading).filter_map(|block| block.argument(argument));
+        let configured = configured.map(|code| (code, "the provider's"));
+        let nearby = projects_near(reading.code).map(|code| (code, "as the code around it is"));
+        for (code, whose) in configured.chain(nearby) {
+            if let Some(project) = as_seen_from(code, reading.code.at) {
+                let written = code.brief();
+                let written = written.trim_matches('"');
+                self.assumptions.push(format!(
+                    "It assumes that the resource is in the project `{written}`, {whose}."
+                ));
+                return project;
+            }
+        }
+        self.assumptions.push("It assumes that the resource is in the provider's project, which a data source reads during the plan.".into());
+        self.read_from_provider(reading, Setting::Project)
+    }
+
+    /// `None` for a resource that chooses its own provider or region.
+    fn of_default_provider(&mut self, reading: &Reading<'a>, setting: Setting) -> Option<Built> {
+        let chooses = |resource: Block| {
+            let arguments = ["provider", Setting::Region.argument()];
+            arguments
+                .iter()
+                .any(|name| resource.argument(name).is_some())
+        };
+        if reading.block().is_some_and(chooses) {
+            return None;
+        }
+        self.reads_account = true;
+        self.assumptions.push("It assumes the account and the region of the default provider, which data sources read during the plan.".into());
+        Some(self.read_from_provider(reading, setting))
+    }
+
+    /// Through a data source without arguments, which is added if the module has none.
+    fn read_from_provider(&mut self, reading: &Reading<'a>, setting: Setting) -> Built {
+        let (at, (type_name, attribute)) = (reading.code.at, setting.data_source());
+        let is_plain = |block: &Block| {
+            block.kind() == "data"
+                && block.label() == Some(type_name)
+                && block.syntax.body.attributes.is_empty()
+        };
+        if let Some(existing) = at.blocks().find(is_plain) {
+            return existing.reference().attribute(attribute);
+        }
+        let address = |label: &str| format!("data.{type_name}.{label}");
+        let label = unused("current", |label| at.block(&address(label)).is_some());
+        let added = (&*at.module().folder, type_name);
+        if let Some(reader) = reading.code.block()
+            && !self.added.contains(&added)
+        {
+            self.added.push(added);
+            let block = build::block("data", &[type_name, &label], Vec::new());
+            self.patch.add_block_before(reader, &block);
+        }
+        name(&address(&label)).attribute(attribute)
+    }
 }
 
-/// A part of a template that gives the resource's Google project.
-fn project(holder: &str, reading: &Reading, candidate: &mut Candidate) -> String {
-    let (at, resource) = (
-        reading.code.at,
-        section_at(reading.code.at.plan, reading.resource),
-    );
-    if resource.is_some_and(|resource| {
-        resource.argument("project").is_some() || planned_project_is_known(resource)
-    }) {
-        return format!("${{{holder}.project}}");
-    }
-    let alias = resource
-        .and_then(|resource| resource.argument("provider"))
-        .map_or("google", Expression::text);
-    let root = ModuleFile::all(at.plan, 0)
-        .next()
-        .into_iter()
-        .flat_map(ModuleFile::sections);
-    let settings =
-        root.filter(|section| section.kind() == "provider" && provider_name(*section) == alias);
-    let configured = settings
-        .filter_map(|settings| settings.argument("project"))
-        .map(|code| (code, "the provider's"));
-    let nearby = reading.code.section().into_iter().chain(at.sections());
-    let given = nearby.filter_map(|section| {
-        section
-            .argument("project_id")
-            .or(section.argument("project"))
-    });
-    let given = given
-        .filter(|code| code.is_movable() && !code.has_unknown())
-        .map(|code| (code, "as the code around it is"));
-    let found = configured.chain(given).find_map(|(code, whose)| {
-        Some((
-            in_template(code, at)?,
-            code.brief().trim_matches('"').to_string(),
-            whose,
-        ))
-    });
-    let Some((text, project, whose)) = found else {
-        candidate.assumptions.push("It assumes that the resource is in the provider's project, which a data source reads during the plan.".into());
-        return format!(
-            "${{{}.project}}",
-            data_source(reading, "google_client_config", candidate)
-        );
-    };
-    candidate.assumptions.push(format!(
-        "It assumes that the resource is in the project `{project}`, {whose}."
-    ));
-    text
+/// `path` is such as `metadata.0.name`.
+fn attribute_at(instance: &Built, path: &str) -> Built {
+    path.split('.').fold(instance.clone(), |holder, step| {
+        match step.parse::<usize>() {
+            Ok(index) => holder.index(index),
+            Err(_) => holder.attribute(step),
+        }
+    })
 }
 
-fn planned_project_is_known(resource: Section) -> bool {
-    let is_known = |instance: &Value| {
-        instance
-            .get("project")
-            .is_some_and(|project| project.as_key().is_some())
-    };
-    let planned = resource.at.evaluate(&resource.address());
+/// Whether the argument is set, or the provider fills it in during the plan.
+fn has_known(resource: Block, argument: &str) -> bool {
+    let is_known = |instance: &Value| instance.get(argument).and_then(Value::as_key).is_some();
+    if resource.argument(argument).is_some() {
+        return true;
+    }
+    let planned = resource.at.evaluate(&resource.reference());
     planned
         .iter()
         .any(|(_, value)| is_known(value) || value.members().any(is_known))
 }
 
-fn provider_name(settings: Section) -> String {
-    let alias = settings
-        .argument("alias")
-        .and_then(|alias| alias.expr.as_string());
-    settings
-        .block
-        .label(0)
-        .into_iter()
-        .chain(alias.map(|alias| &**alias))
-        .collect::<Vec<_>>()
-        .join(".")
-}
-
-/// An expression as a part of a template at `place`: in another module, only its value will do.
-fn in_template(code: Expression, place: ModuleFile) -> Option<String> {
-    let literal = |text: &str| quoted(text).trim_matches('"').to_string();
-    match code.expr.as_string() {
-        Some(text) => Some(literal(text)),
-        None if code.at.node == place.node => Some(format!("${{{}}}", code.bare().text())),
-        None => code
-            .value()
-            .filter(|value| !value.has_marks())?
-            .as_str()
-            .map(literal),
-    }
-}
-
-fn aws_setting(name: &str, reading: &Reading, candidate: &mut Candidate) -> Option<String> {
-    let (type_name, attribute) = identifiers::aws_setting(name)?;
-    let resource = section_at(reading.code.at.plan, reading.resource);
-    resource
-        .is_none_or(|resource| {
-            resource
-                .argument("provider")
-                .or(resource.argument("region"))
-                .is_none()
-        })
-        .then_some(())?;
-    let address = data_source(reading, type_name, candidate);
-    candidate.rank = Rank::NewDataSource;
-    candidate.assumptions.push("It assumes the account and the region of the default `aws` provider, which data sources read during the plan.".into());
-    Some(format!("${{{address}.{attribute}}}"))
-}
-
-/// The address of a data source without arguments, which is added if the module has none.
-fn data_source(reading: &Reading, type_name: &str, candidate: &mut Candidate) -> String {
-    let at = reading.code.at;
-    let is_plain = |section: &Section| {
-        section.kind() == "data"
-            && section.block.label(0) == Some(type_name)
-            && section.block.body.attributes.is_empty()
+/// The root module's `provider` blocks for the resource that is read.
+fn provider_blocks<'a>(reading: &Reading<'a>) -> impl Iterator<Item = Block<'a>> {
+    let chosen = reading
+        .block()
+        .and_then(|resource| resource.argument("provider"));
+    let default = reading.type_name().split('_').next();
+    let is_chosen = move |block: &Block| {
+        let alias = block
+            .argument("alias")
+            .and_then(|alias| alias.expr.as_string());
+        match (chosen, block.label(), alias) {
+            (Some(chosen), Some(name), Some(alias)) => {
+                chosen.is_reference_to(&format!("{name}.{alias}"))
+            }
+            (Some(chosen), Some(name), None) => chosen.is_reference_to(name),
+            (None, name, None) => name == default,
+            _ => false,
+        }
     };
-    if let Some(section) = at.sections().find(is_plain) {
-        return section.address();
+    let root = ModuleFile::root(reading.code.at.plan).into_iter();
+    let blocks = root.flat_map(ModuleFile::blocks);
+    blocks
+        .filter(|block| block.kind() == "provider")
+        .filter(is_chosen)
+}
+
+/// The known projects that the same block, or else the same module, gives to anything.
+fn projects_near(code: Expression<'_>) -> impl Iterator<Item = Expression<'_>> {
+    let blocks = code.block().into_iter().chain(code.at.blocks());
+    blocks
+        .filter_map(|block| {
+            identifiers::PROJECT_ARGUMENTS
+                .iter()
+                .find_map(|name| block.argument(name))
+        })
+        .filter(|project| project.is_movable() && !project.has_unknown())
+}
+
+/// An expression for use in `place`: in another module, only its value will do.
+fn as_seen_from(code: Expression, place: ModuleFile) -> Option<Built> {
+    if let Some(text) = code.expr.as_string() {
+        return Some(string(text));
     }
-    let name = unused("current", |name| {
-        at.section(&format!("data.{type_name}.{name}")).is_some()
-    });
-    let block = format!("data \"{type_name}\" \"{name}\" {{}}");
-    let is_added = candidate.patch.edits.iter().any(|edit| {
-        edit.text.contains(&block) && at.module().files.iter().any(|file| *file.path == edit.file)
-    });
-    if let Some(section) = reading.code.section().filter(|_| !is_added) {
-        candidate.patch.add_block_before(section, &block);
+    if code.at.node == place.node {
+        return Some(code.bare().built());
     }
-    format!("data.{type_name}.{name}")
+    let value = code.value().filter(|value| !value.has_marks())?;
+    value.as_str().map(string)
 }

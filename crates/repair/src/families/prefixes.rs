@@ -3,7 +3,8 @@
 use foreknown_providers::computed;
 
 use super::reading::{Reading, readings};
-use super::{Candidate, Rank};
+use crate::candidate::{Candidate, Rank};
+use crate::kind::Kind;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
@@ -12,25 +13,21 @@ pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
 }
 
 fn test_the_prefix(reading: &Reading) -> Option<Candidate> {
-    let prefix = computed::prefix_argument(reading.type_name(), reading.attribute)?;
+    let attribute = reading.attribute;
+    let prefix = computed::prefix_argument(reading.type_name(), attribute)?;
     let ("startswith", arguments) = reading.code.taker()?.as_call()? else {
         return None;
     };
-    if reading.is_splat() || !arguments.first()?.bare().is(reading.code) {
+    if reading.is_splat() || !arguments.first()?.is(reading.code) {
         return None;
     }
     let mut patch = Patch::default();
-    let holder = reading.code.before(reading.step);
-    reading.replace(&mut patch, &format!("{holder}.{prefix}"));
-    let attribute = reading.attribute;
-    let title = format!("Test `{prefix}` in place of `{attribute}`");
-    let explanation =
-        format!("`{attribute}` starts with `{prefix}`, which is known during the plan.");
+    patch.replace_prefix(reading.taken(), reading.holder().attribute(prefix));
     let candidate = Candidate::new(
-        "test-the-prefix",
+        Kind::TestThePrefix,
         Rank::KnownParts,
-        title,
-        explanation,
+        format!("Test `{prefix}` in place of `{attribute}`"),
+        format!("`{attribute}` starts with `{prefix}`, which is known during the plan."),
         patch,
     );
     Some(candidate.assuming(format!(

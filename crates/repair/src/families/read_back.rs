@@ -1,117 +1,149 @@
 //! Values that are read back from a resource, although the configuration has them.
 
 use foreknown_plan::Problem;
-use foreknown_syntax::{ExprKind, Span, StepKind};
+use foreknown_syntax::{Step, StepKind};
+use foreknown_value::Value;
 
-use super::{Candidate, Rank};
+use crate::build::call;
+use crate::candidate::{Candidate, Rank};
 use crate::expression::Expression;
-use crate::module_file::Section;
+use crate::kind::Kind;
+use crate::meaning::name_of;
+use crate::module_file::Block;
 use crate::patch::Patch;
 use crate::trail::Trail;
+
+/// A reference to an attribute that the resource's block sets as an argument.
+struct ReadBack<'a> {
+    code: Expression<'a>,
+    resource: Block<'a>,
+    /// The step that takes the attribute, or the splat around it.
+    step: &'a Step,
+    attribute: &'a str,
+    given: Expression<'a>,
+}
 
 /// Terraform 0.11 leaves an empty list out of a planned resource.
 pub(super) fn is_dropped_argument(problem: &Problem) -> bool {
     problem.is_error() && problem.summary.contains("' does not have attribute '")
 }
 
+/// Where the planned attribute is unknown, though the argument is not.
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
-    let is_dropped = is_dropped_argument(trail.problem);
-    let codes = match trail
-        .problem
-        .site
-        .zip(trail.section())
-        .filter(|_| is_dropped)
-    {
-        Some((site, section)) => section
-            .parts()
-            .into_iter()
-            .filter(|part| part.expr.span.start == site.start)
-            .collect(),
-        None => trail
-            .expressions()
-            .iter()
-            .copied()
-            .filter(|code| trail.involves(*code))
-            .collect::<Vec<_>>(),
-    };
-    codes
-        .into_iter()
-        .filter_map(|code| from_argument(code, is_dropped))
-        .collect()
-}
-
-fn from_argument(code: Expression, is_dropped: bool) -> Option<Candidate> {
-    let (root, [name, steps @ ..]) = code.expr.as_reference()? else {
-        return None;
-    };
-    let resource = code
-        .at
-        .section(&format!("{root}.{}", name.as_attribute()?))
-        .filter(|section| section.kind() == "resource")?;
-    let step = steps
+    let involved = trail
+        .expressions()
         .iter()
-        .take(2)
-        .find(|step| !matches!(step.kind, StepKind::Index(_)))?;
-    let (attribute, is_splat) = match &step.kind {
-        StepKind::Splat(each) if each.len() == 1 => (each[0].as_attribute()?, true),
-        _ => (step.as_attribute()?, false),
-    };
-    let given = resource.argument(attribute)?;
-    // An unknown argument is no better than the attribute.
-    (given.is_movable()
-        && (is_dropped || !given.value()?.is_unknown() && code.value()?.is_unknown()))
-    .then_some(())?;
-    let text = match is_splat {
-        true if is_single(resource) => format!("list({})", legacy_list(given).text()),
-        true => return None,
-        false if is_dropped => legacy_list(given).operand(),
-        false => given.operand(),
-    };
-    let mut patch = Patch::default();
-    match code
-        .taker()
-        .filter(|parent| is_splat && parent.argument_of(&["flatten"]).is_some())
-    {
-        Some(flatten) => patch.replace(flatten, legacy_list(given).text()),
-        None if is_splat && !is_dropped => return None,
-        None => patch.splice(
-            code.at,
-            Span {
-                end: step.span.end,
-                ..code.expr.span
-            },
-            &text,
-        ),
-    }
-    let title = format!(
-        "Use what `{attribute}` is set to, not what `{}` gives back",
-        resource.address()
-    );
-    let explanation = "The argument is there during the plan; the planned resource does not keep it as it was given.";
-    let candidate = Candidate::new("read-the-input", Rank::NewInput, title, explanation, patch);
-    Some(candidate.noting(format!(
-        "It no longer waits for `{}`, nor sees what the provider adds to `{attribute}`.",
-        resource.address()
-    )))
+        .filter(|code| trail.involves(**code));
+    let read_backs = involved.filter_map(|code| ReadBack::of(*code));
+    read_backs.filter_map(|each| each.of_unknown()).collect()
 }
 
-fn is_single(resource: Section) -> bool {
-    let is_one =
-        |count: Expression| count.always(|count| count.spelling().trim_matches('"') == "1");
-    resource.argument("for_each").is_none() && resource.argument("count").is_none_or(is_one)
+/// Where the planned resource lacks the attribute.
+pub(super) fn propose_for_dropped(trail: &Trail) -> Vec<Candidate> {
+    let Some((site, block)) = trail.problem.site.zip(trail.block()) else {
+        return Vec::new();
+    };
+    let failing = (block.parts().into_iter()).filter(|part| part.expr.span.start == site.start);
+    let read_backs = failing.filter_map(ReadBack::of);
+    read_backs.filter_map(|each| each.of_dropped()).collect()
+}
+
+impl<'a> ReadBack<'a> {
+    fn of(code: Expression<'a>) -> Option<ReadBack<'a>> {
+        let resource = code.referenced_block()?;
+        if resource.kind() != "resource" {
+            return None;
+        }
+        let step = match code.steps().get(1..)? {
+            [key, step, ..] if matches!(key.kind, StepKind::Index(_)) && resource.is_repeated() => {
+                step
+            }
+            [step, ..] => step,
+            [] => return None,
+        };
+        let attribute = match &step.kind {
+            StepKind::Splat(each) if each.len() == 1 => name_of(&each[0])?,
+            _ => name_of(step)?,
+        };
+        let given = resource
+            .argument(attribute)
+            .filter(|given| given.is_movable())?;
+        Some(ReadBack {
+            code,
+            resource,
+            step,
+            attribute,
+            given,
+        })
+    }
+
+    fn is_splat(&self) -> bool {
+        matches!(self.step.kind, StepKind::Splat(_))
+    }
+
+    fn of_unknown(&self) -> Option<Candidate> {
+        // An unknown argument is no better than the attribute.
+        if self.given.value()?.is_unknown() || !self.code.value()?.is_unknown() {
+            return None;
+        }
+        if self.is_splat() {
+            return self.without_flatten();
+        }
+        let mut patch = Patch::default();
+        patch.replace_prefix(self.code.through(self.step), self.given);
+        Some(self.candidate(patch))
+    }
+
+    fn of_dropped(&self) -> Option<Candidate> {
+        let mut new = legacy_list(self.given).built();
+        if self.is_splat() {
+            if self.code.call_around("flatten").is_some() || !is_single(self.resource) {
+                return self.without_flatten();
+            }
+            new = call!("list", new);
+        }
+        let mut patch = Patch::default();
+        patch.replace_prefix(self.code.through(self.step), new);
+        Some(self.candidate(patch))
+    }
+
+    /// With one instance, `flatten(resource[*].list)` is that list.
+    fn without_flatten(&self) -> Option<Candidate> {
+        let flatten = self.code.call_around("flatten")?;
+        if !is_single(self.resource) {
+            return None;
+        }
+        Some(self.candidate(Patch::replacing(flatten, legacy_list(self.given))))
+    }
+
+    fn candidate(&self, patch: Patch) -> Candidate {
+        let (attribute, resource) = (self.attribute, self.resource.address());
+        let candidate = Candidate::new(
+            Kind::ReadTheInput,
+            Rank::NewInput,
+            format!("Use what `{attribute}` is set to, not what `{resource}` gives back"),
+            "The argument is there during the plan; the planned resource does not keep it as it was given.",
+            patch,
+        );
+        candidate.noting(format!(
+            "It no longer waits for `{resource}`, nor sees what the provider adds to `{attribute}`."
+        ))
+    }
+}
+
+fn is_single(resource: Block) -> bool {
+    let is_one = |count: &Value| {
+        count.as_str() == Some("1")
+            || count.as_number().and_then(|count| count.to_usize()) == Some(1)
+    };
+    let count = resource.argument("count");
+    resource.argument("for_each").is_none() && count.is_none_or(|count| count.always(is_one))
 }
 
 /// Terraform 0.11 writes a list that is computed as `["${list}"]`.
 fn legacy_list(given: Expression) -> Expression {
-    match &given.expr.kind {
-        ExprKind::Tuple(members)
-            if members.len() == 1
-                && given
-                    .with(&members[0])
-                    .always(|member| member.items().is_some()) =>
-        {
-            given.with(&members[0]).bare()
-        }
+    match given.as_tuple().as_deref() {
+        Some([only]) if only.always(|member| member.items().is_some()) => only.bare(),
         _ => given.bare(),
     }
 }

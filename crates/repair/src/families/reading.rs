@@ -1,17 +1,19 @@
 //! Where a computed attribute is taken from its resource.
 
-use foreknown_syntax::{ExprKind, Span, Step, StepKind};
-use foreknown_value::{Cause, Origin, StepKind as Because};
+use foreknown_syntax::{Step, StepKind};
+use foreknown_value::{self as value, Cause, Origin};
 
-use crate::expression::Expression;
-use crate::patch::Patch;
+use crate::build::Built;
+use crate::expression::{Expression, Prefix};
+use crate::meaning::name_of;
+use crate::module_file::{Block, block_at};
 use crate::trail::Trail;
 
 /// A place where a computed attribute is read.
 pub(super) struct Reading<'a> {
     pub code: Expression<'a>,
     /// The step that takes the attribute, or the splat around it.
-    pub step: &'a Step,
+    step: &'a Step,
     /// With its module path.
     pub resource: &'a str,
     pub attribute: &'a str,
@@ -24,89 +26,76 @@ impl<'a> Reading<'a> {
         self.resource.rsplit('.').nth(1).unwrap_or_default()
     }
 
+    /// `None` for a resource that a paste leaves out.
+    pub fn block(&self) -> Option<Block<'a>> {
+        block_at(self.code.at.plan, self.resource)
+    }
+
+    /// The instance, or the instances, that the attribute is taken from.
+    pub fn holder(&self) -> Built {
+        self.code.before(self.step).built()
+    }
+
     /// From the start of the expression to the attribute.
-    pub fn span(&self) -> Span {
-        Span {
-            end: self.step.span.end,
-            ..self.code.expr.span
-        }
+    pub fn taken(&self) -> Prefix<'a> {
+        self.code.through(self.step)
     }
 
     pub fn is_splat(&self) -> bool {
         matches!(self.step.kind, StepKind::Splat(_))
     }
-
-    pub fn replace(&self, patch: &mut Patch, text: &str) {
-        match self.span() == self.code.expr.span {
-            true => patch.replace(self.code, text),
-            false => patch.splice(self.code.at, self.span(), text),
-        }
-    }
 }
 
 /// Where the unknowns of a trail are first read from their resources and data sources.
 pub(super) fn readings<'a>(trail: &Trail<'a>) -> Vec<Reading<'a>> {
-    let all: Vec<Reading> = trail
-        .expressions()
-        .iter()
+    let expressions = trail.expressions().iter();
+    let mut all: Vec<Reading> = expressions
         .filter_map(|code| reading(trail, *code))
         .collect();
-    let direct: Vec<_> = all
-        .iter()
-        .filter(|found| found.is_direct)
+    let direct = all.iter().filter(|found| found.is_direct);
+    let direct: Vec<_> = direct
         .map(|found| (found.resource, found.attribute))
         .collect();
-    all.into_iter()
-        .filter(|found| found.is_direct || !direct.contains(&(found.resource, found.attribute)))
-        .collect()
+    all.retain(|found| found.is_direct || !direct.contains(&(found.resource, found.attribute)));
+    all
 }
 
 fn reading<'a>(trail: &Trail<'a>, code: Expression<'a>) -> Option<Reading<'a>> {
-    let ExprKind::Traversal(traversal) = &code.expr.kind else {
+    if code.steps().is_empty() {
         return None;
-    };
+    }
     let cause = code.value()?.causes().into_iter().next()?;
     let chain: Vec<&Cause> = cause.main_chain().collect();
-    let (place, resource, path) = trail
-        .origins()
-        .filter_map(|(step, origin)| match origin {
-            Origin::Computed { resource, path, .. } | Origin::Deferred { resource, path } => {
-                Some((
-                    chain
-                        .iter()
-                        .position(|other| other.identity() == step.identity())?,
-                    &**resource,
-                    &**path,
-                ))
-            }
-            _ => None,
-        })
-        .min()?;
+    let origins = trail.origins().filter_map(|(step, origin)| {
+        let (Origin::Computed { resource, path, .. } | Origin::Deferred { resource, path }) =
+            origin
+        else {
+            return None;
+        };
+        let distance = chain
+            .iter()
+            .position(|other| other.identity() == step.identity())?;
+        Some((distance, &**resource, &**path))
+    });
+    let (distance, resource, path) = origins.min()?;
     let attribute = path.split(['.', '[']).next()?;
-    let takes_it = |step: &Step| step.as_attribute().is_some_and(|name| &**name == attribute);
-    // The first step of `var.id` only names the variable.
-    let is_named = |root: &str| {
-        code.expr
-            .as_reference()
-            .is_some_and(|(own, _)| &**own == root)
+    let takes_it = |step: &&Step| match &step.kind {
+        StepKind::Splat(each) => matches!(&each[..], [only] if name_of(only) == Some(attribute)),
+        _ => name_of(step) == Some(attribute),
     };
-    let skipped = usize::from(["var", "local", "module"].into_iter().any(is_named));
-    let step = traversal
-        .steps
+    // The first step of `var.id` only names the variable.
+    let is_named = ["var", "local", "module"]
         .iter()
-        .skip(skipped)
-        .find(|step| match &step.kind {
-            StepKind::Splat(each) => matches!(&each[..], [only] if takes_it(only)),
-            _ => takes_it(step),
-        })?;
-    let is_direct = !chain[..place]
+        .any(|root| code.prefix(root).is_some());
+    let step = code.steps()[usize::from(is_named)..]
         .iter()
-        .any(|step| matches!(step.kind, Because::Named { .. }));
+        .find(takes_it)?;
+    let mut between = chain[..distance].iter();
     Some(Reading {
         code,
         step,
         resource,
         attribute,
-        is_direct,
+        is_direct: !between.any(|step| matches!(step.kind, value::StepKind::Named { .. })),
     })
 }

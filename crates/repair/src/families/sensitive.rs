@@ -2,118 +2,113 @@
 
 use foreknown_value::Type;
 
-use super::{Candidate, Rank};
+use crate::build::{Built, call, for_members, name};
+use crate::candidate::{Candidate, Rank};
 use crate::expression::Expression;
-use crate::module_file::Section;
+use crate::kind::Kind;
+use crate::module_file::Block;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
 const NO_SECRET: &str = "It assumes that the keys are no secret.";
 
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
-    let found = trail.failing.and_then(|code| {
-        let (block, _) = code
-            .attribute()
-            .filter(|(_, attribute)| &*attribute.name.text == "for_each")?;
-        let iterator = match block.kind() {
-            "dynamic" => block
-                .argument("iterator")
-                .map_or(block.block.label(0), |name| Some(name.text()))?,
-            _ => "each",
-        };
-        Some(match code.value()?.ty() {
-            ty if ty.is_mapping() => vec![by_keys(code, block, iterator)],
-            Type::Set(_) if iterator == "each" => vec![by_position(code, block), revealed(code)],
-            _ if iterator != "each" => vec![revealed(code)],
-            _ => Vec::new(),
-        })
-    });
-    found.unwrap_or_default()
+    trail.failing.and_then(for_for_each).unwrap_or_default()
 }
 
-/// Writes `text` for each `each.value`, or the like, of a block.
-fn replace_uses(patch: &mut Patch, block: Section, name: &str, text: &str) {
+fn for_for_each(code: Expression) -> Option<Vec<Candidate>> {
+    let (block, argument) = code.argument()?;
+    if &*argument.name.text != "for_each" {
+        return None;
+    }
+    match code.value()?.ty() {
+        ty if ty.is_mapping() => Some(vec![by_keys(code, block, iterator_of(block)?)]),
+        _ if block.kind() == "dynamic" => Some(vec![revealed(code)]),
+        Type::Set(_) => Some(vec![by_position(code, block), revealed(code)]),
+        _ => None,
+    }
+}
+
+fn iterator_of(block: Block<'_>) -> Option<&str> {
+    if block.kind() != "dynamic" {
+        return Some("each");
+    }
+    match block.argument("iterator") {
+        Some(iterator) => iterator.expr.as_keyword(),
+        None => block.label(),
+    }
+}
+
+/// Writes `new` for each `each.value`, or the like, of a block.
+fn replace_uses(patch: &mut Patch, block: Block, reference: &str, new: &Built) {
     let parts = match block.kind() {
         "dynamic" => block.parts(),
         _ => block.parts_with_overrides(),
     };
-    for (code, span) in parts
-        .into_iter()
-        .filter_map(|code| Some((code, code.span_of(name)?)))
-    {
-        patch.splice(code.at, span, text);
+    for old in parts.into_iter().filter_map(|code| code.prefix(reference)) {
+        patch.replace_prefix(old, new);
     }
 }
 
-fn by_keys(map: Expression, block: Section, iterator: &str) -> Candidate {
+fn by_keys(map: Expression, block: Block, iterator: &str) -> Candidate {
     let mut patch = Patch::default();
-    patch.surround(map, "toset(nonsensitive(keys(", ")))");
-    replace_uses(
-        &mut patch,
-        block,
-        &format!("{iterator}.value"),
-        &format!("{}[{iterator}.key]", map.operand()),
-    );
-    let explanation =
-        "Only the keys decide the instances; the values are read from the map, and stay sensitive.";
-    Candidate::new(
-        "nonsensitive-keys",
+    patch.wrap(map, |map| {
+        call!("toset", call!("nonsensitive", call!("keys", map)))
+    });
+    let value = map.built().index(name(iterator).attribute("key"));
+    replace_uses(&mut patch, block, &format!("{iterator}.value"), &value);
+    let candidate = Candidate::new(
+        Kind::NonsensitiveKeys,
         Rank::Simpler,
         "Go through the keys alone, with `nonsensitive`",
-        explanation,
+        "Only the keys decide the instances; the values are read from the map, and stay sensitive.",
         patch,
-    )
-    .assuming(NO_SECRET)
+    );
+    candidate.assuming(NO_SECRET)
 }
 
 /// A set of a map's keys is no more secret than those; any other set may be the secret itself.
 fn revealed(set: Expression) -> Candidate {
     let mut patch = Patch::default();
-    patch.surround(set, "nonsensitive(", ")");
-    let are_keys = set
-        .resolved()
-        .argument_of(&["toset"])
-        .is_some_and(|list| list.resolved().argument_of(&["keys"]).is_some());
+    patch.wrap(set, |set| call!("nonsensitive", set));
+    let list = set.resolved().argument_of(&["toset"]);
+    let are_keys = list.is_some_and(|list| list.resolved().function() == Some("keys"));
     let rank = if are_keys {
         Rank::Simpler
     } else {
         Rank::Assumed
     };
-    let explanation = "A set's members are its keys, and keys cannot be hidden.";
-    Candidate::new(
-        "nonsensitive-keys",
+    let candidate = Candidate::new(
+        Kind::NonsensitiveKeys,
         rank,
         "Declare the keys `nonsensitive`",
-        explanation,
+        "A set's members are its keys, and keys cannot be hidden.",
         patch,
-    )
-    .assuming(NO_SECRET)
+    );
+    candidate.assuming(NO_SECRET)
 }
 
-fn by_position(set: Expression, block: Section) -> Candidate {
+fn by_position(set: Expression, block: Block) -> Candidate {
     let (mut patch, index) = (Patch::default(), set.unused_name("index"));
-    patch.surround(
-        set,
-        &format!("toset([for {index} in range(nonsensitive(length("),
-        &format!("))) : tostring({index})])"),
-    );
-    for name in ["each.key", "each.value"] {
-        replace_uses(
-            &mut patch,
-            block,
-            name,
-            &format!("tolist({})[each.key]", set.text()),
-        );
+    patch.wrap(set, |set| {
+        let positions = call!("range", call!("nonsensitive", call!("length", set)));
+        call!(
+            "toset",
+            for_members(&index, positions).list_of(call!("tostring", name(&index)))
+        )
+    });
+    let member = call!("tolist", set).index(name("each.key"));
+    for reference in ["each.key", "each.value"] {
+        replace_uses(&mut patch, block, reference, &member);
     }
-    let explanation = "Only the number of members is shown; the members stay sensitive.";
-    Candidate::new(
-        "key-by-position",
+    let candidate = Candidate::new(
+        Kind::KeyByPosition,
         Rank::PositionalKeys,
         "Key the instances by position",
-        explanation,
+        "Only the number of members is shown; the members stay sensitive.",
         patch,
-    )
-    .noting(
+    );
+    candidate.noting(
         "Adding or removing a member shifts those that sort after it, and their instances change.",
     )
 }

@@ -1,106 +1,93 @@
 //! A variable whose type makes a set of something with an unknown in it.
 
-use foreknown_syntax::{ExprKind, Span};
-use foreknown_value::{Type, Value};
+use foreknown_syntax::ExprKind;
+use foreknown_value::Value;
 
-use super::collections::{has_repeats, keep_loop_keys};
-use super::{Candidate, Rank};
+use super::lists::{has_repeats, is_set, keep_loop_keys};
+use crate::build::call;
+use crate::candidate::{Candidate, Rank};
 use crate::expression::Expression;
-use crate::module_file::Section;
+use crate::kind::Kind;
+use crate::module_file::Block;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
-    trail
-        .variables()
-        .into_iter()
+    let variables = trail.variables().into_iter();
+    variables
         .filter_map(|variable| list_for_set(trail, variable))
         .collect()
 }
 
-fn list_for_set(trail: &Trail, variable: Section) -> Option<Candidate> {
-    let (name, address) = (variable.block.label(0)?, variable.address());
+fn list_for_set(trail: &Trail, variable: Block) -> Option<Candidate> {
+    let (at, address) = (variable.at, variable.address());
     let mut sets = Vec::new();
-    for (_, value) in variable.at.evaluate(&address) {
-        sets_with_unknowns(variable.argument("type")?, &value, &mut sets);
+    for (_, value) in at.evaluate(&variable.reference()) {
+        add_sets_with_unknowns(variable.argument("type")?, &value, &mut sets);
     }
-    let given = variable.at.arguments_for(name);
-    (!sets.is_empty() && !given.iter().any(|list| has_repeats(*list))).then_some(())?;
+    if sets.is_empty()
+        || at
+            .arguments_for(variable.label()?)
+            .into_iter()
+            .any(has_repeats)
+    {
+        return None;
+    }
     let mut patch = Patch::default();
     for set in sets {
-        patch.splice(
-            set.at,
-            Span {
-                end: set.expr.span.start + "set".len() as u32,
-                ..set.expr.span
-            },
-            "list",
-        );
+        patch.rename_function(set, "list");
     }
-    let readers = variable
-        .at
-        .references_to(&address)
-        .into_iter()
-        .flat_map(Expression::ancestors);
-    keep_loop_keys(
-        &readers
-            .chain(trail.expressions().iter().copied())
-            .collect::<Vec<_>>(),
-        &mut patch,
-    );
+    let readers = at.references_to(&address).into_iter();
+    let mut reached: Vec<_> = readers.flat_map(Expression::ancestors).collect();
+    reached.extend(trail.expressions());
+    keep_loop_keys(&reached, &mut patch);
     // `for_each` takes no list, so the set is now made there, where it can be given keys.
-    for for_each in variable
-        .at
-        .sections()
-        .filter_map(|section| section.argument("for_each"))
-    {
-        let is_set = for_each
-            .value()
-            .is_some_and(|value| matches!(value.ty(), Type::Set(_)));
-        let reads_it = trail.involves(for_each)
-            || for_each
-                .resolved()
-                .parts()
-                .iter()
-                .any(|part| part.span_of(&address).is_some());
-        if is_set && reads_it && for_each.resolved().argument_of(&["toset"]).is_none() {
-            patch.surround(for_each, "toset(", ")");
+    for for_each in at.blocks().filter_map(|block| block.argument("for_each")) {
+        let resolved = for_each.resolved();
+        let mut parts = resolved.parts().into_iter();
+        let reads_it =
+            trail.involves(for_each) || parts.any(|part| part.prefix(&address).is_some());
+        if is_set(for_each) && reads_it && resolved.function() != Some("toset") {
+            patch.wrap(for_each, |list| call!("toset", list));
         }
     }
-    let explanation = "A list has a known length and order, whatever is unknown in its members.";
     let candidate = Candidate::new(
-        "list-for-set",
+        Kind::ListForSet,
         Rank::Simpler,
         format!("Declare `{address}` with a list in place of a set"),
-        explanation,
+        "A list has a known length and order, whatever is unknown in its members.",
         patch,
     );
     Some(candidate.noting("Callers pass the same values, but their order now counts, and repeats are no longer dropped."))
 }
 
 /// The `set(…)` parts of a type at which a value has something unknown.
-fn sets_with_unknowns<'a>(ty: Expression<'a>, value: &Value, found: &mut Vec<Expression<'a>>) {
-    let Some((name, inner)) = ty
-        .as_call()
-        .and_then(|(name, arguments)| Some((name, *arguments.first()?)))
-    else {
+fn add_sets_with_unknowns<'a>(ty: Expression<'a>, value: &Value, found: &mut Vec<Expression<'a>>) {
+    let Some((constructor, arguments)) = ty.as_call() else {
         return;
     };
-    match (name, &inner.expr.kind) {
-        _ if !value.has_unknown() || value.is_unknown() => {}
-        ("optional", _) => sets_with_unknowns(inner, value, found),
+    let Some(&inner) = arguments.first() else {
+        return;
+    };
+    if !value.has_unknown() || value.is_unknown() {
+        return;
+    }
+    match (constructor, &inner.expr.kind) {
+        ("optional", _) => add_sets_with_unknowns(inner, value, found),
         ("object", ExprKind::Object(items)) => {
             for item in items {
                 if let Some(member) = item.key.as_string().and_then(|key| value.get(key)) {
-                    sets_with_unknowns(ty.with(&item.value), member, found);
+                    add_sets_with_unknowns(ty.with(&item.value), member, found);
                 }
             }
         }
         _ => {
-            found.extend((name == "set").then_some(ty));
-            value
-                .members()
-                .for_each(|member| sets_with_unknowns(inner, member, found));
+            if constructor == "set" {
+                found.push(ty);
+            }
+            for member in value.members() {
+                add_sets_with_unknowns(inner, member, found);
+            }
         }
     }
 }

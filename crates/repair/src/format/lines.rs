@@ -27,7 +27,7 @@ struct Line<'a> {
     end: &'a str,
 }
 
-pub(super) fn lay_out(text: &str) -> String {
+pub(crate) fn lay_out(text: &str) -> String {
     let mut levels = Levels::default();
     let mut lines: Vec<Line> = tokens(text)
         .split_inclusive(|token| token.kind == Kind::LineEnd)

@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 
 use foreknown_syntax::{Body, ExprKind, Options, Span, parse_file};
 
+pub(crate) use lines::lay_out;
+
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// `new`, with the parts that the edit touched in the engine's layout.
@@ -50,7 +52,7 @@ fn formatted(text: &str) -> Option<String> {
         let mut quoted = Vec::new();
         find_lone_interpolations(&file.body, &text, &mut quoted);
         if quoted.is_empty() {
-            return Some(lines::lay_out(&text));
+            return Some(lay_out(&text));
         }
         quoted.sort_unstable();
         for span in quoted.into_iter().rev() {

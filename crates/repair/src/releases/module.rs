@@ -3,16 +3,19 @@
 use foreknown_base::{Remote, Source, Version};
 use foreknown_report::{ModuleUse, Need, PackageState, ReleaseOf};
 
-use super::{Outcome, Upgrade, nearest, of_provider, outcome, requirements};
+use super::upgrade::{Upgrade, outcome};
+use super::{provider, requirements};
 use crate::baseline::Baseline;
-use crate::module_file::{ModuleFile, Section, section_at};
+use crate::bisection::{Outcome, nearest};
+use crate::build::string;
+use crate::module_file::{Block, ModuleFile, block_at};
 use crate::planner::Analysis;
 use crate::search::Search;
 use crate::trail::Trail;
 
 /// A call, in the user's own files, of a published module.
 pub(super) struct Call<'a> {
-    section: Section<'a>,
+    block: Block<'a>,
     usage: &'a ModuleUse,
     remote: Remote,
     current: Version,
@@ -42,14 +45,14 @@ pub(super) fn calls<'a>(trail: &Trail<'a>) -> Vec<Call<'a>> {
         .collect();
     uses.sort_by_key(|usage| rank(usage));
     let calls = uses.into_iter().filter_map(|usage| {
-        let section =
-            section_at(trail.plan, &usage.address).filter(|section| !section.at.is_published())?;
+        let block =
+            block_at(trail.plan, &usage.address).filter(|block| !block.at.is_published())?;
         let Ok(Source::Remote(remote)) = usage.source.parse() else {
             return None;
         };
         let current = Version::from_tag(usage.version.as_ref().or(remote.reference.as_ref())?)?;
         Some(Call {
-            section,
+            block,
             usage,
             remote,
             current,
@@ -93,8 +96,10 @@ impl Call<'_> {
             &allows,
         )?;
         let (base, after) = self.attempt(search, baseline, &release).ok()?;
-        matches!(outcome(baseline, &after), Outcome::Fails).then_some(())?;
-        let mut upgrade = of_provider(search, baseline, name, &after, &base)?;
+        if outcome(baseline, &after) != Outcome::Fails {
+            return None;
+        }
+        let mut upgrade = provider::upgrade(search, baseline, name, &after, &base)?;
         upgrade.changes.rotate_right(1);
         Some(upgrade)
     }
@@ -164,35 +169,27 @@ impl Call<'_> {
         let loaded = upgrade
             .analysis(search, baseline)
             .ok_or(Outcome::CannotTell)?;
-        let is_module = |need: &Need| {
-            !matches!(need, Need::Facts { .. }) && !baseline.analysis.summary.needs.contains(need)
-        };
-        if loaded.summary.needs.iter().any(is_module) {
+        if baseline
+            .new_needs(&loaded)
+            .any(|need| !matches!(need, Need::Facts { .. }))
+        {
             return Err(Outcome::Waiting);
         }
         let mut uses = loaded.summary.modules.iter();
-        uses.find(|usage| usage.address == self.usage.address && usage.dir.is_some())
-            .ok_or(Outcome::CannotTell)?;
-        for name in baseline
-            .analysis
-            .summary
-            .providers
-            .iter()
-            .map(|provider| &provider.name)
-        {
+        if !uses.any(|usage| usage.address == self.usage.address && usage.dir.is_some()) {
+            return Err(Outcome::CannotTell);
+        }
+        for provider in &baseline.analysis.summary.providers {
+            let name = &provider.name;
             let constraints = requirements::of_provider(&loaded.plan, name);
-            let refused = requirements::current(baseline.analysis, name)
-                .filter(|from| !requirements::published_allow(&constraints, from));
-            let allowed = requirements::provider_releases(&loaded, name);
-            if let Some(from) =
-                refused.filter(|_| !requirements::measured(&loaded, name).is_empty())
+            if let Some(from) = requirements::current(baseline.analysis, name)
+                && !requirements::published_allow(&constraints, &from)
+                && !requirements::measured(&loaded, name).is_empty()
             {
-                let to = allowed
-                    .iter()
-                    .find(|release| **release > from)
-                    .or(allowed.last());
-                upgrade =
-                    upgrade.with_provider(&loaded, name, &from, to.ok_or(Outcome::CannotTell)?);
+                let allowed = requirements::provider_releases(&loaded, name);
+                let to = allowed.iter().find(|release| **release > from);
+                let to = to.or(allowed.last()).ok_or(Outcome::CannotTell)?;
+                upgrade = upgrade.with_provider(&loaded, name, &from, to);
             }
         }
         let from = baseline.analysis.plan.engine();
@@ -213,25 +210,23 @@ impl Call<'_> {
     }
 
     fn at(&self, release: &str) -> Option<Upgrade> {
-        let (mut upgrade, source) = (Upgrade::default(), self.section.argument("source")?);
-        let quoted = foreknown_value::quoted(release);
-        match (&self.remote.reference, self.section.argument("version")) {
+        let (mut upgrade, source) = (Upgrade::default(), self.block.argument("source")?);
+        match (&self.remote.reference, self.block.argument("version")) {
             (Some(reference), _) => {
-                let [old, new] = [reference.as_str(), release].map(|tag| format!("ref={tag}"));
-                let text = source
-                    .text()
-                    .contains(&old)
-                    .then(|| source.text().replace(&old, &new))?;
-                upgrade.patch.splice(source.at, source.expr.span, &text);
+                let (start, end) = source
+                    .expr
+                    .as_string()?
+                    .split_once(&format!("ref={reference}"))?;
+                upgrade
+                    .patch
+                    .replace(source, string(&format!("{start}ref={release}{end}")));
             }
-            (None, Some(version)) => upgrade.patch.splice(version.at, version.expr.span, &quoted),
-            (None, None) => upgrade.patch.add_argument(source, "version", &quoted),
+            (None, Some(version)) => upgrade.patch.replace(version, string(release)),
+            (None, None) => upgrade
+                .patch
+                .add_argument(source, "version", &string(release)),
         }
-        Some(upgrade.with_change(
-            ReleaseOf::Module,
-            &self.usage.address,
-            Some(self.current.to_string()),
-            release.into(),
-        ))
+        let (address, from) = (&self.usage.address, self.current.to_string());
+        Some(upgrade.with_change(ReleaseOf::Module, address, from, release.into()))
     }
 }

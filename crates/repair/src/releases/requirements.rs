@@ -4,27 +4,27 @@ use foreknown_base::{Constraint, Engine, Flavour, Version};
 use foreknown_plan::Plan;
 use foreknown_syntax::ExprKind;
 
+use crate::build::string;
 use crate::expression::Expression;
-use crate::module_file::{ModuleFile, Section};
+use crate::module_file::{Block, ModuleFile};
 use crate::patch::Patch;
 use crate::planner::Analysis;
 
-fn sections(plan: &Plan) -> impl Iterator<Item = Section<'_>> {
-    let modules = (0..plan.nodes().len()).filter_map(|node| ModuleFile::all(plan, node).next());
-    modules.flat_map(ModuleFile::sections)
+fn blocks(plan: &Plan) -> impl Iterator<Item = Block<'_>> {
+    ModuleFile::in_every_module(plan).flat_map(ModuleFile::blocks)
 }
 
 pub(super) fn of_engine(plan: &Plan) -> Vec<Expression<'_>> {
-    let settings = sections(plan).filter(|section| section.kind() == "terraform");
+    let settings = blocks(plan).filter(|block| block.kind() == "terraform");
     settings
-        .filter_map(|section| section.argument("required_version"))
+        .filter_map(|block| block.argument("required_version"))
         .collect()
 }
 
 pub(super) fn of_provider<'a>(plan: &'a Plan, name: &str) -> Vec<Expression<'a>> {
-    let settings = sections(plan).filter(|section| section.kind() == "terraform");
+    let settings = blocks(plan).filter(|block| block.kind() == "terraform");
     let entries = settings
-        .flat_map(|section| section.nested("required_providers"))
+        .flat_map(|block| block.nested("required_providers"))
         .filter_map(|block| block.argument(name));
     let required = entries.filter_map(|entry| match &entry.expr.kind {
         ExprKind::Object(items) => {
@@ -35,8 +35,8 @@ pub(super) fn of_provider<'a>(plan: &'a Plan, name: &str) -> Vec<Expression<'a>>
         }
         _ => Some(entry),
     });
-    let blocks = sections(plan)
-        .filter(|section| section.kind() == "provider" && section.block.label(0) == Some(name));
+    let blocks = blocks(plan)
+        .filter(|block| block.kind() == "provider" && block.syntax.label(0) == Some(name));
     required
         .chain(blocks.filter_map(|block| block.argument("version")))
         .collect()
@@ -62,14 +62,21 @@ pub(super) fn allow(patch: &mut Patch, constraints: Vec<Expression>, version: &V
         .into_iter()
         .filter(|code| !code.at.is_published() && refuses(*code, version))
     {
-        let text = match constraint.text().contains(['<', '>']) {
-            true => format!("\"~> {}.{}\"", version.major, version.minor),
-            false => format!("\"{version}\""),
+        let is_range = constraint
+            .expr
+            .as_string()
+            .is_some_and(|old| old.contains(['<', '>']));
+        let new = if is_range {
+            format!("~> {}.{}", version.major, version.minor)
+        } else {
+            version.to_string()
         };
-        patch.edits.retain(|edit| {
-            (&*edit.file, edit.start) != (&*constraint.at.file.path, constraint.expr.span.start)
-        });
-        patch.splice(constraint.at, constraint.expr.span, &text);
+        // An earlier step of the same upgrade may have asked for another release.
+        let place = (&*constraint.at.file.path, constraint.expr.span.start);
+        patch
+            .edits
+            .retain(|edit| (&*edit.file, edit.start) != place);
+        patch.replace(constraint, string(&new));
     }
 }
 

@@ -46,10 +46,8 @@ impl Environment {
 pub(super) fn workspaces(plan: &Plan) -> Vec<Environment> {
     let mut names = BTreeSet::new();
     for code in ModuleFile::in_every_module(plan).flat_map(ModuleFile::everything) {
-        if !matches!(
-            code.resolved().text(),
-            "terraform.workspace" | "tofu.workspace"
-        ) {
+        let resolved = code.resolved();
+        if resolved.name_in("terraform").or(resolved.name_in("tofu")) != Some("workspace") {
             continue;
         }
         for value in values_beside(code) {
@@ -71,7 +69,7 @@ fn values_beside(code: Expression) -> Vec<Value> {
             let operands = [&binary.left, &binary.right].map(|side| taker.with(side).values());
             operands.concat()
         }
-        ExprKind::Call(call) if matches!(&*call.name.text, "contains" | "lookup") => {
+        ExprKind::Call(call) if matches!(taker.function(), Some("contains" | "lookup")) => {
             let collection = call.arguments.iter().take(1);
             collection
                 .flat_map(|first| taker.with(first).values())
@@ -81,7 +79,7 @@ fn values_beside(code: Expression) -> Vec<Value> {
             let steps = traversal.steps.iter().filter(|step| {
                 matches!(&step.kind, StepKind::Index(key) if key.span.covers(code.expr.span))
             });
-            let indexed = steps.flat_map(|step| taker.at.evaluate(taker.before(step)));
+            let indexed = steps.flat_map(|step| taker.at.evaluate(&taker.before(step).built()));
             indexed.map(|(_, value)| value).collect()
         }
         _ => Vec::new(),

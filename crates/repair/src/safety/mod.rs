@@ -190,8 +190,8 @@ fn narrowed(trail: &Trail, after: &Plan, symbolic: &Comparison) -> Option<String
 fn adds_a_call(before: &Plan, after: &Plan, names: &[&str]) -> bool {
     let calls = |plan| {
         let expressions = ModuleFile::in_every_module(plan).flat_map(ModuleFile::everything);
-        let called = expressions.filter_map(Expression::as_call);
-        called.filter(|(name, _)| names.contains(name)).count()
+        let called = expressions.filter_map(Expression::function);
+        called.filter(|name| names.contains(name)).count()
     };
     calls(after) > calls(before)
 }

@@ -42,7 +42,7 @@ pub(super) fn step<'a>(trail: &Trail<'a>, after: &Plan) -> Option<Expression<'a>
         .flat_map(ModuleFile::everything)
         .collect();
     steps.into_iter().find(|step| {
-        let mut same = left.iter().filter(|code| code.text() == step.text());
+        let mut same = left.iter().filter(|code| code.means(*step));
         same.any(|code| code.has_unknown())
     })
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use foreknown_base::paths::is_configuration;
+use foreknown_base::prose::listed;
 use foreknown_plan::files::{Content, Files, Listing};
 use foreknown_plan::{Plan, paths};
 use foreknown_report::{Edit, VariableSetting, Workspace};
 use foreknown_syntax::{JsonKind, Options, parse_file, parse_json_file};
 
 use super::environments::{self, Environment};
-use crate::prose::listed;
 
 /// Far more than a repository of configurations has.
 const MAX_FOLDERS: usize = 50_000;

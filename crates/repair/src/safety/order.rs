@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use foreknown_base::prose::listed;
 use foreknown_plan::Plan;
 use foreknown_plan::config::Mode;
 use foreknown_providers::computed;
 
 use crate::effects::without_keys;
-use crate::prose::listed;
 
 /// A sentence for what no longer waits. `existing` are the blocks that have instances after apply.
 pub(super) fn risks(before: &Plan, after: &Plan, existing: &BTreeSet<&str>) -> Vec<String> {

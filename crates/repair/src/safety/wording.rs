@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use foreknown_base::prose::{code, listed};
 use foreknown_plan::apply::{Filling, Reach, Shape};
 
 use super::comparison::{Difference, Place};
-use crate::prose::listed;
 
 /// What would happen, as clauses. Moves and what was not seen are told apart from these.
 pub(super) fn harm(differences: &BTreeSet<Difference>) -> Option<String> {
@@ -72,8 +72,4 @@ fn named(place: &Place) -> String {
         Some(argument) => format!("{} of {}", code(argument), code(&place.block)),
         None => code(&place.block),
     }
-}
-
-fn code(name: &str) -> String {
-    format!("`{}`", name.replace('`', "'"))
 }

@@ -1,303 +1,249 @@
 //! Maps with an unknown in a key.
 
-use foreknown_syntax::{ExprKind, For, ObjectItem};
-use foreknown_value::path_step;
+use foreknown_syntax::{ExprKind, For, ObjectItem, TemplatePart};
 
-use super::{Key, interpolations, keyed, loop_keys, name_for};
-use crate::expression::Expression;
-use crate::families::Candidate;
-use crate::families::rekeying::Rekeying;
-use crate::patch::{Patch, rewritten};
+use super::choice::{Basis, LoopKey, loop_keys, name_for};
+use super::rekeying::{OldKey, Rekeying, with_old_key};
+use crate::build::{self, Built, Part, call, conditional, for_entries, name, string, template};
+use crate::candidate::Candidate;
+use crate::expression::{Expression, variables};
+use crate::meaning::name_of;
+use crate::patch::Patch;
 use crate::trail::Trail;
 
-pub(super) fn with_known_keys<'a>(trail: &Trail<'a>, code: Expression<'a>) -> Vec<Candidate> {
-    let rekeying = || Rekeying::of(trail, code);
-    let found = match (&code.expr.kind, code.as_call()) {
-        (ExprKind::For(each), _) if !each.groups => {
-            rekeying().and_then(|rekeying| of_loop(&rekeying, code, each))
-        }
+const OLD_KEY: &str = "its old key";
+
+pub(super) fn with_known_keys<'a>(
+    trail: &Trail<'a>,
+    map: Expression<'a>,
+) -> Option<Vec<Candidate>> {
+    match (&map.expr.kind, map.as_call()) {
+        (ExprKind::For(each), _) if !each.groups => of_loop(&Rekeying::of(trail, map)?, map, each),
         (ExprKind::Object(items), _) => {
-            rekeying().and_then(|rekeying| Some(vec![of_literal(&rekeying, code, items)?]))
+            Some(vec![of_literal(&Rekeying::of(trail, map)?, map, items)?])
         }
         (_, Some(("zipmap", lists))) => {
-            rekeying().and_then(|rekeying| Some(vec![of_zipmap(&rekeying, code, &lists)?]))
+            Some(vec![of_zipmap(&Rekeying::of(trail, map)?, map, &lists)?])
         }
         _ => None,
-    };
-    found.unwrap_or_default()
+    }
 }
 
-fn of_loop(rekeying: &Rekeying, code: Expression, each: &For) -> Option<Vec<Candidate>> {
-    let (old, value) = (code.with(each.key.as_ref()?), code.with(&each.value));
-    old.has_unknown().then_some(())?;
-    let own = loop_keys(code, each);
-    let mut keys: Vec<Key> = known_part_of(old, each, own.last()).into_iter().collect();
-    // The unknown part may be all that tells the turns of an outer loop apart.
-    if let Some(key) = keys
-        .first_mut()
-        .filter(|key| rekeying.is_merged && !names_outer_loops(code, &key.text))
-    {
-        key.text = set_apart(code, each, &key.text);
+fn of_loop(rekeying: &Rekeying, map: Expression, each: &For) -> Option<Vec<Candidate>> {
+    let old = map.with(each.key.as_ref()?);
+    if !old.has_unknown() {
+        return None;
     }
-    // Keys of the loop alone could equal those of the maps that it is merged with.
-    for key in own {
-        keys.push(if rekeying.is_merged {
-            Key {
-                text: set_apart(code, each, &key.text),
-                ..key
-            }
-        } else {
-            key
-        });
-    }
-    let candidates = keys.into_iter().filter_map(|key| {
-        let mut patch = Patch::default();
-        key.bind(&mut patch, code, each);
-        if rekeying.is_merged {
-            bind_outer_keys(&mut patch, code, &key.text);
+    let mut own = loop_keys(map, each);
+    let mut shortened = known_part_of(old.bare(), each, own.last());
+    if rekeying.route.is_merged {
+        // The unknown part may be all that tells the turns of an outer loop apart.
+        let shortened = shortened
+            .as_mut()
+            .filter(|new| !names_outer_loops(map, &new.key));
+        // Keys of the loop alone could equal those of the maps that it is merged with.
+        for new in own.iter_mut().chain(shortened) {
+            new.key = set_apart(map, each, &new.key);
         }
-        patch.replace(old, &key.text);
+    }
+    let keys = shortened.into_iter().chain(own);
+    Some(
+        keys.filter_map(|new| with_key(rekeying, map, old, &new))
+            .collect(),
+    )
+}
+
+fn with_key(
+    rekeying: &Rekeying,
+    map: Expression,
+    old: Expression,
+    new: &LoopKey,
+) -> Option<Candidate> {
+    let each = map.as_loop()?;
+    let value = map.with(&each.value);
+    let mut patch = Patch::default();
+    new.bind(&mut patch, map, each);
+    if rekeying.route.is_merged {
+        for (outer, variable) in outer_keys(map) {
+            if new.key.mentions(&variable) {
+                patch.bind_key(map.at, outer, &variable);
+            }
+        }
+    }
+    patch.replace(old, &new.key);
+    let derived = key_from_value(old.bare(), value.bare(), each);
+    let old_key = match derived {
+        _ if !rekeying.needs_old_key() => derived.unwrap_or(OldKey::Lost),
         // Entries from elsewhere have keys that their values need not hold.
-        let is_derivable = !(rekeying.needs_old_key() && rekeying.has_other_sources());
-        match key_from_value(old, value, each).filter(|_| is_derivable) {
-            None if rekeying.needs_old_key() => {
-                rekeying.may_wrap_values().then_some(())?;
-                patch.surround(value, &format!("{{ key = {}, value = ", old.text()), " }");
-                rekeying.finish(
-                    key.candidate(patch),
-                    Some("each.value.key"),
-                    "each.value.value",
-                    old.brief(),
-                )
-            }
+        Some(derived) if !rekeying.route.has_other_sources() => {
             // The members of the other maps keep their keys, which this would not give.
-            Some(_)
-                if rekeying.is_merged && rekeying.needs_old_key() && code.loops().is_empty() =>
-            {
-                None
+            if rekeying.route.is_merged && map.loops().is_empty() {
+                return None;
             }
-            old_key => rekeying.finish(
-                key.candidate(patch),
-                old_key.as_deref(),
-                "each.value",
-                old.brief(),
-            ),
+            derived
         }
-    });
-    Some(candidates.collect())
+        _ if rekeying.may_wrap_values() => {
+            patch.wrap(value, |value| with_old_key(old.built(), value));
+            OldKey::BesideValue
+        }
+        _ => return None,
+    };
+    rekeying.finish(new.basis.candidate(patch), &old_key, &old.brief())
 }
 
 /// A template without its unknown parts. Where one tells the members apart, the loop's key stands in.
-fn known_part_of(key: Expression, each: &For, own: Option<&Key>) -> Option<Key> {
-    let (unknown, known): (Vec<Expression>, Vec<Expression>) = interpolations(key)?
-        .into_iter()
-        .partition(|part| part.has_unknown());
+fn known_part_of(key: Expression, each: &For, own: Option<&LoopKey>) -> Option<LoopKey> {
+    let parts = interpolations(key)?.into_iter();
+    let (unknown, known): (Vec<_>, Vec<_>) = parts.partition(|part| part.has_unknown());
+    let (first, others) = known.split_first()?;
     let varies = |part: &Expression| !part.uses_of(&each.value_variable.text).is_empty();
-    known.first()?;
-    if let Some(own) = own.filter(|_| unknown.iter().any(varies)) {
-        let text = rewritten(
-            key,
-            unknown
-                .iter()
-                .map(|part| (part.expr.span, own.text.clone())),
-        );
-        return Some(Key {
-            text,
-            binds: own.binds.clone(),
-            name: own.name.clone(),
+    if unknown.iter().any(varies) {
+        let own = own?;
+        return Some(LoopKey {
+            key: key.rewritten(unknown.iter().map(|part| (*part, own.key.clone()))),
+            ..own.clone()
         });
     }
-    let text = match &known[..] {
-        [only] => only.text().into(),
-        _ => format!(
-            "\"{}\"",
-            known
-                .iter()
-                .map(|part| format!("${{{}}}", part.text()))
-                .collect::<Vec<_>>()
-                .join("-")
-        ),
-    };
-    let name = Some("the known part of their keys".into());
-    Some(Key {
-        text,
-        binds: None,
-        name,
-    })
-    .filter(|_| !unknown.iter().any(varies))
-}
-
-fn outer_key(code: Expression, depth: usize, each: &For) -> String {
-    let unnamed = || {
-        code.unused_name(&format!(
-            "outer{}",
-            if depth == 0 {
-                String::new()
-            } else {
-                depth.to_string()
-            }
-        ))
-    };
-    each.key_variable
-        .as_ref()
-        .map_or_else(unnamed, |name| name.text.to_string())
-}
-
-fn names_outer_loops(code: Expression, key: &str) -> bool {
-    let is_named = |name: &str| {
-        key.split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|word| word == name)
-    };
-    code.loops().iter().all(|(_, each)| {
-        each.key_variable
-            .iter()
-            .chain([&each.value_variable])
-            .any(|name| is_named(&name.text))
+    let mut key = first.built();
+    for part in others {
+        key = template([
+            Part::Value(key),
+            Part::Text("-".into()),
+            Part::Value(part.built()),
+        ]);
+    }
+    Some(LoopKey {
+        key,
+        key_variable: None,
+        basis: Basis::Named("the known part of their keys".into()),
     })
 }
 
-fn set_apart(code: Expression, each: &For, key: &str) -> String {
-    let outer = code.loops().into_iter().enumerate().rev();
-    let mut start: String = outer
-        .map(|(depth, (_, each))| format!("${{{}}}-", outer_key(code, depth, each)))
-        .collect();
-    if start.is_empty() {
-        let mut words = code
-            .with(&each.collection)
-            .text()
-            .split(|c: char| !c.is_alphanumeric() && c != '_');
-        start = format!(
-            "{}-",
-            words.rfind(|word| !word.is_empty()).unwrap_or("member")
-        );
-    }
-    match key.strip_prefix('"') {
-        Some(template) => format!("\"{start}{template}"),
-        None => format!("\"{start}${{{key}}}\""),
-    }
-}
-
-fn bind_outer_keys(patch: &mut Patch, code: Expression, key: &str) {
-    for (depth, (_, each)) in code.loops().into_iter().enumerate() {
-        let name = outer_key(code, depth, each);
-        if each.key_variable.is_none() && key.contains(&format!("${{{name}}}")) {
-            patch.insert(
-                code.at,
-                each.value_variable.span.start,
-                &format!("{name}, "),
-            );
+/// The interpolations of a template that has no directives.
+fn interpolations(code: Expression<'_>) -> Option<Vec<Expression<'_>>> {
+    let ExprKind::Template(parts) = &code.expr.kind else {
+        return None;
+    };
+    let mut found = Vec::new();
+    for part in parts {
+        match part {
+            TemplatePart::Literal(_) => {}
+            TemplatePart::Interpolation(inner) => found.push(code.with(inner)),
+            TemplatePart::If(_) | TemplatePart::For(_) => return None,
         }
     }
+    Some(found)
+}
+
+/// The loops around a map, outermost first, each with the name that its key has or would get.
+fn outer_keys(map: Expression<'_>) -> Vec<(&For, String)> {
+    let loops = map.loops().into_iter().enumerate().rev();
+    let named = loops.map(|(depth, (_, each))| match (&each.key_variable, depth) {
+        (Some(variable), _) => (each, variable.text.to_string()),
+        (None, 0) => (each, map.unused_name("outer")),
+        (None, _) => (each, map.unused_name(&format!("outer{depth}"))),
+    });
+    named.collect()
+}
+
+fn names_outer_loops(map: Expression, key: &Built) -> bool {
+    let mut loops = map.loops().into_iter();
+    loops.all(|(_, each)| variables(each).any(|variable| key.mentions(variable)))
+}
+
+/// The key after those of the outer loops, or else after the name of what the loop goes through.
+fn set_apart(map: Expression, each: &For, key: &Built) -> Built {
+    let mut parts = Vec::new();
+    for (_, variable) in outer_keys(map) {
+        parts.extend([Part::Value(name(&variable)), Part::Text("-".into())]);
+    }
+    if parts.is_empty() {
+        let inside = map.with(&each.collection).parts().into_iter();
+        let last_name = inside
+            .filter_map(|part| name_of(part.steps().last()?))
+            .next_back();
+        parts.push(Part::Text(format!("{}-", last_name.unwrap_or("member"))));
+    }
+    parts.push(Part::Value(key.clone()));
+    template(parts)
 }
 
 /// The old key in terms of `each.value`, if the value holds all that it was made of.
-fn key_from_value(key: Expression, value: Expression, each: &For) -> Option<String> {
-    let member = &each.value_variable.text;
-    if key.bare().text() == value.bare().text() {
-        return Some("each.value".into());
+fn key_from_value(key: Expression, value: Expression, each: &For) -> Option<OldKey> {
+    if key.means(value) {
+        return Some(OldKey::TheValue);
     }
     if let ExprKind::Object(items) = &value.expr.kind {
         let item = items
             .iter()
-            .find(|item| value.with(&item.value).text() == key.bare().text())?;
-        return Some(format!("each.value{}", path_step(item.key.as_string()?)));
+            .find(|item| value.with(&item.value).means(key))?;
+        return Some(OldKey::Derived(
+            name("each.value").attribute(item.key.as_string()?),
+        ));
     }
-    let roots = key
-        .parts()
-        .into_iter()
-        .filter(|part| part.expr.as_keyword().is_some());
-    let roots: Vec<Expression> = roots.collect();
-    (value.expr.as_keyword()? == &**member && roots.iter().all(|root| root.text() == &**member))
-        .then_some(())?;
-    Some(rewritten(
-        key,
-        roots
-            .iter()
-            .map(|root| (root.expr.span, "each.value".to_string())),
-    ))
+    let is_member = |code: &Expression| code.expr.as_keyword() == Some(&each.value_variable.text);
+    let mut roots = key.parts();
+    roots.retain(|part| part.expr.as_keyword().is_some());
+    if !is_member(&value) || !roots.iter().all(is_member) {
+        return None;
+    }
+    let roots = roots.into_iter().map(|root| (root, name("each.value")));
+    Some(OldKey::Derived(key.rewritten(roots)))
 }
 
-fn of_literal(rekeying: &Rekeying, code: Expression, items: &[ObjectItem]) -> Option<Candidate> {
+fn of_literal(rekeying: &Rekeying, map: Expression, items: &[ObjectItem]) -> Option<Candidate> {
     let wraps = rekeying.needs_old_key();
-    (!wraps || rekeying.may_wrap_values()).then_some(())?;
-    let mut taken: Vec<String> = items
-        .iter()
-        .filter_map(|item| Some(item.key.as_string()?.to_string()))
-        .collect();
-    let mut patch = Patch::default();
-    for (key, value) in items
-        .iter()
-        .map(|item| (code.with(&item.key), code.with(&item.value)))
-    {
+    if wraps && !rekeying.may_wrap_values() {
+        return None;
+    }
+    let written = items.iter().filter_map(|item| item.key.as_string());
+    let mut taken: Vec<String> = written.map(|key| key.to_string()).collect();
+    let (mut patch, mut new_keys) = (Patch::default(), Vec::new());
+    for item in items {
+        let (key, value) = (map.with(&item.key), map.with(&item.value));
         if key.has_unknown() {
-            taken.push(name_for(key, &taken));
-            patch.splice(code.at, key.expr.span, taken.last()?);
+            let new = name_for(key, &taken);
+            patch.replace(key, name(&new));
+            new_keys.push(string(&new));
+            taken.push(new);
         }
         if wraps {
-            let old = key
-                .expr
-                .as_string()
-                .map_or(key.bare().text().into(), |text| {
-                    foreknown_value::quoted(text)
-                });
-            patch.surround(value, &format!("{{ key = {old}, value = "), " }");
+            patch.wrap(value, |value| with_old_key(key.bare().built(), value));
         }
     }
-    let candidate = keyed(Some("names in the configuration"), patch);
-    match wraps {
-        true => rekeying.finish(
-            candidate,
-            Some("each.value.key"),
-            "each.value.value",
-            "its old key".into(),
-        ),
-        false => {
-            let new = &taken[items
-                .iter()
-                .filter(|item| item.key.as_string().is_some())
-                .count()..];
-            let old_key = format!(
-                "contains([\"{}\"], each.key) ? null : each.key",
-                new.join("\", \"")
-            );
-            rekeying.finish(
-                candidate,
-                Some(&old_key),
-                "each.value",
-                "its old key".into(),
-            )
-        }
-    }
+    let old_key = if wraps {
+        OldKey::BesideValue
+    } else {
+        let is_new = call!("contains", build::tuple(new_keys), name("each.key"));
+        OldKey::Derived(conditional(is_new, build::null(), name("each.key")))
+    };
+    rekeying.finish(
+        Basis::names_in_configuration().candidate(patch),
+        &old_key,
+        OLD_KEY,
+    )
 }
 
-fn of_zipmap(rekeying: &Rekeying, code: Expression, lists: &[Expression]) -> Option<Candidate> {
-    let [keys, values] = lists else {
+fn of_zipmap(rekeying: &Rekeying, map: Expression, lists: &[Expression]) -> Option<Candidate> {
+    let [keys, values] = *lists else {
         return None;
     };
-    keys.value()
-        .filter(|keys| keys.has_unknown() && !keys.is_unknown() && !rekeying.is_merged)?;
-    let (index, key) = (code.unused_name("index"), code.unused_name("key"));
-    let map = |value: String| {
-        keyed(
-            None,
-            Patch::replacing(
-                code,
-                &format!(
-                    "{{ for {index}, {key} in {} : {index} => {value} }}",
-                    keys.operand()
-                ),
-            ),
-        )
-    };
-    let value = format!("{}[{index}]", values.operand());
-    if !rekeying.needs_old_key() {
-        return rekeying.finish(map(value), None, "each.value", "its old key".into());
+    if !keys.has_unknown() || keys.value()?.is_unknown() || rekeying.route.is_merged {
+        return None;
     }
-    rekeying.may_wrap_values().then_some(())?;
+    let (index, key) = (map.unused_name("index"), map.unused_name("key"));
+    let mut value = values.built().index(name(&index));
+    let mut old_key = OldKey::Lost;
+    if rekeying.needs_old_key() {
+        if !rekeying.may_wrap_values() {
+            return None;
+        }
+        (value, old_key) = (with_old_key(name(&key), value), OldKey::BesideValue);
+    }
+    let new = for_entries(&index, &key, keys).map_of(name(&index), value);
     rekeying.finish(
-        map(format!("{{ key = {key}, value = {value} }}")),
-        Some("each.value.key"),
-        "each.value.value",
-        "its old key".into(),
+        Basis::Position.candidate(Patch::replacing(map, new)),
+        &old_key,
+        OLD_KEY,
     )
 }

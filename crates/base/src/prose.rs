@@ -1,4 +1,4 @@
-//! Lists in sentences.
+//! Lists and code in sentences.
 
 const MAX_LISTED: usize = 4;
 const MAX_SNIPPET: usize = 72;
@@ -8,16 +8,26 @@ pub fn listed(names: Vec<String>) -> Option<String> {
     joined(names, "and")
 }
 
+/// As [`listed`], each between backticks.
+pub fn listed_code(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    listed(names.into_iter().map(|name| code(name.as_ref())).collect())
+}
+
 pub fn joined(mut names: Vec<String>, conjunction: &str) -> Option<String> {
     if names.len() > MAX_LISTED {
         let others = names.split_off(MAX_LISTED - 1).len();
         names.push(format!("{others} others"));
     }
     let last = names.pop()?;
-    Some(match names.is_empty() {
-        true => last,
-        false => format!("{} {conjunction} {last}", names.join(", ")),
-    })
+    if names.is_empty() {
+        return Some(last);
+    }
+    Some(format!("{} {conjunction} {last}", names.join(", ")))
+}
+
+/// Between backticks, which nothing in it can close.
+pub fn code(text: &str) -> String {
+    format!("`{}`", text.replace('`', "'"))
 }
 
 /// Code on one short line, fit to stand between backticks.

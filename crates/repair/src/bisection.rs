@@ -3,7 +3,7 @@
 /// Releases that say nothing, such as those that cannot be fetched, before a search gives up.
 const MAX_SKIPPED: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Outcome {
     Gone,
     Fails,
@@ -13,7 +13,7 @@ pub(crate) enum Outcome {
 }
 
 /// The first of `releases` that `probe` accepts, by bisection, given that the later ones are accepted too.
-pub(super) fn nearest<T>(mut releases: Vec<T>, mut probe: impl FnMut(&T) -> Outcome) -> Option<T> {
+pub(crate) fn nearest<T>(mut releases: Vec<T>, mut probe: impl FnMut(&T) -> Outcome) -> Option<T> {
     let (mut best, mut skipped) = (None, 0);
     while !releases.is_empty() && skipped <= MAX_SKIPPED {
         // The newest comes first: if it fails too, nothing else need be fetched.
