@@ -10,9 +10,8 @@ fn main() -> io::Result<()> {
     let mut rows = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        if let Some(name) = path
-            .file_name()
-            .filter(|_| path.extension() == Some("facts".as_ref()))
+        if let Some(name) = path.file_name()
+            && path.extension() == Some("facts".as_ref())
         {
             rows.push(format!("({name:?}, include_bytes!({path:?})),\n"));
         }

@@ -75,9 +75,10 @@ impl<'a> Call<'a> {
 
     /// An argument, for a message.
     pub fn shown(&self, index: usize) -> String {
-        match self.is_secret {
-            true => "the sensitive value".into(),
-            false => self.arguments[index].brief(60),
+        if self.is_secret {
+            "the sensitive value".into()
+        } else {
+            self.arguments[index].brief(60)
         }
     }
 
@@ -122,14 +123,15 @@ impl<'a> Call<'a> {
 
     /// A result that is unknown for some values of the opaque called `name`.
     pub fn unknown_if(&self, name: Rc<str>) -> Value {
-        match self.arguments.iter().any(Value::has_undetermined) {
-            true => self.unknown(),
-            false => Value::pending(
+        if self.arguments.iter().any(Value::has_undetermined) {
+            self.unknown()
+        } else {
+            Value::pending(
                 Doubt::UnknownIf(name),
                 self.ty.clone(),
                 Refinements::NONE,
                 None,
-            ),
+            )
         }
     }
 }

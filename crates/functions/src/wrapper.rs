@@ -143,7 +143,7 @@ impl Inherited {
             return;
         }
         let mut marks = Marks::NONE;
-        *argument = without_secrecy(argument, marking == Marking::Deep, &mut marks);
+        *argument = without_secrecy(argument, marking, &mut marks);
         self.always.add(&marks);
         if marking == Marking::Deep && engine.has(behaviour::UNKNOWN_CALL_KEEPS_MARKS) {
             self.if_untyped.add(&marks);
@@ -158,15 +158,16 @@ impl Inherited {
 }
 
 /// Moves the sensitive and ephemeral marks into `marks`. A sample stays one.
-fn without_secrecy(value: &Value, deeply: bool, marks: &mut Marks) -> Value {
+fn without_secrecy(value: &Value, marking: Marking, marks: &mut Marks) -> Value {
     if !value.has_marks() {
         return value.clone();
     }
     marks.add(&value.marks().without_sample());
     let sample = value.marks().without_sensitive().without_ephemeral();
-    match deeply {
-        true => value.map_members(|member| without_secrecy(member, true, marks)),
-        false => value.clone(),
+    if marking == Marking::Deep {
+        value.map_members(|member| without_secrecy(member, marking, marks))
+    } else {
+        value.clone()
     }
     .with_only_marks(&sample)
 }
@@ -240,9 +241,10 @@ fn run(
     };
     Limit::ValueSize.check(result.size() as usize)?;
     Limit::StringBytes.check(result.as_key().map_or(0, |text| text.len()))?;
-    Ok(match definition.promises_not_null {
-        true => result.refined(Refinements::NOT_NULL, engine),
-        false => result,
+    Ok(if definition.promises_not_null {
+        result.refined(Refinements::NOT_NULL, engine)
+    } else {
+        result
     })
 }
 

@@ -85,11 +85,14 @@ impl Instance<'_> {
 impl Release {
     /// Why the provider would refuse to be configured with these settings.
     pub fn refusal(&self, settings: &Settings) -> Option<Finding> {
-        let region = settings.get("region").filter(|value| value.is_unknown());
-        let region = region.filter(|_| *self.provider == *"aws")?;
-        let summary = match self.is_within(FIRST, [5, 0, 0]) {
-            true => "Invalid AWS Region: ",
-            false => "invalid AWS Region: ",
+        let region = settings.get("region")?;
+        if *self.provider != *"aws" || !region.is_unknown() {
+            return None;
+        }
+        let summary = if self.is_within(FIRST, [5, 0, 0]) {
+            "Invalid AWS Region: "
+        } else {
+            "invalid AWS Region: "
         };
         let detail = "The provider's `region` is set, but unknown, and the provider takes that for unset. \
                       It fails unless its environment names a region.";
@@ -102,10 +105,10 @@ const CIDR_MUST_BE_SET: &str = "master_ipv4_cidr_block must be set if enable_pri
 /// `enable_private_nodes` and `master_ipv4_cidr_block`.
 fn private_cluster<'a>(instance: &'a Instance) -> Option<(&'a Value, &'a Value)> {
     let blocks = instance.config.get("private_cluster_config")?;
-    let block = blocks
-        .items()
-        .filter(|_| !blocks.marks().is_sample())?
-        .first()?;
+    if blocks.marks().is_sample() {
+        return None;
+    }
+    let block = blocks.items()?.first()?;
     Some((
         block.get("enable_private_nodes")?,
         block.get("master_ipv4_cidr_block")?,

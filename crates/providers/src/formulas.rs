@@ -3,6 +3,7 @@
 use foreknown_value::{Entry as Pair, Number, Type, Value, View};
 
 use crate::facts::{Case, Entry, Formula, Given, Input, Member, Piece};
+use crate::instance::Level;
 use crate::{Instance, Slot};
 
 const ATTRIBUTION_LABEL: &str = "goog-terraform-provisioned";
@@ -112,7 +113,7 @@ impl<'a> Instance<'a> {
                 _ => None,
             });
         let others: Vec<_> = others
-            .map(|(chooser, then)| (chooser, self.follow(slot, then, path, true)))
+            .map(|(chooser, then)| (chooser, self.follow(slot, then, path, Level::Top)))
             .collect();
         let Some((chooser, _)) = others.first() else {
             return usual;
@@ -125,10 +126,10 @@ impl<'a> Instance<'a> {
         Value::one_of(&candidates, chooser, &format!("{}.{path}", self.address))
     }
 
-    pub(crate) fn follow(&self, slot: &Slot, formula: &Formula, path: &str, is_top: bool) -> Value {
+    pub(crate) fn follow(&self, slot: &Slot, formula: &Formula, path: &str, level: Level) -> Value {
         // Each case was measured alone, so the entries that several add are put together here.
         let merged = match formula {
-            Formula::Entries(entries) if is_top && !slot.about.cases.is_empty() => {
+            Formula::Entries(entries) if level == Level::Top && !slot.about.cases.is_empty() => {
                 let others = self.holding(slot).filter_map(|(case, _)| match &case.then {
                     Formula::Entries(entries) => Some(entries),
                     _ => None,

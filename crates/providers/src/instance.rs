@@ -27,6 +27,13 @@ impl Settings {
     }
 }
 
+/// Whether an attribute is the resource's own, or one of a nested block. Only the first have measured cases.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Level {
+    Top,
+    Nested,
+}
+
 pub struct Instance<'a> {
     pub engine: Engine,
     pub release: &'a Release,
@@ -47,10 +54,12 @@ pub struct Instance<'a> {
 impl Instance<'_> {
     /// With a cause on every unknown. A data source that is read is opaque: see [`Instance::answer`].
     pub fn plan(&self) -> Value {
-        let with_quirk = (self.kind == Kind::Resource).then(|| self.plan_with_quirk());
-        with_quirk
-            .flatten()
-            .unwrap_or_else(|| self.plan_as_written())
+        if self.kind == Kind::Resource
+            && let Some(planned) = self.plan_with_quirk()
+        {
+            return planned;
+        }
+        self.plan_as_written()
     }
 
     pub(crate) fn plan_as_written(&self) -> Value {
@@ -62,19 +71,25 @@ impl Instance<'_> {
             return config.clone();
         };
         let start = path.len();
+        let level = if start == 0 {
+            Level::Top
+        } else {
+            Level::Nested
+        };
         let mut planned = Vec::with_capacity(entries.len());
         for (slot, (_, value)) in schema.slots.iter().zip(entries) {
             path.truncate(start);
             path.push_str(if start == 0 { "" } else { "." });
             path.push_str(&slot.name);
-            if start == 0 && self.is_dropped(slot, value) {
+            if level == Level::Top && self.is_dropped(slot, value) {
                 continue;
             }
             let is_unset =
                 value.is_null() || (!slot.takes_argument() && value.member_count() == Some(0));
-            let mut result = match is_unset {
-                true => self.unset(slot, value, path, start == 0),
-                false => self.set(slot, value, path, start == 0),
+            let mut result = if is_unset {
+                self.unset(slot, value, path, level)
+            } else {
+                self.set(slot, value, path, level)
             };
             if slot.about.sensitive && self.engine.has(behaviour::SENSITIVE_ATTRIBUTES) {
                 result = result.with_marks(&self.origins.sensitive(path));
@@ -92,8 +107,8 @@ impl Instance<'_> {
             && self.engine.has(behaviour::DROPS_EMPTY_LISTS)
     }
 
-    fn unset(&self, slot: &Slot, absent: &Value, path: &str, is_top: bool) -> Value {
-        let about = &slot.about;
+    fn unset(&self, slot: &Slot, absent: &Value, path: &str, level: Level) -> Value {
+        let (about, is_top) = (&slot.about, level == Level::Top);
         if slot.is_extra {
             let reason = format!(
                 "the facts for `{}` do not have `{}`",
@@ -135,22 +150,20 @@ impl Instance<'_> {
             Ok(Formula::Null) if is_top => self.or_other_choices(absent.clone(), slot, path),
             Ok(Formula::Unmeasured | Formula::Null) => absent.clone(),
             Ok(formula) if is_top => {
-                self.or_other_choices(self.follow(slot, formula, path, true), slot, path)
+                self.or_other_choices(self.follow(slot, formula, path, level), slot, path)
             }
-            Ok(formula) => self.follow(slot, formula, path, false),
+            Ok(formula) => self.follow(slot, formula, path, level),
             Err(input) => self.lost_with(input, &slot.ty, path),
         }
     }
 
-    fn set(&self, slot: &Slot, value: &Value, path: &mut String, is_top: bool) -> Value {
+    fn set(&self, slot: &Slot, value: &Value, path: &mut String, level: Level) -> Value {
         let is_managed = self.kind == Kind::Resource;
         if slot.about.write_only && is_managed {
             return Value::null(slot.ty.clone());
         }
-        if let Some(nested) = slot
-            .nested
-            .as_ref()
-            .filter(|_| value.member_count().is_some())
+        if let Some(nested) = &slot.nested
+            && value.member_count().is_some()
         {
             if nested.is_single() {
                 return self.object(&nested.schema, value, path);
@@ -159,12 +172,17 @@ impl Instance<'_> {
                 return self.objects(slot, value, path);
             }
         }
-        let Some(given) = given(value).filter(|_| is_managed) else {
+        if !is_managed {
+            return value.clone();
+        }
+        let Some(given) = given(value) else {
             return value.clone();
         };
-        if let Some(formula) = self.formula_when_set(slot, given).filter(|_| is_top) {
+        if level == Level::Top
+            && let Some(formula) = self.formula_when_set(slot, given)
+        {
             return self
-                .follow(slot, formula, path, is_top)
+                .follow(slot, formula, path, level)
                 .with_marks(&value.marks().without_sample());
         }
         // The old SDK takes an empty list of objects at its word.

@@ -91,9 +91,10 @@ impl Instance<'_> {
         }
         .plan_as_written();
         Some(
-            match name == OTHER_NAMES && self.release.is_within([0; 3], PLANS_OWN_NAME) {
-                true => with_entry(&planned, name, self.plan_as_written().get(name)?.clone()),
-                false => planned,
+            if name == OTHER_NAMES && self.release.is_within([0; 3], PLANS_OWN_NAME) {
+                with_entry(&planned, name, self.plan_as_written().get(name)?.clone())
+            } else {
+                planned
             },
         )
     }

@@ -118,9 +118,10 @@ impl Schema {
     /// For facts that may lack something: adds those of the sorted names that are nowhere in them.
     pub fn with_extras(self: &Rc<Self>, mut names: Vec<Key>) -> Rc<Schema> {
         names.retain(|name| !self.ty_mentions(name));
-        match names.is_empty() {
-            true => self.clone(),
-            false => self.extended(&names, EXTRA_DEPTH),
+        if names.is_empty() {
+            self.clone()
+        } else {
+            self.extended(&names, EXTRA_DEPTH)
         }
     }
 
@@ -138,10 +139,10 @@ impl Schema {
 
     fn extended(&self, names: &[Key], depth: usize) -> Rc<Schema> {
         let mut slots = self.slots.clone();
-        for slot in slots.iter_mut().filter(|_| depth > 1) {
+        for slot in &mut slots {
             // An extra would hide a set's size, and an argument's objects have no room for one.
             let is_roomy = |nested: &&mut Nested| {
-                nested.syntax == Syntax::Blocks && nested.nesting != Nesting::Set
+                depth > 1 && nested.syntax == Syntax::Blocks && nested.nesting != Nesting::Set
             };
             if let Some(nested) = slot.nested.as_mut().filter(is_roomy) {
                 nested.schema = nested.schema.extended(names, depth - 1);
@@ -227,9 +228,9 @@ impl Slot {
 
     /// What the engine makes of it when nothing is written.
     pub(crate) fn absent(&self) -> Value {
-        match self.nested.as_ref().filter(|_| !self.takes_argument()) {
-            Some(nested) => nested.collect(Vec::new()),
-            None => Value::null(self.ty.clone()),
+        match &self.nested {
+            Some(nested) if !self.takes_argument() => nested.collect(Vec::new()),
+            _ => Value::null(self.ty.clone()),
         }
     }
 }
@@ -259,9 +260,10 @@ impl Nested {
             let entries = blocks
                 .into_iter()
                 .map(|(label, object)| (label.unwrap_or_default(), object));
-            return match is_mixed {
-                true => Value::object(entries.collect()),
-                false => Value::map(ty, entries.collect()),
+            return if is_mixed {
+                Value::object(entries.collect())
+            } else {
+                Value::map(ty, entries.collect())
             };
         }
         let mut objects = blocks.into_iter().map(|(_, object)| object);

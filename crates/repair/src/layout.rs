@@ -47,10 +47,11 @@ pub(crate) fn aligned(
         end: its_value.span.start,
         ..neighbour
     });
-    let width = start
-        .rfind('=')
-        .filter(|_| !at.text(neighbour).contains('\n'))
-        .unwrap_or(0);
+    let is_one_line = !at.text(neighbour).contains('\n');
+    let width = match start.rfind('=') {
+        Some(column) if is_one_line => column,
+        _ => 0,
+    };
     format!(
         "{name}{}= {value}",
         " ".repeat(width.saturating_sub(name.len()).max(1))

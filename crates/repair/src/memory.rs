@@ -8,10 +8,10 @@ use crate::baseline::Baseline;
 use crate::bisection::Outcome;
 
 #[derive(Default)]
-pub struct Memory(Vec<(Question, Answer)>);
+pub struct Memory(Vec<(Question, Remembered)>);
 
 #[derive(Clone)]
-pub(crate) enum Answer {
+pub(crate) enum Remembered {
     Edits(Vec<Repair>),
     Release(Outcome),
 }
@@ -61,11 +61,11 @@ impl Question {
 }
 
 impl Memory {
-    pub(crate) fn keep(&mut self, question: Question, answer: Answer) {
+    pub(crate) fn keep(&mut self, question: Question, answer: Remembered) {
         self.0.push((question, answer));
     }
 
-    pub(crate) fn take(&mut self, question: &Question) -> Option<Answer> {
+    pub(crate) fn take(&mut self, question: &Question) -> Option<Remembered> {
         let index = self.0.iter().position(|(asked, _)| asked == question)?;
         Some(self.0.remove(index).1)
     }

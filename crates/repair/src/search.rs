@@ -9,7 +9,7 @@ use crate::baseline::Baseline;
 use crate::bisection::Outcome;
 use crate::candidate::{Approach, Candidate};
 use crate::families;
-use crate::memory::{Answer, Memory, Question};
+use crate::memory::{Memory, Question, Remembered};
 use crate::planner::{Analysis, Planner, Purpose};
 use crate::safety::{Judge, MAX_ENVIRONMENTS, Neighbours, Risks};
 use crate::trail::{Identity, Trail};
@@ -107,10 +107,10 @@ impl<'a> Search<'a> {
             Wanted::Own => "own edits",
         };
         match self.once(baseline, topic.into(), &mut |search| {
-            Answer::Edits(search.try_edits(baseline, wanted))
+            Remembered::Edits(search.try_edits(baseline, wanted))
         }) {
-            Answer::Edits(repairs) => repairs,
-            Answer::Release(_) => Vec::new(),
+            Remembered::Edits(repairs) => repairs,
+            Remembered::Release(_) => Vec::new(),
         }
     }
 
@@ -122,10 +122,10 @@ impl<'a> Search<'a> {
         probe: &mut dyn FnMut(&mut Search) -> Outcome,
     ) -> Outcome {
         match self.once(baseline, topic, &mut |search| {
-            Answer::Release(probe(search))
+            Remembered::Release(probe(search))
         }) {
-            Answer::Release(outcome) => outcome,
-            Answer::Edits(_) => Outcome::CannotTell,
+            Remembered::Release(outcome) => outcome,
+            Remembered::Edits(_) => Outcome::CannotTell,
         }
     }
 
@@ -134,13 +134,13 @@ impl<'a> Search<'a> {
         &mut self,
         baseline: Baseline,
         topic: String,
-        ask: &mut dyn FnMut(&mut Search) -> Answer,
-    ) -> Answer {
+        ask: &mut dyn FnMut(&mut Search) -> Remembered,
+    ) -> Remembered {
         let (question, lacking) = (Question::new(baseline, topic), self.lacking);
         let answer = self.last_round.take(&question).unwrap_or_else(|| ask(self));
         let is_open = self.lacking != lacking
             || self.is_spent()
-            || matches!(answer, Answer::Release(Outcome::CannotTell));
+            || matches!(answer, Remembered::Release(Outcome::CannotTell));
         if !is_open {
             self.this_round.keep(question, answer.clone());
         }

@@ -32,10 +32,12 @@ impl Value {
             .map_causes(|cause| Some(cause.cloned().unwrap_or_else(origin)));
         let operands: Vec<&Value> = operands.into_iter().collect();
         let (doubt, from) = blame(&operands);
-        let kind = match spreads(&operation, &operands) {
-            _ if from.is_empty() => StepKind::Origin(Origin::Operation(operation.clone())),
-            true => StepKind::Spreads(operation.clone()),
-            false => StepKind::Carries(operation.clone()),
+        let kind = if from.is_empty() {
+            StepKind::Origin(Origin::Operation(operation.clone()))
+        } else if spreads(&operation, &operands) {
+            StepKind::Spreads(operation.clone())
+        } else {
+            StepKind::Carries(operation.clone())
         };
         let cause = Cause::new(kind, site, Some(self.clone()), from);
         let earlier_set = operands.iter().find_map(|operand| operand.set_cause());

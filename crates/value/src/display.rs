@@ -128,10 +128,10 @@ impl Printer {
             if self.out.len() > self.limit {
                 return;
             }
-            match lines {
-                true => _ = write!(self.out, "\n{:inner$}", ""),
-                false if index > 0 => self.out.push_str(", "),
-                false => {}
+            if lines {
+                _ = write!(self.out, "\n{:inner$}", "");
+            } else if index > 0 {
+                self.out.push_str(", ");
             }
             if let Some(entries) = value.entries() {
                 _ = write!(self.out, "{} = ", key(&entries[index].0));
@@ -156,7 +156,9 @@ impl Printer {
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", symbol::display(&self.spelling()), self.ty())?;
-        if let Some(pending) = self.as_pending().filter(|_| self.is_unknown()) {
+        if let Some(pending) = self.as_pending()
+            && self.is_unknown()
+        {
             write!(f, " {:?}", pending.refinements)?;
         }
         let marks = self.marks_deep();

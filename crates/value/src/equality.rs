@@ -8,17 +8,17 @@ use crate::value::Repr;
 use crate::{Marks, Pending, Type, Value, View, symbol};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Answer {
+enum Equality {
     Equal,
     Different,
     Opaque,
     Unknown,
 }
 
-use Answer::{Different, Equal, Opaque, Unknown};
+use Equality::{Different, Equal, Opaque, Unknown};
 
-impl From<bool> for Answer {
-    fn from(equal: bool) -> Answer {
+impl From<bool> for Equality {
+    fn from(equal: bool) -> Equality {
         if equal { Equal } else { Different }
     }
 }
@@ -41,7 +41,7 @@ impl Value {
     }
 }
 
-fn compare(a: &Value, b: &Value, engine: Engine) -> Answer {
+fn compare(a: &Value, b: &Value, engine: Engine) -> Equality {
     match (a.view(), b.view()) {
         _ if a.is_unknown() && b.is_unknown() => Unknown,
         (View::Pending(unknown), _) if a.is_unknown() => compare_with_unknown(b, unknown, engine),
@@ -54,17 +54,22 @@ fn compare(a: &Value, b: &Value, engine: Engine) -> Answer {
         (View::Number(a), View::Number(b)) => (a == b).into(),
         (View::String(a), View::String(b)) => (a == b).into(),
         (View::String(a) | View::Symbolic(a), View::String(b) | View::Symbolic(b)) => {
-            match a == b {
-                true => Equal,
-                false if symbol::could_equal(a, b) => Opaque,
-                false => Different,
+            if a == b {
+                Equal
+            } else if symbol::could_equal(a, b) {
+                Opaque
+            } else {
+                Different
             }
         }
         _ if a.has_opaque() || b.has_opaque() => compare_opaque(a, b, engine),
-        _ if !a.has_settled_type() || !b.has_settled_type() => match could_share_type(a, b) {
-            true => Unknown,
-            false => Different,
-        },
+        _ if !a.has_settled_type() || !b.has_settled_type() => {
+            if could_share_type(a, b) {
+                Unknown
+            } else {
+                Different
+            }
+        }
         _ if a.ty() != b.ty() => Different,
         _ => compare_members(a, b, engine),
     }
@@ -74,7 +79,7 @@ fn could_share_type(a: &Value, b: &Value) -> bool {
     a.ty().conforms_to(b.ty()) || b.ty().conforms_to(a.ty())
 }
 
-fn compare_with_unknown(known: &Value, unknown: &Pending, engine: Engine) -> Answer {
+fn compare_with_unknown(known: &Value, unknown: &Pending, engine: Engine) -> Equality {
     let refinements = &unknown.refinements;
     let ruled_out = match known.view() {
         View::Null => refinements.not_null,
@@ -95,7 +100,7 @@ fn compare_with_unknown(known: &Value, unknown: &Pending, engine: Engine) -> Ans
     if ruled_out { Different } else { Unknown }
 }
 
-fn compare_opaque(a: &Value, b: &Value, engine: Engine) -> Answer {
+fn compare_opaque(a: &Value, b: &Value, engine: Engine) -> Equality {
     let has_unknown = a.has_unknown() || b.has_unknown();
     let shape_is_open = |value: &Value| {
         let mut keys = value.entries().unwrap_or_default().iter();
@@ -125,11 +130,12 @@ fn compare_opaque(a: &Value, b: &Value, engine: Engine) -> Answer {
     }
 }
 
-fn compare_members(a: &Value, b: &Value, engine: Engine) -> Answer {
+fn compare_members(a: &Value, b: &Value, engine: Engine) -> Equality {
     if let (View::Set(left), View::Set(right)) = (a.view(), b.view()) {
-        return match left.iter().chain(right).any(Value::is_unknown) {
-            true => Unknown,
-            false => (!a.has_unknown() && left == right).into(),
+        return if left.iter().chain(right).any(Value::is_unknown) {
+            Unknown
+        } else {
+            (!a.has_unknown() && left == right).into()
         };
     }
     let keys = |value| {

@@ -236,10 +236,7 @@ impl Value {
 
     /// Adds marks. Only a collection can be a sample: a scalar computed from one becomes opaque.
     pub fn with_marks(mut self, marks: &Marks) -> Value {
-        let Some(name) = marks
-            .sample_name()
-            .filter(|_| self.member_count().is_none())
-        else {
+        let (Some(name), None) = (marks.sample_name(), self.member_count()) else {
             self.marks.add(marks);
             return self;
         };
@@ -275,9 +272,10 @@ impl Value {
     /// Moves every mark in the value into `marks`.
     pub fn take_marks_deep(self, marks: &mut Marks) -> Value {
         let value = self.take_marks(marks);
-        match value.has_marks() {
-            true => value.map_members(|member| member.clone().take_marks_deep(marks)),
-            false => value,
+        if value.has_marks() {
+            value.map_members(|member| member.clone().take_marks_deep(marks))
+        } else {
+            value
         }
     }
 }

@@ -133,10 +133,10 @@ impl Value {
             },
         };
         // A mark that only some candidates have could lead to an error that is not certain.
-        match all(&|candidate| candidate.marks().without_sample() == first.marks().without_sample())
-        {
-            true => picked.with_marks(&first.marks().without_sample()),
-            false => picked,
+        if all(&|candidate| candidate.marks().without_sample() == first.marks().without_sample()) {
+            picked.with_marks(&first.marks().without_sample())
+        } else {
+            picked
         }
     }
 }

@@ -135,10 +135,10 @@ impl Value {
     /// An unknown with more known about it, where the engine has refinements and its type is known.
     /// A range of one number becomes that number, and a list of one length a list of unknowns.
     pub fn refined(self, refinements: Refinements, engine: Engine) -> Value {
-        let Some(old) = self.as_pending().filter(|_| self.is_unknown()) else {
+        let Some(old) = self.as_pending() else {
             return self;
         };
-        if old.ty.is_dynamic() || !engine.has(behaviour::REFINEMENTS) {
+        if !self.is_unknown() || old.ty.is_dynamic() || !engine.has(behaviour::REFINEMENTS) {
             return self;
         }
         let refinements = old.refinements.and(refinements);

@@ -273,9 +273,10 @@ impl fmt::Display for Type {
                 f.write_str("object({")?;
                 for (index, (name, ty)) in object.attributes.iter().enumerate() {
                     write!(f, "{}{} = ", comma(index), crate::display::key(name))?;
-                    match object.is_optional(name) {
-                        true => write!(f, "optional({ty})")?,
-                        false => write!(f, "{ty}")?,
+                    if object.is_optional(name) {
+                        write!(f, "optional({ty})")?
+                    } else {
+                        write!(f, "{ty}")?
                     }
                 }
                 f.write_str("})")

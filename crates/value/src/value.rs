@@ -88,9 +88,10 @@ impl Value {
             Cow::Borrowed(_) => text,
             Cow::Owned(changed) => changed.into(),
         };
-        match symbol::has_symbol(&text) {
-            true => Repr::Symbolic(text).into(),
-            false => Repr::String(text).into(),
+        if symbol::has_symbol(&text) {
+            Repr::Symbolic(text).into()
+        } else {
+            Repr::String(text).into()
         }
     }
 

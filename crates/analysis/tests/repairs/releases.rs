@@ -27,12 +27,13 @@ fn module(major: u32, extra: &str) -> String {
     } else {
         ">= 6.11, < 7"
     };
-    let (pools, extra) = match major < 25 {
-        true => (
+    let (pools, extra) = if major < 25 {
+        (
             "zipmap([for p in toset(var.pools) : p.name], tolist(toset(var.pools)))",
             "",
-        ),
-        false => ("{ for p in var.pools : p.name => p }", extra),
+        )
+    } else {
+        ("{ for p in var.pools : p.name => p }", extra)
     };
     format!(
         "terraform {{\n  required_providers {{\n    google = {{ version = \"{google}\" }}\n  }}\n}}\n\
@@ -114,10 +115,12 @@ fn own_files_come_first_then_releases_then_a_patch() {
             "for-expression"
         ]
     );
+    let (last_resort, edits) = repairs.split_last().unwrap();
+    assert_eq!(last_resort.kind, "two-steps");
     assert!(
-        repairs
+        edits
             .iter()
-            .all(|repair| repair.checked && repair.plans == Some(true))
+            .all(|edit| edit.checked && edit.plans == Some(true))
     );
     assert!(
         repairs[0]

@@ -97,27 +97,37 @@ fn element_type(call: &Call) -> Outcome<Type> {
                 .as_number()
                 .is_some_and(Number::is_negative) =>
         {
-            wrapped_index(call, 1, false).map(|_| (**element).clone())
+            wrapped_index(call, 1, Indexed::Members).map(|_| (**element).clone())
         }
         Type::List(element) => Ok((**element).clone()),
         Type::Tuple(_) if call.arguments[1].as_number().is_none() => Ok(Type::Dynamic),
-        Type::Tuple(types) => Ok(types[wrapped_index(call, types.len(), true)?].clone()),
+        Type::Tuple(types) => {
+            Ok(types[wrapped_index(call, types.len(), Indexed::TupleTypes)?].clone())
+        }
         _ => Err(call.mismatch(0, "a list or tuple").of_call()),
     }
 }
 
-fn wrapped_index(call: &Call, length: usize, is_tuple: bool) -> Outcome<usize> {
+/// Some releases take a negative index into the one and not into the other.
+#[derive(PartialEq)]
+enum Indexed {
+    Members,
+    TupleTypes,
+}
+
+fn wrapped_index(call: &Call, length: usize, indexed: Indexed) -> Outcome<usize> {
     let index = call.integer(1).map_err(Failure::of_call)?;
     let wrapped = index
         .checked_rem_euclid(length as i64)
         .ok_or_else(|| Failure::call("the list is empty"))?;
     let takes_negative = call.has(behaviour::ELEMENT_TAKES_NEGATIVE_INDEX)
-        && (!is_tuple
+        && (indexed == Indexed::Members
             || wrapped == 0
             || call.has(behaviour::ELEMENT_TAKES_NEGATIVE_INDEX_OF_TUPLE));
-    match index >= 0 || takes_negative {
-        true => Ok(wrapped as usize),
-        false => Err(Failure::call("this release takes no negative index")),
+    if index >= 0 || takes_negative {
+        Ok(wrapped as usize)
+    } else {
+        Err(Failure::call("this release takes no negative index"))
     }
 }
 
@@ -134,7 +144,7 @@ fn element(call: &Call) -> Outcome {
     if members.is_empty() {
         return Err(Failure::call("the list is empty"));
     }
-    Ok(members[wrapped_index(call, members.len(), false)?].clone())
+    Ok(members[wrapped_index(call, members.len(), Indexed::Members)?].clone())
 }
 
 fn too_many() -> Failure {

@@ -28,21 +28,25 @@ const fn conversion(name: &'static str, ty: fn(&Call) -> Outcome<Type>) -> Defin
 /// A known value is checked as it is converted.
 fn checked(call: &Call, to: Type) -> Outcome<Type> {
     let value = &call.arguments[0];
-    match value.is_unknown() && !can_convert(value.ty(), &to) {
-        true => Err(call.mismatch(0, &format!("something that converts to {}", to.describe()))),
-        false => Ok(to),
+    if value.is_unknown() && !can_convert(value.ty(), &to) {
+        Err(call.mismatch(0, &format!("something that converts to {}", to.describe())))
+    } else {
+        Ok(to)
     }
 }
 
 fn converted(call: &Call) -> Outcome {
-    convert(&call.arguments[0], &call.ty, call.engine).map_err(|error| match call.is_secret {
-        true => Failure::argument(
-            0,
-            format!(
-                "the sensitive value does not convert to {}",
-                call.ty.describe()
-            ),
-        ),
-        false => Failure::argument(0, error.to_string()),
+    convert(&call.arguments[0], &call.ty, call.engine).map_err(|error| {
+        if call.is_secret {
+            Failure::argument(
+                0,
+                format!(
+                    "the sensitive value does not convert to {}",
+                    call.ty.describe()
+                ),
+            )
+        } else {
+            Failure::argument(0, error.to_string())
+        }
     })
 }

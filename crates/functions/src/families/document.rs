@@ -35,9 +35,10 @@ pub fn unknown_encoding(call: &Call) -> Value {
 }
 
 fn jsonencode(call: &Call) -> Outcome {
-    match call.has_unknown() {
-        true => Ok(unknown_encoding(call)),
-        false => json_writer::to_json(&call.arguments[0]).map(Value::from),
+    if call.has_unknown() {
+        Ok(unknown_encoding(call))
+    } else {
+        json_writer::to_json(&call.arguments[0]).map(Value::from)
     }
 }
 
@@ -62,9 +63,10 @@ fn jsondecode_type(call: &Call) -> Outcome<Type> {
 }
 
 fn yamlencode(call: &Call) -> Outcome {
-    match call.has_unknown() {
-        true => Ok(call.unknown()),
-        false => yaml_writer::to_yaml(&call.arguments[0]).map(Value::from),
+    if call.has_unknown() {
+        Ok(call.unknown())
+    } else {
+        yaml_writer::to_yaml(&call.arguments[0]).map(Value::from)
     }
 }
 
@@ -78,9 +80,7 @@ fn yamldecode(call: &Call) -> Outcome {
 
 fn csvdecode(call: &Call) -> Outcome {
     Limit::ValueSize.check(call.text(0).matches([',', '\n']).count())?;
-    let mut records = csv::records(call.text(0))
-        .map_err(Failure::call)?
-        .into_iter();
+    let mut records = csv::records(call.text(0))?.into_iter();
     let header = records
         .next()
         .ok_or_else(|| Failure::call("there is no header line"))?;

@@ -28,9 +28,10 @@ fn file_at_path(call: &Call) -> File {
 
 /// For a file that is not at hand: if the function has unknown arguments, the file decides whether they matter.
 pub fn unread(call: &Call) -> Value {
-    match call.has_unknown() {
-        true => call.unknown_if(format!("file({})", call.arguments[0].spelling()).into()),
-        false => call.opaque(),
+    if call.has_unknown() {
+        call.unknown_if(format!("file({})", call.arguments[0].spelling()).into())
+    } else {
+        call.opaque()
     }
 }
 

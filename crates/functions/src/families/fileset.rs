@@ -120,7 +120,7 @@ impl Glob {
 
 /// `None` if the glob is malformed.
 fn matcher(call: &Call, glob: &str) -> Outcome<Option<Rc<Pattern>>> {
-    let Some(pattern) = glob_to_pattern(glob, call.has(behaviour::NEWER_GLOB_SYNTAX)) else {
+    let Some(pattern) = glob_to_pattern(glob, call.engine) else {
         return Ok(None);
     };
     match compiled(call, &pattern) {

@@ -88,9 +88,10 @@ fn formatted(call: &Call, values: &[Value]) -> Outcome<String> {
         }
         Limit::StringBytes.check(out.len())?;
     }
-    match highest < values.len() {
-        true => Err(Failure::argument(highest + 1, "no verb uses it")),
-        false => Ok(out + rest),
+    if highest < values.len() {
+        Err(Failure::argument(highest + 1, "no verb uses it"))
+    } else {
+        Ok(out + rest)
     }
 }
 
@@ -117,8 +118,7 @@ fn formatlist(call: &Call) -> Outcome {
     }
     let sample = columns
         .iter()
-        .find(|column| is_sample(column) && column.items().is_some())
-        .filter(|_| fixed_rows.is_none());
+        .find(|column| fixed_rows.is_none() && is_sample(column) && column.items().is_some());
     let rows = fixed_rows
         .or(sample.and_then(Value::member_count))
         .unwrap_or(1);
@@ -142,9 +142,10 @@ fn formatlist(call: &Call) -> Outcome {
                 break;
             }
         }
-        let member = match values.iter().any(Value::has_unknown) {
-            true => Value::unknown_not_null(Type::String, call.engine),
-            false => row(call, &values).map_err(Failure::of_call)?,
+        let member = if values.iter().any(Value::has_unknown) {
+            Value::unknown_not_null(Type::String, call.engine)
+        } else {
+            row(call, &values).map_err(Failure::of_call)?
         };
         size += member.size() as usize;
         Limit::ValueSize.check(size)?;

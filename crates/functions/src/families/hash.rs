@@ -87,8 +87,10 @@ fn parse_uuid(text: &str) -> Option<Vec<u8>> {
         45 if text.get(..9)?.eq_ignore_ascii_case("urn:uuid:") => &text[9..],
         _ => text,
     };
-    let is_grouped = hyphenated.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
-    from_hex(hyphenated.replace('-', "").as_bytes()).filter(|_| is_grouped)
+    if !hyphenated.split('-').map(str::len).eq([8, 4, 4, 4, 12]) {
+        return None;
+    }
+    from_hex(hyphenated.replace('-', "").as_bytes())
 }
 
 fn rsadecrypt(call: &Call) -> Outcome {

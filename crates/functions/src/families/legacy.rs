@@ -110,8 +110,9 @@ fn entries(call: &Call, member: impl Fn(&Value) -> Outcome) -> Outcome<Vec<Entry
             member(value)?,
         ));
     }
-    match Value::object(entries.clone()).member_count() == Some(entries.len()) {
-        true => Ok(entries),
-        false => Err(Failure::call("a key is given twice")),
+    if Value::object(entries.clone()).member_count() == Some(entries.len()) {
+        Ok(entries)
+    } else {
+        Err(Failure::call("a key is given twice"))
     }
 }

@@ -41,7 +41,9 @@ impl<'a> Seen<'a> {
     fn add(&mut self, value: &'a Value) -> bool {
         let alike = self.0.entry(value.spelling()).or_default();
         let is_new = !alike.contains(&value);
-        alike.extend(is_new.then_some(value));
+        if is_new {
+            alike.push(value);
+        }
         is_new
     }
 
@@ -161,9 +163,12 @@ fn range(call: &Call) -> Outcome {
             1
         }),
     };
-    let is_beyond_end = |number: &Number| match step.is_negative() {
-        true => number.compare_exactly(end).is_lt(),
-        false => number.compare_exactly(end).is_gt(),
+    let is_beyond_end = |number: &Number| {
+        if step.is_negative() {
+            number.compare_exactly(end).is_lt()
+        } else {
+            number.compare_exactly(end).is_gt()
+        }
     };
     if is_beyond_end(start) {
         return Err(Failure::argument(1, "the step leads away from it"));
@@ -171,10 +176,16 @@ fn range(call: &Call) -> Outcome {
     let mut members = Vec::new();
     let mut next = start.clone();
     while !is_beyond_end(&next) && next != *end {
-        let after = next.checked_add(step).filter(|_| members.len() < MAX_RANGE);
+        let after = match next.checked_add(step) {
+            Some(after) if members.len() < MAX_RANGE => after,
+            _ => {
+                return Err(Failure::call(format!(
+                    "it would give more than {MAX_RANGE} numbers"
+                )));
+            }
+        };
         members.push(Value::from(next));
-        next = after
-            .ok_or_else(|| Failure::call(format!("it would give more than {MAX_RANGE} numbers")))?;
+        next = after;
     }
     Ok(Value::list(Type::Number, members))
 }

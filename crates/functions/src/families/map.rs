@@ -209,9 +209,12 @@ fn transpose(call: &Call) -> Outcome {
     if call.has_unknown() {
         return Ok(call.unknown());
     }
-    let null = || match call.has(behaviour::TRANSPOSE_BLAMES_ITS_ARGUMENT) {
-        true => Failure::argument(0, "it holds a null"),
-        false => Failure::call("the map holds a null"),
+    let null = || {
+        if call.has(behaviour::TRANSPOSE_BLAMES_ITS_ARGUMENT) {
+            Failure::argument(0, "it holds a null")
+        } else {
+            Failure::call("the map holds a null")
+        }
     };
     let mut transposed: BTreeMap<Key, Vec<Value>> = BTreeMap::new();
     for (key, list) in call.entries(0)? {

@@ -40,28 +40,29 @@ fn nonsensitive(call: &Call) -> Outcome {
 fn issensitive(call: &Call) -> Outcome {
     let value = &call.arguments[0];
     let is_sensitive = value.marks().is_sensitive();
-    Ok(match value.is_unknown() {
-        true if call.has(behaviour::ISSENSITIVE_OF_ANY_UNKNOWN_IS_UNKNOWN) => {
-            Value::unknown_not_null(Type::Bool, call.engine)
+    if value.is_unknown() {
+        if call.has(behaviour::ISSENSITIVE_OF_ANY_UNKNOWN_IS_UNKNOWN) {
+            return Ok(Value::unknown_not_null(Type::Bool, call.engine));
         }
-        true if !is_sensitive && call.has(behaviour::ISSENSITIVE_OF_OPEN_UNKNOWN_IS_UNKNOWN) => {
-            call.unknown()
+        if !is_sensitive && call.has(behaviour::ISSENSITIVE_OF_OPEN_UNKNOWN_IS_UNKNOWN) {
+            return Ok(call.unknown());
         }
-        _ => is_sensitive.into(),
-    })
+    }
+    Ok(is_sensitive.into())
 }
 
 fn ephemeral_as_null(call: &Call, value: &Value) -> Value {
     let marks = value.marks().without_ephemeral();
     let is_ephemeral = value.marks().is_ephemeral();
-    match value.is_unknown() {
-        true if is_ephemeral || !call.has(behaviour::EPHEMERALASNULL_KEEPS_REFINEMENTS) => {
-            value.retyped(value.ty().clone()).with_only_marks(&marks)
-        }
-        false if is_ephemeral => {
-            Value::null(value.ty().clone()).with_marks(&marks.without_sample())
-        }
-        _ if !value.has_marks() && !value.has_unknown() => value.clone(),
-        _ => value.map_members(|member| ephemeral_as_null(call, member)),
+    let loses_refinements = !call.has(behaviour::EPHEMERALASNULL_KEEPS_REFINEMENTS);
+    if value.is_unknown() && (is_ephemeral || loses_refinements) {
+        return value.retyped(value.ty().clone()).with_only_marks(&marks);
     }
+    if is_ephemeral {
+        return Value::null(value.ty().clone()).with_marks(&marks.without_sample());
+    }
+    if !value.has_marks() && !value.has_unknown() {
+        return value.clone();
+    }
+    value.map_members(|member| ephemeral_as_null(call, member))
 }

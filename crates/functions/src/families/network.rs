@@ -51,9 +51,10 @@ fn with_bits(address: Address, bits: BigInt) -> Option<Address> {
 fn cidrhost(call: &Call) -> Outcome {
     let (number, prefix) = (whole_number(call, 1)?, prefix(call, 0)?);
     let last = BigInt::from(prefix.host_mask());
-    let host = match call.number(1)?.is_negative() {
-        true => Some(&last + 1 + number).filter(|host| *host >= BigInt::ZERO),
-        false => (BigInt::from(low_bits(&number) as i64) <= last).then_some(number),
+    let host = if call.number(1)?.is_negative() {
+        Some(&last + 1 + number).filter(|host| *host >= BigInt::ZERO)
+    } else {
+        (BigInt::from(low_bits(&number) as i64) <= last).then_some(number)
     };
     let address = host.and_then(|host| with_bits(prefix.first, host));
     address
@@ -74,9 +75,9 @@ fn cidrsubnet(call: &Call) -> Outcome {
         }
     };
     let fits = !(0..64).contains(&new_bits) || low_bits(&number) >> new_bits == 0;
-    match with_bits(prefix.first, number << (prefix.first.bits - length)).filter(|_| fits) {
-        Some(first) => Ok(Prefix { first, length }.to_string().into()),
-        None => Err(Failure::call(format!(
+    match with_bits(prefix.first, number << (prefix.first.bits - length)) {
+        Some(first) if fits => Ok(Prefix { first, length }.to_string().into()),
+        _ => Err(Failure::call(format!(
             "the subnet number {} does not fit in {} bits",
             call.shown(2),
             call.shown(1)

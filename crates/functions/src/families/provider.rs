@@ -26,18 +26,23 @@ pub fn of_other_provider(name: &str, engine: Engine) -> Option<&'static Definiti
 /// `lenient` is the result in the releases that take a partly unknown value.
 fn of_unknown(call: &Call, lenient: Value) -> Outcome {
     let value = &call.arguments[0];
-    match () {
-        _ if call.has(behaviour::TFVARS_ENCODERS_TAKE_ANY_VALUE) => Ok(lenient),
-        _ if value.ty().is_dynamic() => Ok(Value::unknown(Type::Dynamic)),
-        _ if value.is_unknown() || !value.has_certain_unknown() => Ok(call.unknown()),
-        _ => Err(Failure::call("part of the value is unknown")),
+    if call.has(behaviour::TFVARS_ENCODERS_TAKE_ANY_VALUE) {
+        return Ok(lenient);
     }
+    if value.ty().is_dynamic() {
+        return Ok(Value::unknown(Type::Dynamic));
+    }
+    if value.is_unknown() || !value.has_certain_unknown() {
+        return Ok(call.unknown());
+    }
+    Err(Failure::call("part of the value is unknown"))
 }
 
 fn encode_expr(call: &Call) -> Outcome {
-    match call.has_unknown() {
-        true => of_unknown(call, unknown_encoding(call)),
-        false => hcl::to_expression(&call.arguments[0]).map(Value::from),
+    if call.has_unknown() {
+        of_unknown(call, unknown_encoding(call))
+    } else {
+        hcl::to_expression(&call.arguments[0]).map(Value::from)
     }
 }
 
@@ -50,11 +55,12 @@ fn encode_tfvars(call: &Call) -> Outcome {
         View::Map(entries) if call.has(behaviour::TFVARS_ENCODERS_TAKE_ANY_VALUE) => entries,
         _ => return Err(call.mismatch(0, "an object").of_call()),
     };
-    match entries.iter().all(|(name, _)| hcl::is_identifier(name)) {
-        true => hcl::to_arguments(entries).map(Value::from),
-        false => Err(Failure::call(
+    if entries.iter().all(|(name, _)| hcl::is_identifier(name)) {
+        hcl::to_arguments(entries).map(Value::from)
+    } else {
+        Err(Failure::call(
             "one of the keys cannot be the name of a variable",
-        )),
+        ))
     }
 }
 

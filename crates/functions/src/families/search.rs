@@ -26,9 +26,10 @@ pub const FUNCTIONS: &[Definition] = &[
 
 fn length_type(call: &Call) -> Outcome<Type> {
     let value = &call.arguments[0];
-    match value.member_count().is_none() && matches!(value.ty(), Type::Bool | Type::Number) {
-        true => Err(call.mismatch(0, "a string or collection").of_call()),
-        false => Ok(Type::Number),
+    if value.member_count().is_none() && matches!(value.ty(), Type::Bool | Type::Number) {
+        Err(call.mismatch(0, "a string or collection").of_call())
+    } else {
+        Ok(Type::Number)
     }
 }
 
@@ -72,9 +73,10 @@ pub fn any_of(call: &Call, test: impl Fn(&Value) -> Value) -> Value {
 /// Each opaque answer is named after both of the values compared.
 fn charge_for_opaque_comparisons(call: &Call) -> Outcome<()> {
     let members = call.arguments[0].member_count().unwrap_or(0);
-    match call.arguments.iter().any(Value::has_opaque) {
-        true => call.charge(members.saturating_mul(call.arguments[1].size() as usize)),
-        false => Ok(()),
+    if call.arguments.iter().any(Value::has_opaque) {
+        call.charge(members.saturating_mul(call.arguments[1].size() as usize))
+    } else {
+        Ok(())
     }
 }
 
@@ -191,20 +193,20 @@ fn matchkeys(call: &Call) -> Outcome {
     let known = Seen::of(wanted.members().filter(|key| !key.has_unknown()));
     let mut matched = Vec::new();
     for (key, value) in keys.members().zip(values) {
-        let is_match = match wanted.has_unknown() {
-            false => Some(known.has(key)),
-            true => {
-                call.charge(wanted.size() as usize)?;
-                let mut answers = wanted
-                    .members()
-                    .map(|other| key.equals(other, call.engine).as_bool());
-                answers
-                    .find(|&answer| answer != Some(false))
-                    .unwrap_or(Some(false))
-            }
+        let is_match = if wanted.has_unknown() {
+            call.charge(wanted.size() as usize)?;
+            let mut answers = wanted
+                .members()
+                .map(|other| key.equals(other, call.engine).as_bool());
+            answers
+                .find(|&answer| answer != Some(false))
+                .unwrap_or(Some(false))
+        } else {
+            Some(known.has(key))
         };
         match is_match {
-            Some(is_match) => matched.extend(is_match.then(|| value.clone())),
+            Some(true) => matched.push(value.clone()),
+            Some(false) => {}
             // So the engine has it, although the result should be unknown.
             None => return Ok(Value::list(call.element(), Vec::new())),
         }

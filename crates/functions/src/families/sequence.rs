@@ -182,11 +182,11 @@ fn slice(call: &Call) -> Outcome {
     let list = &call.arguments[0];
     let Some((start, end)) = slice_bounds(call)? else {
         let chooser = name_of(&Value::tuple(call.arguments[1..].to_vec()));
-        return Ok(match list.has_unknown() {
-            true => list
-                .unknown_only_if(&chooser)
-                .with_marks(&Marks::sample(chooser)),
-            false => call.opaque(),
+        return Ok(if list.has_unknown() {
+            list.unknown_only_if(&chooser)
+                .with_marks(&Marks::sample(chooser))
+        } else {
+            call.opaque()
         });
     };
     let members = match list.ty() {

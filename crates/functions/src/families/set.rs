@@ -10,9 +10,9 @@ const SET: Parameter = parameter("set", Kind::Set(&Kind::Any));
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Definition] = &[
     generic("setunion", &[SET], common_set_type, setunion).rest(SET).reads_opaque().only_in(behaviour::FUNCTIONS_OF_0_12),
-    generic("setintersection", &[SET], common_set_type, |call| first_set_where(call, true))
+    generic("setintersection", &[SET], common_set_type, setintersection)
         .rest(SET).only_in(behaviour::FUNCTIONS_OF_0_12),
-    generic("setsubtract", &[SET, SET], common_set_type, |call| first_set_where(call, false))
+    generic("setsubtract", &[SET, SET], common_set_type, setsubtract)
         .only_in(behaviour::FUNCTIONS_OF_0_12),
     generic("setproduct", &[], setproduct_type, setproduct)
         .rest(any("sets").or_refinable().marks(Marking::Outer)).reads_opaque().only_in(behaviour::FUNCTIONS_OF_0_12),
@@ -60,8 +60,20 @@ fn setunion(call: &Call) -> Outcome {
     ))
 }
 
-/// The members of the first set that are, or are not, in each of the others.
-fn first_set_where(call: &Call, is_in_others: bool) -> Outcome {
+fn setintersection(call: &Call) -> Outcome {
+    first_set_where(call, |other, member| {
+        !member.has_unknown() && other.has(member)
+    })
+}
+
+fn setsubtract(call: &Call) -> Outcome {
+    first_set_where(call, |other, member| {
+        member.has_unknown() || !other.has(member)
+    })
+}
+
+/// The members of the first set that pass a test against each of the others.
+fn first_set_where(call: &Call, passes: fn(&Seen, &Value) -> bool) -> Outcome {
     let sets = converted_sets(call)?;
     if call.has_unknown() && !call.has(behaviour::UNKNOWN_MEMBERS_ARE_DISTINCT) {
         return Ok(call.unknown());
@@ -69,7 +81,7 @@ fn first_set_where(call: &Call, is_in_others: bool) -> Outcome {
     let mut members: Vec<_> = sets[0].members().cloned().collect();
     for other in &sets[1..] {
         let other = Seen::of(other.members());
-        members.retain(|member| (!member.has_unknown() && other.has(member)) == is_in_others);
+        members.retain(|member| passes(&other, member));
     }
     Ok(Value::set(call.element(), members))
 }
@@ -128,7 +140,9 @@ fn setproduct(call: &Call) -> Outcome {
     Limit::ValueSize.check(rows.saturating_mul(factors.len() + 1))?;
 
     let mut columns = Vec::new();
-    for (factor, ty) in factors.iter().zip(&types).filter(|_| rows > 0) {
+    // With no rows, no member is converted, and so none fails.
+    let used = if rows > 0 { &factors[..] } else { &[] };
+    for (factor, ty) in used.iter().zip(&types) {
         columns.push(
             factor
                 .members()

@@ -142,9 +142,10 @@ fn trim(call: &Call) -> Outcome {
 /// Whether the first argument starts with the second; `None` if that depends on an opaque part.
 fn has_prefix(call: &Call) -> Option<bool> {
     let (text, prefix) = (call.text(0), call.text(1));
-    match text.starts_with(prefix) {
-        true => Some(true),
-        false => (!symbol::could_start_with(text, prefix)).then_some(false),
+    if text.starts_with(prefix) {
+        Some(true)
+    } else {
+        (!symbol::could_start_with(text, prefix)).then_some(false)
     }
 }
 
@@ -153,9 +154,10 @@ fn has_suffix(call: &Call) -> Option<bool> {
     let (end, wanted_end) = (symbol::known_suffix(text), symbol::known_suffix(suffix));
     let could = (symbol::has_symbol(text) && wanted_end.ends_with(end))
         || (symbol::has_symbol(suffix) && end.ends_with(wanted_end));
-    match text.ends_with(suffix) {
-        true => Some(true),
-        false => (!could).then_some(false),
+    if text.ends_with(suffix) {
+        Some(true)
+    } else {
+        (!could).then_some(false)
     }
 }
 

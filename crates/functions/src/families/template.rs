@@ -25,9 +25,10 @@ fn templatefile(call: &Call) -> Outcome {
     let result = with_text(call, |text| {
         rendered(call, text, Some(&clean(call.text(0))))
     })?;
-    match result.is_null() && call.has(behaviour::TEMPLATEFILE_REJECTS_NULL) {
-        true => Err(Failure::call("the template gives null")),
-        false => Ok(result),
+    if result.is_null() && call.has(behaviour::TEMPLATEFILE_REJECTS_NULL) {
+        Err(Failure::call("the template gives null"))
+    } else {
+        Ok(result)
     }
 }
 

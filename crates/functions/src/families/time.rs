@@ -42,13 +42,18 @@ fn plantimestamp(call: &Call) -> Outcome {
 }
 
 fn formatdate(call: &Call) -> Outcome {
-    timestamp(call, 1, Syntax::Strict)?.format(call.text(0)).map(Value::from).map_err(|part| {
-        Failure::argument(0, match part.starts_with('\'') {
-            true => "a quote is never closed".into(),
-            false if call.is_secret => "it has letters that stand for no part of a date".into(),
-            false => format!("\"{part:.20}\" stands for no part of a date; put literal letters in single quotes"),
-        })
-    })
+    let part = match timestamp(call, 1, Syntax::Strict)?.format(call.text(0)) {
+        Ok(text) => return Ok(text.into()),
+        Err(part) => part,
+    };
+    let reason = if part.starts_with('\'') {
+        "a quote is never closed".into()
+    } else if call.is_secret {
+        "it has letters that stand for no part of a date".into()
+    } else {
+        format!("\"{part:.20}\" stands for no part of a date; put literal letters in single quotes")
+    };
+    Err(Failure::argument(0, reason))
 }
 
 fn timeadd(call: &Call) -> Outcome {

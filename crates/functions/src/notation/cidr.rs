@@ -80,7 +80,10 @@ impl fmt::Display for Prefix {
 }
 
 fn decimal(digits: &str) -> Option<u8> {
-    digits.parse().ok().filter(|_| !digits.starts_with('+'))
+    if digits.starts_with('+') {
+        return None;
+    }
+    digits.parse().ok()
 }
 
 fn without_leading_zeros(group: &str) -> String {

@@ -1,14 +1,15 @@
 //! Comma-separated values, as RFC 4180 has them. Blank lines are skipped.
 
-/// Fails with a description that names the line.
-pub fn records(text: &str) -> Result<Vec<Vec<String>>, String> {
+use crate::error::{Failure, Outcome};
+
+pub fn records(text: &str) -> Outcome<Vec<Vec<String>>> {
     let text = text
         .strip_suffix('\r')
         .unwrap_or(text)
         .replace("\r\n", "\n");
     let fault = |rest: &str, what: &str| {
         let line = text[..text.len() - rest.len()].matches('\n').count() + 1;
-        format!("line {line} {what}")
+        Failure::call(format!("line {line} {what}"))
     };
     let mut records: Vec<Vec<String>> = Vec::new();
     let mut rest = text.trim_start_matches('\n');

@@ -41,10 +41,10 @@ struct Line {
 impl Line {
     /// A key whose value goes on to further lines is not aligned with its neighbours.
     fn aligned_width(&self) -> Option<usize> {
-        self.key
-            .as_ref()
-            .filter(|_| self.opens == 0)
-            .map(|key| key.chars().count())
+        if self.opens != 0 {
+            return None;
+        }
+        Some(self.key.as_ref()?.chars().count())
     }
 }
 
@@ -124,7 +124,9 @@ impl Writer {
                 while closes > 0
                     && let Some(open) = levels.pop()
                 {
-                    levels.extend((open > closes).then_some(open - closes));
+                    if open > closes {
+                        levels.push(open - closes);
+                    }
                     closes -= open;
                 }
                 out += &"  ".repeat(levels.len());
@@ -133,7 +135,9 @@ impl Writer {
                     _ = write!(out, "{key}{padding} = ");
                 }
                 _ = writeln!(out, "{}", line.text);
-                levels.extend((line.opens > 0).then_some(line.opens));
+                if line.opens > 0 {
+                    levels.push(line.opens);
+                }
                 Limit::StringBytes.check(out.len())?;
             }
         }

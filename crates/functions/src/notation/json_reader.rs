@@ -7,7 +7,7 @@ use crate::Limit;
 use crate::error::{Failure, Outcome};
 
 pub fn from_json(text: &str, engine: Engine) -> Outcome {
-    let mut reader = Reader {
+    let mut reader = JsonReader {
         text,
         rest: text,
         engine,
@@ -23,14 +23,14 @@ pub fn from_json(text: &str, engine: Engine) -> Outcome {
     }
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     text: &'a str,
     rest: &'a str,
     engine: Engine,
     values: usize,
 }
 
-impl Reader<'_> {
+impl JsonReader<'_> {
     fn expected(&self, what: &str) -> Failure {
         let read = &self.text[..self.text.len() - self.rest.len()];
         let line = read.matches('\n').count() + 1;
@@ -61,23 +61,23 @@ impl Reader<'_> {
         Limit::ValueSize.check(self.values)?;
         Limit::DocumentNesting.check(depth)?;
         self.skip_space();
-        Ok(match () {
-            _ if self.eat("null") => Value::NULL,
-            _ if self.eat("true") => true.into(),
-            _ if self.eat("false") => false.into(),
-            _ if self.rest.starts_with('"') => self.string()?.into(),
-            _ if self.eat("[") => {
-                Value::tuple(self.sequence("]", |reader| reader.value(depth + 1))?)
-            }
-            _ if self.eat("{") => {
-                let entries = self.sequence("}", |reader| reader.entry(depth + 1))?;
-                self.object(entries)?
-            }
-            _ => {
-                let number = Value::from(self.number().ok_or_else(|| self.expected("a value"))?);
-                self.values += number.size() as usize - 1;
-                number
-            }
+        Ok(if self.eat("null") {
+            Value::NULL
+        } else if self.eat("true") {
+            true.into()
+        } else if self.eat("false") {
+            false.into()
+        } else if self.rest.starts_with('"') {
+            self.string()?.into()
+        } else if self.eat("[") {
+            Value::tuple(self.sequence("]", |reader| reader.value(depth + 1))?)
+        } else if self.eat("{") {
+            let entries = self.sequence("}", |reader| reader.entry(depth + 1))?;
+            self.object(entries)?
+        } else {
+            let number = Value::from(self.number().ok_or_else(|| self.expected("a value"))?);
+            self.values += number.size() as usize - 1;
+            number
         })
     }
 
@@ -120,11 +120,12 @@ impl Reader<'_> {
             member.ty() == ty
                 || (is_lenient && foreknown_value::convert(member, ty, self.engine).is_ok())
         };
-        match entries.iter().all(fits) {
-            true => Ok(object),
-            false => Err(Failure::call(
+        if entries.iter().all(fits) {
+            Ok(object)
+        } else {
+            Err(Failure::call(
                 "the JSON repeats a key with a value of another type",
-            )),
+            ))
         }
     }
 
@@ -175,10 +176,10 @@ impl Reader<'_> {
     fn escape(&mut self, out: &mut String) -> Option<()> {
         let mut units = Vec::new();
         while self.eat("\\u") {
-            let (digits, rest) = self
-                .rest
-                .split_at_checked(4)
-                .filter(|_| !self.rest.starts_with('+'))?;
+            let (digits, rest) = self.rest.split_at_checked(4)?;
+            if digits.starts_with('+') {
+                return None;
+            }
             units.push(u16::from_str_radix(digits, 16).ok()?);
             self.rest = rest;
         }

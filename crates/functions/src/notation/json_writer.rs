@@ -17,9 +17,10 @@ pub fn to_json(value: &Value) -> Outcome<String> {
 
 /// A number in full, which the engine would do however long it took.
 pub fn digits(number: &Number) -> Outcome<String> {
-    match number.is_printable() {
-        true => Ok(number.to_string()),
-        false => Err(Limit::NumberDigits.into()),
+    if number.is_printable() {
+        Ok(number.to_string())
+    } else {
+        Err(Limit::NumberDigits.into())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Paths with forward slashes, as text, and the patterns of `fileset`.
 
+use foreknown_base::{Engine, behaviour};
+
 /// The shortest path that means the same: no `.`, no empty segment, and `..` only at the start.
 pub fn clean(path: &str) -> String {
     let is_absolute = path.starts_with('/');
@@ -32,7 +34,8 @@ pub fn folder_name(path: &str) -> String {
 }
 
 /// A regular expression for the paths that `glob` matches; `None` if a bracket or brace is unclosed.
-pub fn glob_to_pattern(glob: &str, is_newer_syntax: bool) -> Option<String> {
+pub fn glob_to_pattern(glob: &str, engine: Engine) -> Option<String> {
+    let is_newer_syntax = engine.has(behaviour::NEWER_GLOB_SYNTAX);
     let literal = |c: char| format!(r"\x{{{:x}}}", c as u32);
     let mut out = String::from("(?s)^(?:");
     let mut open_braces = 0;

@@ -30,9 +30,9 @@ pub struct Timestamp {
     offset_minutes: i64,
 }
 
-struct Reader<'a>(&'a str);
+struct TimeScanner<'a>(&'a str);
 
-impl<'a> Reader<'a> {
+impl<'a> TimeScanner<'a> {
     fn digits(&mut self, most: usize) -> &'a str {
         let count = self
             .0
@@ -95,7 +95,7 @@ impl Timestamp {
     pub fn parse(text: &str, syntax: Syntax) -> Option<Timestamp> {
         let is_yaml = syntax == Syntax::Yaml;
         let fewest = if is_yaml { 1 } else { 2 };
-        let mut reader = Reader(text);
+        let mut reader = TimeScanner(text);
         let year = reader.field(4, 4, 9999)?;
         let month = reader.after('-')?.field(fewest, 2, 12)?;
         let day = reader.after('-')?.field(fewest, 2, 31)?;
@@ -230,7 +230,7 @@ fn date_of(days: i64) -> (i64, i64, i64) {
 
 /// In nanoseconds, of which the engine holds 64 bits.
 pub fn parse_duration(text: &str) -> Option<i64> {
-    let mut reader = Reader(text);
+    let mut reader = TimeScanner(text);
     let sign = if reader.eat('-') { -1 } else { 1 };
     if sign == 1 {
         reader.eat('+');

@@ -128,23 +128,34 @@ impl<'a> Verb<'a> {
         }
     }
 
-    fn sign(&self, is_negative: bool) -> &'static str {
-        match () {
-            _ if is_negative => "-",
-            _ if self.has('+') => "+",
-            _ if self.has(' ') => " ",
-            _ => "",
+    fn sign(&self, number: &Number) -> &'static str {
+        if number.is_negative() {
+            return "-";
+        }
+        self.positive_sign()
+    }
+
+    fn positive_sign(&self) -> &'static str {
+        if self.has('+') {
+            "+"
+        } else if self.has(' ') {
+            " "
+        } else {
+            ""
         }
     }
 
-    fn padded_number(&self, prefix: &str, digits: &str, with_zeros: bool) -> String {
+    fn padded_with_zeros(&self, prefix: &str, digits: &str) -> String {
         let missing = self.width.saturating_sub(prefix.len() + digits.len());
-        let padding = if with_zeros { "0" } else { " " }.repeat(missing);
-        match () {
-            _ if with_zeros => [prefix, &padding, digits].concat(),
-            _ if self.has('-') => [prefix, digits, &padding].concat(),
-            _ => [&padding, prefix, digits].concat(),
+        [prefix, &"0".repeat(missing), digits].concat()
+    }
+
+    fn padded_with_spaces(&self, prefix: &str, digits: &str) -> String {
+        let padding = " ".repeat(self.width.saturating_sub(prefix.len() + digits.len()));
+        if self.has('-') {
+            return [prefix, digits, &padding].concat();
         }
+        [&padding, prefix, digits].concat()
     }
 
     fn integer(&self, number: &Number) -> Outcome<String> {
@@ -165,12 +176,14 @@ impl<'a> Verb<'a> {
         let digits = integer.magnitude().to_str_radix(base);
         let digits = "0".repeat(fewest_digits.saturating_sub(digits.len())) + &digits;
         let prefix = [
-            self.sign(number.is_negative()),
+            self.sign(number),
             if self.has('#') { base_mark } else { "" },
         ]
         .concat();
-        let with_zeros = self.has('0') && !self.has('-') && self.precision.is_none();
-        Ok(self.cased(self.padded_number(&prefix, &digits, with_zeros)))
+        if self.has('0') && !self.has('-') && self.precision.is_none() {
+            return Ok(self.cased(self.padded_with_zeros(&prefix, &digits)));
+        }
+        Ok(self.cased(self.padded_with_spaces(&prefix, &digits)))
     }
 
     fn fraction(&self, number: &Number) -> Outcome<String> {
@@ -186,14 +199,17 @@ impl<'a> Verb<'a> {
             } else {
                 &text[..1]
             };
-            return Ok(self.padded_number(sign, "Inf", false));
+            return Ok(self.padded_with_spaces(sign, "Inf"));
         }
-
-        Ok(self.cased(self.padded_number(
-            self.sign(text.starts_with('-')),
-            text.trim_start_matches('-'),
-            self.has('0'),
-        )))
+        // Negative zero has its sign too.
+        let (sign, digits) = match text.strip_prefix('-') {
+            Some(digits) => ("-", digits),
+            None => (self.positive_sign(), &*text),
+        };
+        if self.has('0') {
+            return Ok(self.cased(self.padded_with_zeros(sign, digits)));
+        }
+        Ok(self.cased(self.padded_with_spaces(sign, digits)))
     }
 
     fn cased(&self, text: String) -> String {

@@ -30,7 +30,7 @@ pub fn from_yaml(text: &str, engine: Engine, charge: &dyn Fn(usize) -> Outcome<(
 
 fn read(text: &str, engine: Engine) -> Outcome {
     let is_cut_short = !text.trim_end_matches(' ').ends_with(['\n', '\r']);
-    let mut reader = Reader {
+    let mut reader = YamlReader {
         parser: Parser::new_from_str(text),
         unbroken_end: is_cut_short.then(|| text.chars().count()),
         engine,
@@ -41,7 +41,7 @@ fn read(text: &str, engine: Engine) -> Outcome {
     reader.document()
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     /// Where the text ends, if not with a line break.
     unbroken_end: Option<usize>,
@@ -53,7 +53,7 @@ struct Reader<'a> {
     values: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> YamlReader<'a> {
     fn next(&mut self) -> Outcome<Event<'a>> {
         match self.parser.next_event() {
             None => Ok(Event::StreamEnd),
@@ -117,8 +117,9 @@ impl<'a> Reader<'a> {
         };
         self.values += 1;
         Limit::ValueSize.check(self.values)?;
-        self.anchors
-            .extend((anchor != 0).then(|| (anchor, value.clone())));
+        if anchor != 0 {
+            self.anchors.insert(anchor, value.clone());
+        }
         Ok(value)
     }
 

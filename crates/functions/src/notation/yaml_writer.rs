@@ -143,7 +143,10 @@ impl Writer {
         for (at, c) in text.char_indices() {
             let is_inner_space =
                 c == ' ' && at > 0 && at + 1 < text.len() && !text[..at].ends_with(' ');
-            if let Some(indent) = fold_to.filter(|_| is_inner_space && self.column > WIDTH) {
+            if let Some(indent) = fold_to
+                && is_inner_space
+                && self.column > WIDTH
+            {
                 self.line(indent);
                 self.push(if text[at + 1..].starts_with(' ') {
                     "\\"

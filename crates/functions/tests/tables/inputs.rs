@@ -47,12 +47,11 @@ pub fn value(expr: &Expr, engine: Engine) -> Result<Value, Failure> {
         }
         ExprKind::Binary(binary) => {
             let equal = value(&binary.left, engine)?.equals(&value(&binary.right, engine)?, engine);
-            match equal
-                .as_bool()
-                .filter(|_| binary.operator == BinaryOperator::NotEqual)
-            {
-                Some(truth) => Value::bool(!truth).with_marks(equal.marks()),
-                None => equal,
+            match equal.as_bool() {
+                Some(truth) if binary.operator == BinaryOperator::NotEqual => {
+                    Value::bool(!truth).with_marks(equal.marks())
+                }
+                _ => equal,
             }
         }
         ExprKind::Call(call) if &*call.name.text == "ephemeral" => all(&call.arguments)?

@@ -74,7 +74,9 @@ fn check(folder: &str) {
                 wrong += &format!("\n    {engine} gives {given} and not {wanted}");
             }
         }
-        faults.extend((!wrong.is_empty()).then(|| format!("{}{wrong}", row.call)));
+        if !wrong.is_empty() {
+            faults.push(format!("{}{wrong}", row.call));
+        }
     }
     assert!(
         faults.is_empty(),

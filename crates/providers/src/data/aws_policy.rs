@@ -196,9 +196,10 @@ fn conditions(blocks: &[Value]) -> Option<Json> {
 }
 
 fn object(entries: Map<String, Json>) -> Json {
-    match entries.is_empty() {
-        true => Json::Null,
-        false => entries.into(),
+    if entries.is_empty() {
+        Json::Null
+    } else {
+        entries.into()
     }
 }
 

@@ -82,7 +82,9 @@ impl Instance<'_> {
             if let Some((_, answer)) = attributes.iter().find(|(answered, _)| *answered == &**name)
             {
                 *value = answer.clone().with_marks(value.marks());
-                usual.extend(is_usual.then(|| name.clone()));
+                if is_usual {
+                    usual.push(name.clone());
+                }
             }
         }
         Answer {

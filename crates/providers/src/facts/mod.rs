@@ -139,9 +139,12 @@ impl Field {
             Shape::Set(member) => (Nesting::Set, member.attributes()),
             _ => (Nesting::Single, None),
         };
-        let Some(attributes) = attributes.filter(|_| about.is_settable()) else {
-            about.form = Form::Plain(shape);
-            return Field { about, body: None };
+        let attributes = match attributes {
+            Some(attributes) if about.is_settable() => attributes,
+            _ => {
+                about.form = Form::Plain(shape);
+                return Field { about, body: None };
+            }
         };
         let fields = attributes.iter().map(|(name, shape)| {
             let about = About {

@@ -14,7 +14,7 @@ use crate::search::Search;
 use crate::trail::Trail;
 
 /// A call, in the user's own files, of a published module.
-pub(super) struct Call<'a> {
+pub(super) struct PublishedCall<'a> {
     block: Block<'a>,
     usage: &'a ModuleUse,
     remote: Remote,
@@ -22,7 +22,7 @@ pub(super) struct Call<'a> {
 }
 
 /// The failing module first.
-pub(super) fn calls<'a>(trail: &Trail<'a>) -> Vec<Call<'a>> {
+pub(super) fn calls<'a>(trail: &Trail<'a>) -> Vec<PublishedCall<'a>> {
     let sites = trail
         .problem
         .site
@@ -51,7 +51,7 @@ pub(super) fn calls<'a>(trail: &Trail<'a>) -> Vec<Call<'a>> {
             return None;
         };
         let current = Version::from_tag(usage.version.as_ref().or(remote.reference.as_ref())?)?;
-        Some(Call {
+        Some(PublishedCall {
             block,
             usage,
             remote,
@@ -61,7 +61,7 @@ pub(super) fn calls<'a>(trail: &Trail<'a>) -> Vec<Call<'a>> {
     calls.collect()
 }
 
-impl Call<'_> {
+impl PublishedCall<'_> {
     pub fn upgrade(&self, search: &mut Search, baseline: Baseline) -> Option<Upgrade> {
         let release = self.nearest(search, baseline, "mends it", &|after| {
             outcome(baseline, after)

@@ -46,8 +46,9 @@ pub(super) fn convert(value: &Value, to: &Type, engine: Engine) -> Changed {
 
 /// A set with unknown parts has no order or length yet. The engine keeps the set's element type here.
 fn unordered(set: &Value, to: &Type) -> Result<Value, ConvertError> {
-    let Some(element) = set.ty().element().filter(|_| can_convert(set.ty(), to)) else {
-        return Err(ConvertError::mismatch(set.ty(), to));
+    let element = match set.ty().element() {
+        Some(element) if can_convert(set.ty(), to) => element,
+        _ => return Err(ConvertError::mismatch(set.ty(), to)),
     };
     let doubt = match set.marks().sample_name() {
         Some(name) if !set.has_undetermined() => Doubt::UnknownIf(name.clone()),
@@ -107,9 +108,10 @@ fn to_collection(value: &Value, to: &Type, wanted: &Type, engine: Engine) -> Cha
         };
         return Ok(Some(rebuilt(value, to, element, Vec::new())));
     }
-    let inferred = match is_structure && wanted.is_dynamic() {
-        true => Some(inferred_element(value, to)?),
-        false => None,
+    let inferred = if is_structure && wanted.is_dynamic() {
+        Some(inferred_element(value, to)?)
+    } else {
+        None
     };
     let wanted = inferred.as_ref().unwrap_or(wanted);
     let members = each_changed(value, |_, member| changed(member, wanted, engine))?;
@@ -117,17 +119,13 @@ fn to_collection(value: &Value, to: &Type, wanted: &Type, engine: Engine) -> Cha
         return Ok(None);
     }
     let mut members = members.unwrap_or_else(|| value.members().cloned().collect());
-    let element = match wanted.has_dynamic() {
-        true => settle(value, to, wanted, &mut members, engine)?,
-        false
-            if members
-                .iter()
-                .any(|member| member.is_unknown() && !is_exactly(member.ty(), wanted))
-                && !value.hides_its_type() =>
-        {
-            return Err(ConvertError::mixed(to));
-        }
-        false => wanted.without_optional(),
+    let is_stray = |member: &Value| member.is_unknown() && !is_exactly(member.ty(), wanted);
+    let element = if wanted.has_dynamic() {
+        settle(value, to, wanted, &mut members, engine)?
+    } else if members.iter().any(is_stray) && !value.hides_its_type() {
+        return Err(ConvertError::mixed(to));
+    } else {
+        wanted.without_optional()
     };
     let keeps_marks = matches!(
         (value.view(), to),
@@ -203,10 +201,10 @@ fn settle(
         _ => false,
     };
     if value.hides_its_type() {
-        let common = unify(members.iter().map(Value::ty)).filter(|_| !wanted.is_dynamic());
-        let common = common
-            .as_ref()
-            .map_or_else(|| wanted.without_optional(), loosened);
+        let common = match unify(members.iter().map(Value::ty)) {
+            Some(common) if !wanted.is_dynamic() => loosened(&common),
+            _ => wanted.without_optional(),
+        };
         convert_in_place(value, members, &common, engine)?;
         return Ok(common);
     }

@@ -74,6 +74,7 @@ fn convert_pending(
         return Ok(Value::pending(pending.doubt.clone(), ty, kept, None));
     }
     let length = match from {
+        _ if !ty.is_collection() => None,
         Type::Tuple(elements) => Some((elements.len(), Some(elements.len()))),
         Type::Object(object) => Some((object.attributes().len(), Some(object.attributes().len()))),
         _ => (from.is_collection()).then(|| {
@@ -83,7 +84,7 @@ fn convert_pending(
             )
         }),
     };
-    let refinements = match length.filter(|_| ty.is_collection()) {
+    let refinements = match length {
         Some((least, most)) => {
             // Members that turn out equal become one.
             let least = if matches!(ty, Type::Set(_)) {

@@ -48,9 +48,10 @@ fn unify_distinct(types: &[&Type]) -> Option<Type> {
     let typed = || types.iter().copied().filter(|ty| !ty.is_dynamic());
     let first = typed().next()?;
     if !first.is_primitive() && typed().all(|ty| discriminant(ty) == discriminant(first)) {
-        return match typed().count() < types.len() {
-            true => Some(Type::Dynamic),
-            false => unify_one_kind(types),
+        return if typed().count() < types.len() {
+            Some(Type::Dynamic)
+        } else {
+            unify_one_kind(types)
         };
     }
     let has = |test: fn(&Type) -> bool| typed().any(test);

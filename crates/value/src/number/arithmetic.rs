@@ -5,6 +5,12 @@
 use super::float::Float;
 use super::{LITERAL_BITS, Number, Repr};
 
+enum Rounding {
+    TowardsZero,
+    Down,
+    Up,
+}
+
 impl Number {
     pub fn checked_add(&self, other: &Number) -> Option<Number> {
         let precision = self.precision().max(other.precision());
@@ -79,24 +85,29 @@ impl Number {
 
     /// Towards zero. This, `floor` and `ceil` keep infinities and never give negative zero.
     pub fn truncated(&self) -> Number {
-        self.to_whole(false)
+        self.to_whole(Rounding::TowardsZero)
     }
 
     pub fn floor(&self) -> Number {
-        self.to_whole(self.is_negative())
+        self.to_whole(Rounding::Down)
     }
 
     pub fn ceil(&self) -> Number {
-        self.to_whole(!self.is_negative())
+        self.to_whole(Rounding::Up)
     }
 
-    fn to_whole(&self, away_from_zero: bool) -> Number {
+    fn to_whole(&self, rounding: Rounding) -> Number {
         if self.is_zero() {
             return self.abs();
         }
         if self.is_integer() || self.is_infinite() {
             return self.clone();
         }
+        let away_from_zero = match rounding {
+            Rounding::TowardsZero => false,
+            Rounding::Down => self.is_negative(),
+            Rounding::Up => !self.is_negative(),
+        };
         let size = self.float().whole_magnitude() + u32::from(away_from_zero);
         let negative = self.is_negative() && size.bits() > 0;
         Float::rounded(negative, size, 0, self.precision()).into()

@@ -25,6 +25,10 @@ pub(super) enum Magnitude {
 
 use Magnitude::{Finite, Infinite, Zero};
 
+/// The two values of the sign bit.
+pub(super) const NEGATIVE: bool = true;
+pub(super) const POSITIVE: bool = false;
+
 impl Float {
     pub fn zero(negative: bool, precision: u32) -> Float {
         Float {
@@ -213,7 +217,7 @@ impl Float {
                     _ if self.negative == other.negative => {
                         Float::rounded(self.negative, a + b, least, precision)
                     }
-                    Ordering::Equal => Float::zero(false, precision),
+                    Ordering::Equal => Float::zero(POSITIVE, precision),
                     Ordering::Greater => Float::rounded(self.negative, a - b, least, precision),
                     Ordering::Less => Float::rounded(other.negative, b - a, least, precision),
                 }

@@ -16,7 +16,7 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use decimal::Notation;
-use float::{Float, Magnitude};
+use float::{Float, Magnitude, NEGATIVE, POSITIVE};
 use num_bigint::{BigInt, BigUint, Sign};
 
 const LITERAL_BITS: u32 = 512;
@@ -41,11 +41,11 @@ impl Number {
     pub const MAX_PRINTED_EXPONENT: i64 = 40_000;
 
     pub fn infinity() -> Number {
-        Float::infinite(false, INTEGER_BITS).into()
+        Float::infinite(POSITIVE, INTEGER_BITS).into()
     }
 
     pub fn negative_infinity() -> Number {
-        Float::infinite(true, INTEGER_BITS).into()
+        Float::infinite(NEGATIVE, INTEGER_BITS).into()
     }
 
     /// `None` for NaN, which the engine does not have.

@@ -85,6 +85,10 @@ impl Class {
         self.0.extend(other.0);
     }
 
+    pub fn negated_if(self, is_negated: bool) -> Class {
+        if is_negated { self.negated() } else { self }
+    }
+
     pub fn negated(mut self) -> Class {
         self.0.sort();
         let mut gaps = Vec::new();

@@ -14,7 +14,7 @@ impl Translator<'_> {
         let mut negated = letter.is_ascii_uppercase();
         if let Some(class) = Class::perl(letter.to_ascii_lowercase()) {
             self.next();
-            return Ok(Some(self.cased(class, negated)));
+            return Ok(Some(self.cased(class).negated_if(negated)));
         }
         if !self.eat("p") && !self.eat("P") {
             return Ok(None);
@@ -34,7 +34,7 @@ impl Translator<'_> {
             .and_then(|(name, rest)| Some((Class::unicode(name)?, rest)))
             .ok_or(Invalid("\\p names no Unicode category or script"))?;
         self.rest = rest;
-        Ok(Some(self.cased(class, negated)))
+        Ok(Some(self.cased(class).negated_if(negated)))
     }
 
     pub(super) fn escaped_character(&mut self) -> Result<u32, PatternError> {
@@ -91,7 +91,7 @@ impl Translator<'_> {
             let class = Class::posix(name.strip_prefix('^').unwrap_or(name))
                 .ok_or(Invalid("\"[:\" is not followed by the name of a class"))?;
             self.rest = rest;
-            return Ok(self.cased(class, name.starts_with('^')));
+            return Ok(self.cased(class).negated_if(name.starts_with('^')));
         }
         let start = self.rest;
         if self.eat("\\")
@@ -110,7 +110,7 @@ impl Translator<'_> {
         if high < low {
             return Err(Invalid("a range of characters runs backwards"));
         }
-        Ok(self.cased(Class::range(low, high), false))
+        Ok(self.cased(Class::range(low, high)))
     }
 
     fn bracketed_character(&mut self) -> Result<u32, PatternError> {

@@ -181,17 +181,15 @@ impl Translator<'_> {
     }
 
     fn literal(&mut self, code: u32) {
-        self.class(self.cased(Class::range(code, code), false));
+        self.class(self.cased(Class::range(code, code)));
     }
 
-    /// Case is ignored before a class is negated.
-    fn cased(&self, class: Class, negated: bool) -> Class {
-        let class = if self.flags.ignore_case {
-            class.ignoring_case()
-        } else {
-            class
-        };
-        if negated { class.negated() } else { class }
+    /// A class is negated only after this.
+    fn cased(&self, class: Class) -> Class {
+        if self.flags.ignore_case {
+            return class.ignoring_case();
+        }
+        class
     }
 
     /// A brace that does not start `{n}`, `{n,}` or `{n,m}` is an ordinary character.
