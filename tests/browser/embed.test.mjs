@@ -215,7 +215,7 @@ test("both snippets of the Embed dialog work, and the element's code shows witho
   assert.equal(await still.locator("pre").innerText(), text);
 
   const listen = "<script>addEventListener('message', ({ data }) => (window.told = data))</script>";
-  const framing = await host(context, frame.replace("embed.html", "embed.html?theme=dark&src=/bait&mirror=/bait"), { head: listen });
+  const framing = await host(context, frame.replace("embed.html", "embed.html?theme=dark&src=/bait"), { head: listen });
   const inside = framing.frameLocator("iframe");
   await inside.locator('.app[data-theme="dark"] .verdict[data-verdict="fails"]').waitFor();
   await framing.waitForFunction(() => window.told?.type === "foreknown:height" && window.told.height > 200);

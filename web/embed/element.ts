@@ -109,7 +109,9 @@ class PlaygroundElement extends HTMLElement {
       await drawn(stage);
       if (turn !== this.#turn) return;
       stage.classList.remove("starting");
-      this.#plainCode.remove();
+      // Under the reason why it could not be opened, the reader still has the code.
+      if (stage.querySelector('.verdict[data-verdict="unopened"]')) this.#shadow.append(this.#plainCode);
+      else this.#plainCode.remove();
     } catch (error) {
       if (turn === this.#turn) this.#fail(error);
     }

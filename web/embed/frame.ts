@@ -1,8 +1,11 @@
 // `embed.html?readonly&theme=dark&show=FILE#LINK`, the page for an iframe.
 import "./element";
 
-/** Never `src` or `mirror`: an address must not be able to make this page contact a host. */
-const PARAMETERS = ["readonly", "theme", "show"];
+/**
+ * An address that someone is sent must not make this page contact a host. So there is no `src`, and
+ * `mirror` counts only in a frame, whose parent could contact that host itself.
+ */
+const PARAMETERS = ["readonly", "theme", "show", ...(parent === window ? [] : ["mirror"])];
 
 const element = document.createElement("foreknown-playground");
 const query = new URLSearchParams(location.search);
@@ -10,11 +13,9 @@ for (const name of PARAMETERS) {
   const value = query.get(name);
   if (value !== null) element.setAttribute(name, value);
 }
-// With no link, it starts empty.
-element.append(document.createElement("pre"));
 // The iframe has its own `loading`.
 element.setAttribute("loading", "eager");
-const followLink = () => element.setAttribute("link", location.hash.slice(1));
+const followLink = () => element.setAttribute("link", location.hash || "#");
 followLink();
 addEventListener("hashchange", followLink);
 document.querySelector("main")?.append(element);

@@ -91,6 +91,14 @@ impl Analyzer {
         analysis
     }
 
+    /// Runs `work` as on another machine, where only a workspace's own files can be read.
+    pub(crate) fn without_host<T>(&mut self, work: impl FnOnce(&mut Analyzer) -> T) -> T {
+        let host = self.session.files.take();
+        let result = work(self);
+        self.session.files = host;
+        result
+    }
+
     fn analyze_once(&mut self, workspace: &Workspace, options: Options) -> Analysis {
         self.session.shows_secrets = options.show_sensitive;
         let (plan, note) = engine::plan(&mut self.session, workspace, options);

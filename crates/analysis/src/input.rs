@@ -71,10 +71,11 @@ impl Input {
     }
 
     pub fn from_folder(folder: Folder, root: Option<&str>) -> Result<Input, InputError> {
-        let workspace = match root {
+        let mut workspace = match root {
             Some(root) => folder.open_at(root)?,
             None => folder.open()?,
         };
+        foreknown_exchange::zip::restore_settings(&mut workspace);
         let mut notes = Vec::from_iter(skipped(&workspace));
         if root.is_none() {
             notes.extend(guessed_root(&workspace));

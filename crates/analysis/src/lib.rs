@@ -36,5 +36,5 @@ pub use contract::contract;
 pub use foreknown_exchange::paste;
 pub use foreknown_plan::files::{Content, Files, Listing};
 pub use input::{Input, InputError};
-pub use minimise::{Minimised, minimise};
-pub use share::{Shareable, share, share_unanalysed};
+pub use minimise::{MinimiseError, Minimised, minimise};
+pub use share::{Export, ExportWarning, Shareable, Zip, share, share_unanalysed};

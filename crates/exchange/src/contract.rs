@@ -1,7 +1,7 @@
 //! A contract as a table for a README, and its comparison with one that was recorded.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
 use foreknown_report::{CONTRACT_VERSION, Contract, ContractFailure, ContractRow, MustBeKnown};
 
@@ -11,26 +11,16 @@ const MARKER: &str = "<!-- foreknown contract, format 1 -->";
 const END_MARKER: &str = "<!-- end of foreknown contract -->";
 
 /// Why a text is no recorded contract.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ContractError {
+    #[error("its JSON is no contract: {0}")]
     Json(serde_json::Error),
+    #[error("it is not a contract in format {CONTRACT_VERSION}")]
     Version,
+    #[error("it holds no contract: no line is {MARKER}")]
     NoTable,
 }
-
-impl fmt::Display for ContractError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            ContractError::Json(error) => write!(f, "its JSON is no contract: {error}"),
-            ContractError::Version => {
-                write!(f, "it is not a contract in format {CONTRACT_VERSION}")
-            }
-            ContractError::NoTable => write!(f, "it holds no contract: no line is {MARKER}"),
-        }
-    }
-}
-
-impl std::error::Error for ContractError {}
 
 pub fn to_markdown(contract: &Contract) -> String {
     let releases: Vec<String> = contract

@@ -3,7 +3,12 @@
 //! Nothing here evaluates, and nothing leaves secrets out: give it what `foreknown_analysis::share` returns.
 
 pub mod contract;
+pub mod copied_report;
+mod escape;
 pub mod link;
 pub mod paste;
+mod quotation;
 pub mod render;
+mod settings;
 pub mod text;
+pub mod zip;

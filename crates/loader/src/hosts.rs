@@ -42,6 +42,15 @@ impl Hosts {
         }
     }
 
+    /// The base that [`Hosts::under`] would make these from.
+    pub fn mirror(&self) -> Option<&str> {
+        let base = self.gitlab.strip_suffix("/gitlab")?;
+        if *self != Hosts::under(base) {
+            return None;
+        }
+        Some(base)
+    }
+
     /// Each scheme and host once, for a content security policy.
     pub fn origins(&self) -> Vec<String> {
         let origin =

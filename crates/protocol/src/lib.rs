@@ -51,7 +51,7 @@ pub enum Question {
     OpenLink(String),
     /// [`Sharing`], for the page at this address.
     Share { page: String, selection: Selection },
-    /// [`ByteBuf`].
+    /// [`Zipped`].
     Zip(Selection),
     /// [`ByteBuf`]: a zip for the user to keep, with nothing left out.
     Backup { with_report: bool },
@@ -147,8 +147,8 @@ pub struct Pasted {
 #[derive(Serialize, Deserialize)]
 pub struct Sharing {
     /// The link, or why there is none.
-    pub link: Result<String, String>,
-    pub markdown: Option<String>,
+    pub link: Result<Export, String>,
+    pub copied_report: Option<Export>,
     /// What the link holds.
     pub workspace: Workspace,
     pub files: Vec<String>,
@@ -157,4 +157,20 @@ pub struct Sharing {
     /// Whether the finding is still there; `None` without a report.
     pub reproduces: Option<bool>,
     pub selection: Selection,
+}
+
+/// A text to hand on.
+#[derive(Serialize, Deserialize)]
+pub struct Export {
+    pub text: String,
+    /// What its sender should know first, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Zipped {
+    pub bytes: ByteBuf,
+    /// The names that were given a value, so that the real engine can plan it.
+    pub made_up: Vec<String>,
+    pub warnings: Vec<String>,
 }

@@ -18,6 +18,8 @@ pub enum Skipped {
     OuterLink,
     /// A part of a module's repository that was neither supplied nor copied.
     NotGiven,
+    /// It did not survive the way through a link or a copied report.
+    Lost,
 }
 
 /// A clause that can follow "as".
@@ -31,6 +33,7 @@ impl fmt::Display for Skipped {
             Skipped::BrokenLink => "it is a symbolic link that leads nowhere",
             Skipped::OuterLink => "it is a symbolic link to something that was not given",
             Skipped::NotGiven => "it is not in the part of the module that is here",
+            Skipped::Lost => "it did not come with the link or the copied report",
         })
     }
 }

@@ -62,7 +62,8 @@ pub fn minimise(
     workspace: &Workspace,
     finding: usize,
 ) -> Result<Minimised, String> {
-    let least = foreknown_analysis::minimise(analyzer, workspace, Some(finding))?;
+    let least = foreknown_analysis::minimise(analyzer, workspace, Some(finding))
+        .map_err(|error| error.to_string())?;
     Ok(Minimised {
         workspace: least.workspace,
         lines: (least.lines_before, least.lines_after),

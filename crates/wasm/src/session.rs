@@ -1,8 +1,7 @@
 //! A worker's side of the conversation with the page.
 
 use foreknown_analysis::{Analysis, Analyzer, Options};
-use foreknown_exchange::render;
-use foreknown_protocol::{ByteBuf, Colours, Instances, Overview, Question, Request, STATES};
+use foreknown_protocol::{Colours, Instances, Overview, Question, Request, STATES};
 use foreknown_report::Workspace;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -111,22 +110,16 @@ impl Session {
                 &page,
                 selection,
             ))),
-            Question::Zip(selection) => reply(Ok(sharing::zip(
-                &mut self.analyzer,
-                &self.workspace,
-                &selection,
-            ))),
+            Question::Zip(selection) => {
+                let zip = sharing::zip(&mut self.analyzer, &self.workspace, &selection);
+                reply(zip.map_err(|error| error.to_string()))
+            }
             Question::Backup { with_report } => {
                 let report = with_report.then(|| self.analysis().summary().clone());
-                let zip = render::terraform_zip(&self.workspace, &report.unwrap_or_default());
-                reply(Ok(ByteBuf::from(zip)))
+                let zip = sharing::backup(&self.workspace, &report.unwrap_or_default());
+                reply(zip.map_err(|error| error.to_string()))
             }
-            Question::Unzip(zip) => reply(render::unzip(&zip).map(|files| {
-                let files = files
-                    .into_iter()
-                    .map(|(path, bytes)| (path, ByteBuf::from(bytes)));
-                files.collect::<Vec<_>>()
-            })),
+            Question::Unzip(zip) => reply(texts::unzip(&zip)),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What leaves the page: a link, Markdown or a zip, each without the workspace's secrets.
 
-use foreknown_analysis::{Analyzer, Shareable, share, share_unanalysed};
-use foreknown_exchange::{link, render};
-use foreknown_protocol::{ByteBuf, Selection, Sharing};
-use foreknown_report::Workspace;
+use std::io;
+
+use foreknown_analysis::{Analyzer, ExportWarning, Shareable, share, share_unanalysed};
+use foreknown_exchange::zip;
+use foreknown_protocol::{ByteBuf, Export, Selection, Sharing, Zipped};
+use foreknown_report::{Report, Workspace};
 
 pub fn texts(
     analyzer: &mut Analyzer,
@@ -12,14 +14,15 @@ pub fn texts(
     selection: Selection,
 ) -> Sharing {
     let shared = shareable(analyzer, workspace, &selection);
-    let link = link::encode(&shared.workspace, shared.finding)
-        .map(|fragment| format!("{page}#{fragment}"))
-        .map_err(|error| error.to_string());
-    let url = link.as_deref().unwrap_or_default();
-    let markdown = || render::markdown(&shared.workspace, &shared.report, url);
+    let link = shared.link(analyzer, page);
+    let url = link.as_ref().ok().map(|link| link.content.as_str());
+    let mut copied_report = None;
+    if selection.with_report {
+        copied_report = Some(text(shared.copied_report(analyzer, url)));
+    }
     Sharing {
-        markdown: selection.with_report.then(markdown),
-        link,
+        link: link.map(text).map_err(|error| error.to_string()),
+        copied_report,
         workspace: shared.workspace,
         files: shared.files,
         left_out: shared.left_out,
@@ -28,9 +31,33 @@ pub fn texts(
     }
 }
 
-pub fn zip(analyzer: &mut Analyzer, workspace: &Workspace, selection: &Selection) -> ByteBuf {
-    let shared = shareable(analyzer, workspace, selection);
-    render::terraform_zip(&shared.workspace, &shared.report).into()
+pub fn zip(
+    analyzer: &mut Analyzer,
+    workspace: &Workspace,
+    selection: &Selection,
+) -> io::Result<Zipped> {
+    let zip = shareable(analyzer, workspace, selection).zip(analyzer)?;
+    Ok(Zipped {
+        warnings: sentences(&zip.warnings),
+        bytes: zip.content.bytes.into(),
+        made_up: zip.content.made_up,
+    })
+}
+
+/// For the user to keep: it has every secret, and nothing is made up.
+pub fn backup(workspace: &Workspace, report: &Report) -> io::Result<ByteBuf> {
+    zip::pack(&zip::files(workspace, report, &[])).map(ByteBuf::from)
+}
+
+fn text(export: foreknown_analysis::Export<String>) -> Export {
+    Export {
+        warnings: sentences(&export.warnings),
+        text: export.content,
+    }
+}
+
+fn sentences(warnings: &[ExportWarning]) -> Vec<String> {
+    warnings.iter().map(ExportWarning::to_string).collect()
 }
 
 fn shareable(analyzer: &mut Analyzer, workspace: &Workspace, selection: &Selection) -> Shareable {

@@ -30,3 +30,10 @@ pub fn paste(text: &str, snippet: Option<usize>, call: Option<String>) -> Result
         bare: paste.is_bare,
     })
 }
+
+pub fn unzip(zip: &[u8]) -> Result<Vec<(String, foreknown_protocol::ByteBuf)>, String> {
+    let input = foreknown_analysis::Input::from_bytes(zip, &paste::Options::default(), None);
+    let files = input.map_err(|error| error.to_string())?.workspace.files;
+    let file = |(path, text): (String, std::rc::Rc<str>)| (path, text.as_bytes().to_vec().into());
+    Ok(files.into_iter().map(file).collect())
+}

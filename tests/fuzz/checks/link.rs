@@ -2,11 +2,11 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use foreknown_exchange::{link, render};
+use foreknown_exchange::{copied_report, link};
 
 pub fn check(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    render::from_markdown(&text);
+    copied_report::read(&text);
     check_link(link::find(&text).as_deref().unwrap_or(&text));
     // Changed characters rarely survive the checksum, so the input is also taken as a link's content.
     let packed = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(data, 0));

@@ -4,13 +4,14 @@ use foreknown_protocol::{Contract, Minimised, Question};
 
 use crate::app::App;
 use crate::glue;
-use crate::model::Dialog;
+use crate::model::{Copying, Dialog};
 use crate::worker::Failure;
 
 impl App {
     pub fn open_dialog(&self, dialog: Dialog) {
         self.change(|model| {
             model.dialog = Some(dialog);
+            model.copying = None;
             model.announcement.clear();
         });
     }
@@ -20,17 +21,20 @@ impl App {
         self.labourer.interrupt();
     }
 
-    /// Copies text. [`crate::model::Model::copied`] then holds `what`, for its button to show.
-    pub fn copy(&self, what: &'static str, text: &str) {
-        let copying = glue::copy_text(text);
+    /// A refusal stays, with the text to copy by hand. "Copied" goes after a moment.
+    pub fn copy(&self, text: &str) {
+        let (copying, text) = (glue::copy_text(text), text.to_owned());
         self.spawn(move |app| async move {
-            let is_copied = glue::settle(copying).await.is_ok();
+            if glue::settle(copying).await.is_err() {
+                return app.change(|model| model.copying = Some(Copying::Refused(text)));
+            }
+            let done = Copying::Done(text);
             app.change(|model| {
-                model.copied = Some((what, is_copied));
-                model.announcement = if is_copied { "Copied." } else { "Not copied." }.into();
+                model.copying = Some(done.clone());
+                model.announcement = "Copied.".into();
             });
             gloo::timers::future::TimeoutFuture::new(3000).await;
-            app.change(|model| model.copied.take_if(|(copied, _)| *copied == what));
+            app.change(|model| model.copying.take_if(|copying| *copying == done));
         });
     }
 

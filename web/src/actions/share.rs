@@ -27,69 +27,85 @@ impl App {
         self.spawn(App::fill_dialog);
     }
 
+    /// The zip comes last: its made-up values take more analyses than all the rest.
     async fn fill_dialog(self) {
-        let put_back = self.model().put_back.clone();
-        let sharing = self.sharing(put_back.clone()).await;
+        self.change(|model| model.zip = None);
+        let selection = self.selection(self.model().put_back.clone());
+        let sharing = self.sharing(selection.clone()).await;
+        if !self.awaits(&selection, &sharing) {
+            return;
+        }
         self.change(|model| {
-            let is_wanted =
-                model.put_back == put_back && !matches!(sharing, Err(Failure::Interrupted));
-            if let Some(Dialog::Share(slot) | Dialog::Embed(slot)) = &mut model.dialog
-                && is_wanted
-            {
+            if let Some(Dialog::Share(slot) | Dialog::Embed(slot)) = &mut model.dialog {
                 *slot = Some(sharing.map_err(|failure| failure.to_string()));
             }
         });
+        if !matches!(self.model().dialog, Some(Dialog::Share(_))) {
+            return;
+        }
+        let inputs = self.model().inputs();
+        let zip = self
+            .labourer
+            .ask(inputs, Question::Zip(selection.clone()))
+            .await;
+        if self.awaits(&selection, &zip) {
+            self.change(|model| model.zip = Some(zip.map_err(|failure| failure.to_string())));
+        }
     }
 
-    async fn sharing(&self, put_back: Vec<String>) -> Result<Sharing, Failure> {
-        let (inputs, selection) = {
-            let model = self.model();
-            let selection = Selection {
-                finding: model.selected_finding().map(|_| model.finding),
-                put_back,
-                with_report: model.failure.is_none(),
-            };
-            (model.inputs(), selection)
-        };
-        let page = self.page_address();
-        let question = Question::Share { page, selection };
-        self.labourer.ask(inputs, question).await
+    fn awaits<T>(&self, selection: &Selection, answer: &Result<T, Failure>) -> bool {
+        self.model().put_back == selection.put_back && !matches!(answer, Err(Failure::Interrupted))
+    }
+
+    fn selection(&self, put_back: Vec<String>) -> Selection {
+        let model = self.model();
+        Selection {
+            finding: model.selected_finding().map(|_| model.finding),
+            put_back,
+            with_report: model.failure.is_none(),
+        }
+    }
+
+    async fn sharing(&self, selection: Selection) -> Result<Sharing, Failure> {
+        let (inputs, page) = (self.model().inputs(), self.page_address());
+        self.labourer
+            .ask(inputs, Question::Share { page, selection })
+            .await
     }
 
     /// From an embedded playground to the whole one, in a new tab.
     pub fn open_in_playground(&self) {
         self.spawn(|app| async move {
-            let sharing = app.sharing(Vec::new()).await;
+            let sharing = app.sharing(app.selection(Vec::new())).await;
             let sharing = sharing.map_err(|failure| failure.to_string());
             match sharing.and_then(|sharing| sharing.link) {
                 Ok(link) => {
-                    _ = window().open_with_url_and_target_and_features(&link, "_blank", "noopener")
+                    _ = window()
+                        .open_with_url_and_target_and_features(&link.text, "_blank", "noopener")
                 }
                 Err(problem) => app.warn(problem),
             }
         });
     }
 
-    pub fn download_zip(&self, selection: Selection) {
-        self.download("foreknown.zip", Question::Zip(selection));
+    pub fn download_zip(&self) {
+        if let Some(Ok(zip)) = &self.model().zip {
+            glue::save_file("foreknown.zip", &zip.bytes);
+        }
     }
 
     /// For a workspace that cannot be saved, and so keeps its secrets.
     pub fn download_backup(&self) {
-        let with_report = self.model().failure.is_none();
-        self.download("foreknown-backup.zip", Question::Backup { with_report });
-    }
-
-    fn download(&self, name: &'static str, question: Question) {
-        self.spawn(move |app| async move {
+        self.spawn(|app| async move {
+            let with_report = app.model().failure.is_none();
             let inputs = app.model().inputs();
-            // Not the labourer, whose work ends when the dialog is closed.
-            match app.engine.ask::<ByteBuf>(inputs, question).await {
-                Ok(zip) => glue::save_file(name, &zip),
-                Err(failure) => {
-                    app.close_dialog();
-                    app.warn(failure);
-                }
+            match app
+                .engine
+                .ask::<ByteBuf>(inputs, Question::Backup { with_report })
+                .await
+            {
+                Ok(zip) => glue::save_file("foreknown-backup.zip", &zip),
+                Err(failure) => app.warn(failure),
             }
         });
     }

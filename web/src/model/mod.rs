@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use foreknown_loader::Progress;
-use foreknown_protocol::{Colours, Contract, Instances, Sharing};
+use foreknown_protocol::{Colours, Contract, Instances, Sharing, Zipped};
 use foreknown_report::{
     Diagnostic, Evaluation, Inspection, Location, Need, Repair, Report, Workspace,
 };
@@ -77,14 +77,22 @@ pub struct Model {
     pub dialog: Option<Dialog>,
     /// The secrets that the open dialog is to share all the same, by name.
     pub put_back: Vec<String>,
+    /// What the Share dialog offers to download.
+    pub zip: Pending<Zipped>,
     pub notice: Option<Notice>,
     pub offer: Option<Offer>,
     /// Said by screen readers, and not shown.
     pub announcement: String,
-    /// The copy button that was just pressed, and whether it worked.
-    pub copied: Option<(&'static str, bool)>,
+    pub copying: Option<Copying>,
     pub dragging: bool,
     pub examples: Vec<Example>,
+}
+
+/// What came of the last press of a copy button, with that button's text.
+#[derive(Clone, PartialEq)]
+pub enum Copying {
+    Done(String),
+    Refused(String),
 }
 
 pub struct Answer {

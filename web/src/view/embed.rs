@@ -14,23 +14,27 @@ use crate::model::Model;
 const LONGEST_INLINE: usize = 30_000;
 
 pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
-    let fragment = match &sharing.link {
-        Ok(link) => link.rsplit('#').next().unwrap_or_default(),
+    let link = match &sharing.link {
+        Ok(link) => link,
         Err(problem) => {
             return share::with_contents(app, model, sharing, paragraph("problem-text", problem));
         }
     };
+    let fragment = link.text.rsplit('#').next().unwrap_or_default();
     let site = glue::page_url("./");
-    let mut workspace = sharing.workspace.clone();
-    // An example in documentation should not change its verdict with the newest engine.
-    workspace.engine = (workspace.engine).or(model.report().map(|report| report.engine.clone()));
-    let element = element(&site, &workspace, fragment);
+    let mirror = mirror(model, &sharing.workspace).unwrap_or_default();
+    let element = element(&site, &sharing.workspace, fragment, mirror);
+    let query = match mirror {
+        "" => String::new(),
+        _ => format!("?mirror={}", js_sys::encode_uri_component(mirror)),
+    };
     let frame = format!(
-        r#"<iframe src="{}embed.html#{fragment}" title="foreknown playground" width="100%" height="680" style="border: 0" loading="lazy"></iframe>"#,
+        r#"<iframe src="{}embed.html{query}#{fragment}" title="foreknown playground" width="100%" height="680" style="border: 0" loading="lazy"></iframe>"#,
         escaped(&site)
     );
     let ways = html! {
         <>
+            { share::warnings(&link.warnings) }
             { parts::title("As an element") }
             { paragraph("muted", "It sizes itself, and shows the code to readers without scripts. Add `readonly` to lock the text. A page needs the script only once.") }
             { block("value", element.as_str().into()) }
@@ -43,13 +47,24 @@ pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
     share::with_contents(app, model, sharing, ways)
 }
 
+/// Where this page gets the workspace's published modules, unless that address holds a password.
+fn mirror<'a>(model: &'a Model, workspace: &Workspace) -> Option<&'a str> {
+    let mirror = model.settings.hosts.as_ref()?.mirror()?;
+    if workspace.packages.is_empty() || mirror.contains('@') {
+        return None;
+    }
+    Some(mirror)
+}
+
 /// The files go inline. The link joins them if the workspace has more than attributes can say.
-fn element(site: &str, workspace: &Workspace, fragment: &str) -> String {
+fn element(site: &str, workspace: &Workspace, fragment: &str, mirror: &str) -> String {
     let (mut code, mut is_whole) = (String::new(), true);
     for (path, text) in &workspace.files {
-        match workspace.is_published(path) || code.len() + text.len() > LONGEST_INLINE {
-            true => is_whole = false,
-            false => code += &file(path, text),
+        if workspace.is_published(path) || code.len() + text.len() > LONGEST_INLINE {
+            is_whole = false;
+        } else {
+            is_whole &= survives_inline(text);
+            code += &file(path, text);
         }
     }
     let inline = Workspace {
@@ -60,14 +75,22 @@ fn element(site: &str, workspace: &Workspace, fragment: &str) -> String {
         paste: workspace.paste,
         ..Workspace::default()
     };
-    let attributes = match is_whole && inline == *workspace {
-        true => settings(workspace),
-        false => attribute("link", fragment),
+    let mut attributes = if is_whole && inline == *workspace {
+        settings(workspace)
+    } else {
+        attribute("link", fragment)
     };
+    attributes += &attribute("mirror", mirror);
     format!(
         "<script type=\"module\" src=\"{}embed.js\"></script>\n\n<foreknown-playground{attributes}>\n{code}</foreknown-playground>",
         escaped(site)
     )
+}
+
+/// The element drops a first blank line and common indentation, and HTML has only one line break.
+fn survives_inline(text: &str) -> bool {
+    let is_odd = |c: char| c.is_control() && c != '\n' && c != '\t';
+    text.ends_with('\n') && !text.starts_with(char::is_whitespace) && !text.contains(is_odd)
 }
 
 fn settings(workspace: &Workspace) -> String {
@@ -120,12 +143,14 @@ mod tests {
 
     #[test]
     fn the_link_is_used_only_for_what_attributes_cannot_say() {
-        let mut workspace = Workspace::from_files([("main.tf", "a = 1")]);
+        let mut workspace = Workspace::from_files([("main.tf", "a = 1\n")]);
         workspace.providers.insert("aws".into(), "6.46.0".into());
-        let snippet = element("/", &workspace, "v1.x");
+        let snippet = element("/", &workspace, "v1.x", "");
         assert!(snippet.contains("<foreknown-playground providers=\"aws@6.46.0\">"));
         workspace.assumptions.insert("var.a".into(), Assumed::Known);
-        let snippet = element("/", &workspace, "v1.x");
+        let snippet = element("/", &workspace, "v1.x", "");
         assert!(snippet.contains("<foreknown-playground link=\"v1.x\">\n<pre"));
+        let unended = Workspace::from_files([("key.txt", "no line break")]);
+        assert!(element("/", &unended, "v1.x", "").contains(" link="));
     }
 }

@@ -2,11 +2,13 @@
 
 use foreknown_report::{Location, State};
 use wasm_bindgen::JsCast;
+use web_sys::HtmlTextAreaElement;
 use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::icons::icon;
 use crate::app::App;
+use crate::model::Copying;
 use crate::model::{Model, paths};
 
 /// A longer value is cut: drawing all of it would stall the page.
@@ -85,15 +87,25 @@ pub fn copy_button(
     label: &'static str,
     text: &str,
 ) -> Html {
-    let shown = match model.copied {
-        Some((copied, true)) if copied == label => "Copied",
-        Some((copied, false)) if copied == label => {
-            "The browser refused: select the text to copy it"
-        }
-        _ => label,
+    let copied = text.to_owned();
+    let onclick = app.click(move |app| app.copy(&copied));
+    let select_all = |event: FocusEvent| {
+        let area: HtmlTextAreaElement = event.target_unchecked_into();
+        area.select();
     };
-    let text = text.to_owned();
-    button(class, shown, app.click(move |app| app.copy(label, &text)))
+    match &model.copying {
+        Some(Copying::Done(done)) if done == text => button(class, "Copied", onclick),
+        Some(Copying::Refused(refused)) if refused == text => html! {
+            <>
+                { button(class, label, onclick) }
+                <label class="refused" role="alert">
+                    { "The browser refused to copy. Copy it from here:" }
+                    <textarea class="text" readonly=true rows="5" value={refused.clone()} onfocus={select_all} />
+                </label>
+            </>
+        },
+        _ => button(class, label, onclick),
+    }
 }
 
 pub fn place_text(model: &Model, place: &Location) -> String {

@@ -1,6 +1,6 @@
 //! The Share dialog: a link, an issue's text, a zip.
 
-use foreknown_protocol::Sharing;
+use foreknown_protocol::{Export, Sharing};
 use foreknown_report::LeftOut;
 use yew::prelude::*;
 
@@ -14,75 +14,29 @@ const LONG_LINK: usize = 8000;
 const FEW_FILES: usize = 12;
 
 pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
-    let link = match &sharing.link {
-        Ok(link) => html! {
-            <>
-                <div class="row tight">
-                    <input type="text" readonly=true aria-label="Link" value={link.clone()} />
-                    { copy_button(app, model, "button primary", "Copy link", link) }
-                </div>
-                if link.len() > LONG_LINK {
-                    { paragraph(
-                        "muted",
-                        &format!(
-                            "At {} characters, some programs will cut this link. Minimise \
-                             makes it shorter.",
-                            link.len()
-                        ),
-                    ) }
-                }
-            </>
-        },
-        Err(problem) => paragraph("problem-text", problem),
-    };
     let can_minimise = model
         .selected_finding()
         .is_some_and(|finding| finding.is_error());
-    let option = |control: Html, about| {
-        html! {
-            <li class="share-option">{ control }{ paragraph("muted", about) }</li>
-        }
+    let issue = |report: &Export| {
+        option(
+            copy_button(app, model, "button", "Copy as issue", &report.text),
+            "Markdown with the error, its chain and the files. Pasting it here restores the workspace.",
+            &report.warnings,
+        )
     };
-    let issue = |markdown: &String| {
-        html! {
-            <>
-                { option(
-                    copy_button(app, model, "button", "Copy as issue", markdown),
-                    "Markdown with the error, its chain and the files. Pasting it here \
-                     restores the workspace.",
-                ) }
-                if model.copied == Some(("Copy as issue", false)) {
-                    <li>
-                        <textarea
-                            class="text"
-                            readonly=true
-                            aria-label="Issue"
-                            rows="6"
-                            value={markdown.clone()}
-                        />
-                    </li>
-                }
-            </>
-        }
-    };
-    let selection = sharing.selection.clone();
-    let download = app.click(move |app| app.download_zip(selection.clone()));
     let ways = html! {
         <>
-            { link }
+            { link(app, model, sharing) }
             <ul class="list">
-                { for sharing.markdown.iter().map(issue) }
+                { for sharing.copied_report.iter().map(issue) }
                 if can_minimise {
                     { option(
                         button("button", "Minimise", app.click(App::minimise)),
-                        "Removes all that the selected error and its cause do not need, in \
-                         a new workspace.",
+                        "Opens a copy without all that the selected error and its cause do not need.",
+                        &[],
                     ) }
                 }
-                { option(
-                    button("button", "Download zip", download),
-                    "The same files, ready for a real plan.",
-                ) }
+                { zip(app, model) }
             </ul>
         </>
     };
@@ -96,6 +50,68 @@ pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
             { with_contents(app, model, sharing, ways) }
         </>
     }
+}
+
+fn link(app: &App, model: &Model, sharing: &Sharing) -> Html {
+    let link = match &sharing.link {
+        Ok(link) => link,
+        Err(problem) => return paragraph("problem-text", problem),
+    };
+    let length = link.text.len();
+    let too_long = format!(
+        "At {length} characters, some programs will cut this link. Minimise makes it shorter."
+    );
+    html! {
+        <>
+            <div class="row share-link">
+                <input type="text" readonly=true aria-label="Link" value={link.text.clone()} />
+                { copy_button(app, model, "button primary", "Copy link", &link.text) }
+            </div>
+            { warnings(&link.warnings) }
+            if length > LONG_LINK { { paragraph("muted", &too_long) } }
+        </>
+    }
+}
+
+fn zip(app: &App, model: &Model) -> Html {
+    let is_ready = matches!(model.zip, Some(Ok(_)));
+    let control = html! {
+        <button class="button" disabled={!is_ready} onclick={app.click(App::download_zip)}>
+            { "Download zip" }
+        </button>
+    };
+    match &model.zip {
+        None => option(control, "Checking that it gives the same finding…", &[]),
+        Some(Err(problem)) => option(
+            control,
+            "The zip could not be made.",
+            std::slice::from_ref(problem),
+        ),
+        Some(Ok(zip)) => option(control, &about_zip(&zip.made_up), &zip.warnings),
+    }
+}
+
+fn about_zip(made_up: &[String]) -> String {
+    let about = "The same files, for a real plan";
+    match made_up {
+        [] => format!("{about}."),
+        [name] => format!("{about}, with a made-up value for `{name}`."),
+        [name, others @ ..] => format!(
+            "{about}, with made-up values for `{name}` and {} more.",
+            others.len()
+        ),
+    }
+}
+
+fn option(control: Html, about: &str, sentences: &[String]) -> Html {
+    html! {
+        <li class="share-option">{ control }{ paragraph("muted", about) }{ warnings(sentences) }</li>
+    }
+}
+
+pub fn warnings(sentences: &[String]) -> Html {
+    let warning = |sentence: &String| html! { <p class="problem-text" role="alert">{ parts::prose(sentence) }</p> };
+    sentences.iter().map(warning).collect()
 }
 
 /// What goes and what is left out, above the `ways` of sharing it.

@@ -20,6 +20,8 @@ pub(crate) struct Outcome {
     taken: Vec<String>,
     deciding: BTreeSet<String>,
     reproduces: Option<bool>,
+    /// The pasted error is found, but only behind another.
+    is_masked: bool,
     /// The pasted error lies in a downloaded module, and the paste calls none.
     lacks_call: bool,
 }
@@ -59,10 +61,13 @@ pub(crate) fn search(
         let has_new_error = |trial: &Report| has_new_error(report, trial);
         search.narrow(&known, &Assumed::Unknown, &has_new_error, &mut breaking);
     }
+    let is_reached = |report: &Report| pasted.as_ref().map(|pasted| pasted.is_reached(report));
+    outcome.reproduces = is_reached(report);
     for (group, trial) in &breaking {
         let found = pasted.as_ref().map(|pasted| pasted.likeness(trial));
         if found > likeness && group.iter().all(|assumption| !assumption.chosen) {
             likeness = found;
+            outcome.reproduces = is_reached(trial);
             outcome.taken = group.iter().map(|each| each.name.clone()).collect();
         }
     }
@@ -76,7 +81,7 @@ pub(crate) fn search(
     }
     let deciding = breaking.iter().flat_map(|(group, _)| group.iter());
     outcome.deciding = deciding.map(|each| each.name.clone()).collect();
-    outcome.reproduces = likeness.map(|found| found > Likeness::None);
+    outcome.is_masked = outcome.reproduces == Some(false) && likeness > Some(Likeness::None);
     let is_in_module = pasted.is_some_and(|pasted| pasted.is_only_in_downloaded_modules());
     outcome.lacks_call = is_in_module && report.modules.is_empty();
     outcome
@@ -140,7 +145,9 @@ impl Search<'_> {
 impl Outcome {
     /// The workspace to analyse in place of the given one, if the search took an assumption.
     pub fn workspace(&self, given: &Workspace) -> Option<Workspace> {
-        self.taken.first()?;
+        if self.taken.is_empty() {
+            return None;
+        }
         let mut workspace = given.clone();
         let taken = self
             .taken
@@ -169,6 +176,10 @@ impl Outcome {
         } else if report.plans != Some(false) && !self.deciding.is_empty() {
             let names = named(self.deciding.iter(), "or");
             report.verdict += &format!(" It fails if {names} is unknown until apply.");
+        }
+        if self.is_masked {
+            report.verdict +=
+                " The pasted error is here too, but the engine would stop at another error first.";
         }
         if self.lacks_call && report.plans == Some(true) {
             report.verdict += " The pasted error is in a module that the paste does not call.";

@@ -35,6 +35,12 @@ impl<'a> PastedError<'a> {
         each.max().unwrap_or(Likeness::None)
     }
 
+    /// Whether the engine would get as far as a finding that is like it.
+    pub fn is_reached(&self, report: &Report) -> bool {
+        let mut reached = report.errors().filter(|error| !error.masked);
+        reached.any(|error| self.of(error) > Likeness::None)
+    }
+
     fn of(&self, error: &Diagnostic) -> Likeness {
         if !self.text.contains(&squeezed(&error.summary)) {
             return Likeness::None;

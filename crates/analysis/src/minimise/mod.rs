@@ -27,6 +27,18 @@ pub struct Minimised {
     pub is_minimal: bool,
 }
 
+/// Why there is no finding to keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MinimiseError {
+    #[error("There are not that many findings.")]
+    NoSuchFinding,
+    #[error("That finding is no error or warning, so there is nothing to keep.")]
+    OnlyANote,
+    #[error("There is no error or warning to keep, so there is nothing to minimise.")]
+    NothingFound,
+}
+
 /// Removes files, blocks, arguments and members from the user's own files for as long as a finding
 /// stays, with the same cause, and nothing new goes wrong or has to be assumed.
 ///
@@ -36,7 +48,7 @@ pub fn minimise(
     analyzer: &mut Analyzer,
     workspace: &Workspace,
     finding: Option<usize>,
-) -> Result<Minimised, String> {
+) -> Result<Minimised, MinimiseError> {
     let analysis = analyzer.analyze(workspace, Options::QUICK.showing_sensitive());
     // The analysis may have taken an assumption to reproduce a pasted error.
     let (report, workspace) = (analysis.summary(), &analysis.workspace());
@@ -45,9 +57,9 @@ pub fn minimise(
         .get(finding.unwrap_or(0))
         .filter(|goal| goal.severity != Severity::Note);
     let goal = goal.ok_or(match finding {
-        Some(index) if index >= report.diagnostics.len() => "There are not that many findings.",
-        Some(_) => "That finding is no error or warning, so there is nothing to keep.",
-        None => "There is no error or warning to keep, so there is nothing to minimise.",
+        Some(index) if index >= report.diagnostics.len() => MinimiseError::NoSuchFinding,
+        Some(_) => MinimiseError::OnlyANote,
+        None => MinimiseError::NothingFound,
     })?;
     let mut search = Search {
         analyzer,

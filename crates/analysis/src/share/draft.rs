@@ -35,7 +35,6 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(mut workspace: Workspace, plan: Option<&Plan>, put_back: &[String]) -> Draft {
-        workspace.plan_time = None;
         forget_sources_with_credentials(&mut workspace);
         let secrets = Secrets::find(&workspace, plan, Purpose::Sharing);
         let reads = plan.map(|plan| plan.secrecy().reads()).unwrap_or_default();
@@ -68,6 +67,11 @@ impl Draft {
             secrets,
             items,
         }
+    }
+
+    /// The treatments that keep least.
+    pub fn plainest(&self) -> Vec<Treatment> {
+        self.items.iter().map(|item| item.treatments[0]).collect()
     }
 
     /// `chosen` has a treatment for each item.

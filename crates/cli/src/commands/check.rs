@@ -2,6 +2,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use foreknown_analysis::Options;
+use foreknown_exchange::copied_report;
 use foreknown_exchange::render::{self, Paint};
 use foreknown_report::{PackageState, Workspace};
 
@@ -63,16 +64,20 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
         }
         Format::Markdown => {
             let mut shareable = share::prepare(&mut session, &arguments.included, output)?;
-            let url = share::url_or_warning(&shareable, &arguments.site, output);
+            let notes = session.notes(analysis.summary());
+            let (analyzer, site) = (&mut session.analyzer, &arguments.site);
             let text = if session.show_sensitive {
+                let url = share::url(&shareable, analyzer, site, output);
                 output.remark("The link leaves those out, but with --show-sensitive the report's text has them.");
-                render::markdown(&analysis.workspace(), &report, &url)
+                let mut workspace = analysis.workspace();
+                workspace.engine.clone_from(&shareable.workspace.engine);
+                workspace
+                    .providers
+                    .clone_from(&shareable.workspace.providers);
+                copied_report::write(&workspace, &report, url.as_deref())
             } else {
-                shareable
-                    .report
-                    .diagnostics
-                    .extend(session.notes(analysis.summary()));
-                render::markdown(&shareable.workspace, &shareable.report, &url)
+                shareable.report.diagnostics.extend(notes);
+                share::copied_report(&shareable, analyzer, site, output)
             };
             output.print(&text)?;
         }

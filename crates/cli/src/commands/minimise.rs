@@ -3,10 +3,11 @@ use std::io::Write;
 use std::path::{Component, Path};
 use std::rc::Rc;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use foreknown_analysis::{Analyzer, Options, minimise};
-use foreknown_exchange::render::{self, printable};
-use foreknown_report::{Assumed, Report, Workspace};
+use foreknown_exchange::render::printable;
+use foreknown_exchange::zip;
+use foreknown_report::{Assumed, Workspace};
 
 use super::share;
 use crate::arguments::{Minimise, TextOrMarkdown};
@@ -33,16 +34,23 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
         .or(session.finding);
     // The session's own analyzer would read a removed file from the disk again.
     let mut analyzer = Analyzer::default();
-    let minimised = minimise(&mut analyzer, &workspace, finding).map_err(Error::msg)?;
+    let minimised = minimise(&mut analyzer, &workspace, finding)?;
     let names = &arguments.included.names;
     let shareable = foreknown_analysis::share(&mut analyzer, &minimised.workspace, None, names);
     share::tell(&shareable, output);
-    let (workspace, report) = (&shareable.workspace, &shareable.report);
+    let workspace = &shareable.workspace;
     match (&arguments.out, arguments.format) {
-        (Some(folder), _) => write(workspace, report, folder)?,
+        (Some(folder), _) => write(
+            share::zipped(&shareable, &mut analyzer, output)?.files,
+            folder,
+        )?,
         (None, TextOrMarkdown::Markdown) => {
-            let url = share::url_or_warning(&shareable, &arguments.site, output);
-            output.print(&render::markdown(workspace, report, &url))?;
+            output.print(&share::copied_report(
+                &shareable,
+                &mut analyzer,
+                &arguments.site,
+                output,
+            ))?;
         }
         (None, TextOrMarkdown::Text) => {
             output.print(&printable(&as_paste(workspace)))?;
@@ -101,8 +109,8 @@ fn flags(workspace: &Workspace) -> Vec<String> {
 }
 
 /// The same files as the zip has, so that the real engine can plan the folder.
-fn write(workspace: &Workspace, report: &Report, folder: &Path) -> Result<()> {
-    for (path, bytes) in render::terraform_files(workspace, report) {
+fn write(files: zip::Files, folder: &Path) -> Result<()> {
+    for (path, bytes) in files {
         ensure!(
             Path::new(&path)
                 .components()

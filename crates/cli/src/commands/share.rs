@@ -1,12 +1,14 @@
 //! The ways in which a configuration leaves this machine. Each leaves its secrets behind.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use foreknown_analysis::{Options, Shareable, share};
-use foreknown_exchange::link;
-use foreknown_exchange::render::{self, printable};
+use foreknown_analysis::{Analyzer, Export, Options, Shareable, share};
+use foreknown_base::paths;
+use foreknown_exchange::render::printable;
+use foreknown_folders::MARKER;
+use zip::ZipArchive;
 
 use crate::arguments::{Included, Link, Site, Zip};
 use crate::atomic;
@@ -19,7 +21,8 @@ pub fn link(arguments: &Link, output: &Output) -> Result<Status> {
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
     session.analyze_remarking(Options::QUICK, output)?;
     let shareable = prepare(&mut session, &arguments.included, output)?;
-    let url = url(&shareable, &arguments.site)?;
+    let link = shareable.link(&mut session.analyzer, &arguments.site.url)?;
+    let url = offered(link, "link", output);
     output.print(&format!("{}\n", printable(&url)))?;
     Ok(Status::Fine)
 }
@@ -34,8 +37,8 @@ pub fn zip(arguments: &Zip, output: &Output) -> Result<Status> {
     let mut session = Session::open(&arguments.input, &arguments.settings)?;
     session.analyze_remarking(Options::QUICK, output)?;
     let shareable = prepare(&mut session, &arguments.included, output)?;
-    let bytes = render::terraform_zip(&shareable.workspace, &shareable.report);
-    atomic::write(out, &bytes).with_context(|| format!("cannot write {}", out.display()))?;
+    let zip = zipped(&shareable, &mut session.analyzer, output)?;
+    atomic::write(out, &zip.bytes).with_context(|| format!("cannot write {}", out.display()))?;
     Ok(Status::Fine)
 }
 
@@ -52,14 +55,14 @@ fn may_replace(path: &Path) -> bool {
     if !found.is_file() || (found.len() == 0 && !is_source) {
         return true;
     }
-    if found.len() > render::MAX_UNZIPPED as u64 {
-        return false;
-    }
-    let files = fs::read(path)
+    let Some(zip) = File::open(path)
         .ok()
-        .and_then(|bytes| render::unzip(&bytes).ok());
-    let mut names = files.iter().flatten().map(|(name, _)| Path::new(name));
-    names.any(|name| name.ends_with("FOREKNOWN.md"))
+        .and_then(|file| ZipArchive::new(file).ok())
+    else {
+        return false;
+    };
+    let mut names = zip.file_names().flatten();
+    names.any(|name| paths::name(&name) == MARKER)
 }
 
 /// The session's workspace without its secrets. The session must have loaded what it needs.
@@ -121,16 +124,51 @@ pub fn tell(shareable: &Shareable, output: &Output) {
     }
 }
 
-/// Empty if there can be no link.
-pub fn url_or_warning(shareable: &Shareable, site: &Site, output: &Output) -> String {
-    url(shareable, site).unwrap_or_else(|error| {
-        output.remark(&format!("warning: the report has no link. {error}"));
-        String::new()
-    })
+/// `None` if there can be no link.
+pub fn url(
+    shareable: &Shareable,
+    analyzer: &mut Analyzer,
+    site: &Site,
+    output: &Output,
+) -> Option<String> {
+    match shareable.link(analyzer, &site.url) {
+        Ok(link) => Some(offered(link, "link", output)),
+        Err(error) => {
+            output.remark(&format!("warning: the report has no link. {error}"));
+            None
+        }
+    }
 }
 
-fn url(shareable: &Shareable, site: &Site) -> Result<String> {
-    let page = site.url.split('#').next().unwrap_or_default();
-    let fragment = link::encode(&shareable.workspace, shareable.finding)?;
-    Ok(format!("{page}#{fragment}"))
+pub fn copied_report(
+    shareable: &Shareable,
+    analyzer: &mut Analyzer,
+    site: &Site,
+    output: &Output,
+) -> String {
+    let url = url(shareable, analyzer, site, output);
+    offered(
+        shareable.copied_report(analyzer, url.as_deref()),
+        "report",
+        output,
+    )
+}
+
+pub fn zipped(
+    shareable: &Shareable,
+    analyzer: &mut Analyzer,
+    output: &Output,
+) -> Result<foreknown_analysis::Zip> {
+    let zip = offered(shareable.zip(analyzer)?, "copy for the engine", output);
+    if !zip.made_up.is_empty() {
+        output.remark(&format!("made up: {}", zip.made_up.join(", ")));
+    }
+    Ok(zip)
+}
+
+fn offered<T>(export: Export<T>, what: &str, output: &Output) -> T {
+    for warning in &export.warnings {
+        output.remark(&format!("warning: about the {what}: {warning}"));
+    }
+    export.content
 }

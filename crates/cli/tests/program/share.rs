@@ -15,7 +15,7 @@ fn a_link_a_report_and_a_zip_each_carry_the_failure_elsewhere() {
         .out;
     let markdown = sandbox
         .run(&["check", "prod", "--format", "markdown"])
-        .expect(1, &["<details>"])
+        .expect(1, &["<details open>"])
         .out;
     sandbox
         .run(&["zip", "prod", "--out", "it.zip"])

@@ -4,81 +4,60 @@
 //! lacks LENGTH was cut; one that has it never ends in punctuation, which chat programs drop.
 
 mod portable;
+mod stored;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use std::io::{Read, Write};
 use std::num::NonZeroU32;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use miniz_oxide::deflate::compress_to_vec_zlib;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
-use percent_encoding::percent_decode_str;
-use serde::{Deserialize, Serialize};
-
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+use foreknown_base::paths;
 use foreknown_report::Workspace;
+use percent_encoding::percent_decode_str;
 
-pub(crate) use portable::is_plain_path;
-pub use portable::{carried, portable};
+pub use portable::{carried, portable, restore_published};
+use stored::Stored;
 
 pub const LINK_VERSION: u32 = 1;
 /// The most that a link may unpack to, in bytes.
 pub const MAX_UNPACKED: usize = 16 << 20;
 
 /// What a link holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shared {
     pub workspace: Workspace,
     /// The selected one of the report's diagnostics.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub finding: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LinkError {
+    #[error("This is no foreknown link: it has no #v1. part.")]
     NotALink,
+    #[error("This link was cut short. Copy all of it, or ask for it again.")]
     Cut,
+    #[error("This link is damaged: some of its characters have changed. Ask for it again.")]
     Damaged,
+    #[error("This workspace is over {} MB, the limit for a link. Minimise it, or share a zip.", MAX_UNPACKED >> 20)]
     TooLarge,
     /// Written in this later version of the format.
+    #[error(
+        "This link is in format {0}, and this release of foreknown reads formats up to \
+         {LINK_VERSION}. Open it with a newer one."
+    )]
     Newer(u32),
 }
 
-impl fmt::Display for LinkError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            LinkError::NotALink => write!(f, "This is no foreknown link: it has no #v1. part."),
-            LinkError::Cut => write!(
-                f,
-                "This link was cut short. Copy all of it, or ask for it again."
-            ),
-            LinkError::Damaged => write!(
-                f,
-                "This link is damaged: some of its characters have changed. Ask for it again."
-            ),
-            LinkError::TooLarge => write!(
-                f,
-                "This workspace is over {} MB, the limit for a link. Minimise it, or share a zip.",
-                MAX_UNPACKED >> 20
-            ),
-            LinkError::Newer(version) => write!(
-                f,
-                "This link is in format {version}, and this release of foreknown reads formats \
-                 up to {LINK_VERSION}. Open it with a newer one."
-            ),
-        }
-    }
-}
-
-impl std::error::Error for LinkError {}
-
 /// The fragment, without `#`, that holds the [`portable`] form of a workspace.
 pub fn encode(workspace: &Workspace, finding: Option<usize>) -> Result<String, LinkError> {
-    let workspace = portable(workspace);
-    let json =
-        serde_json::to_vec(&Shared { workspace, finding }).map_err(|_| LinkError::Damaged)?;
+    let workspace = portable(workspace).into();
+    let json = serde_json::to_vec(&Stored { workspace, finding }).expect("every key is a string");
     if json.len() > MAX_UNPACKED {
         return Err(LinkError::TooLarge);
     }
@@ -86,7 +65,9 @@ pub fn encode(workspace: &Workspace, finding: Option<usize>) -> Result<String, L
 }
 
 fn pack(json: &[u8]) -> String {
-    let data = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(json, 9));
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
+    let packed = encoder.write_all(json).and_then(|()| encoder.finish());
+    let data = URL_SAFE_NO_PAD.encode(packed.expect("writing to memory cannot fail"));
     format!("v{LINK_VERSION}.{data}.{}", data.len())
 }
 
@@ -112,23 +93,21 @@ pub fn decode(link: &str) -> Result<Shared, LinkError> {
 
 fn unpack(data: &str) -> Result<Shared, LinkError> {
     let packed = URL_SAFE_NO_PAD.decode(data).or(Err(LinkError::Damaged))?;
-    let json =
-        decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED).map_err(|error| {
-            match error.status {
-                TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-                _ => LinkError::Damaged,
-            }
-        })?;
-    // As text, which shares its code with every other reading of a workspace.
-    let json = String::from_utf8(json).or(Err(LinkError::Damaged))?;
-    let shared: Shared = serde_json::from_str(&json).or(Err(LinkError::Damaged))?;
-    let workspace = &shared.workspace;
-    let mut paths = workspace.files.keys().chain(workspace.binary_files.keys());
-    let root_is_plain = workspace.root.is_empty() || is_plain_path(&workspace.root);
-    if !root_is_plain || !paths.all(|path| is_plain_path(path)) {
+    let mut json = Vec::new();
+    let mut decoder = ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED as u64 + 1);
+    decoder.read_to_end(&mut json).or(Err(LinkError::Damaged))?;
+    if json.len() > MAX_UNPACKED {
+        return Err(LinkError::TooLarge);
+    }
+    let Stored { workspace, finding } =
+        serde_json::from_slice(&json).or(Err(LinkError::Damaged))?;
+    let workspace = Workspace::from(workspace);
+    let mut files = workspace.files.keys().chain(workspace.binary_files.keys());
+    let is_root_plain = workspace.root.is_empty() || paths::is_plain(&workspace.root);
+    if !is_root_plain || !files.all(|path| paths::is_plain(path)) {
         return Err(LinkError::Damaged);
     }
-    Ok(shared)
+    Ok(Shared { workspace, finding })
 }
 
 /// The fragment of the first share link in a text, whole or not. A wrapped one is joined.

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use foreknown_report::{PackageState, VariableSetting, Workspace};
+use foreknown_base::paths;
+use foreknown_report::{Package, PackageState, Skipped, VariableSetting, Workspace};
 
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 
@@ -19,21 +20,68 @@ pub fn portable(workspace: &Workspace) -> Workspace {
     workspace
 }
 
+/// Gives `opened`, which was read from the [`portable`] form of `original`, the published modules
+/// that its reader would load.
+pub fn restore_published(opened: &mut Workspace, original: &Workspace) {
+    let kept = carried(original);
+    let moved = |path: &str| paths::join(&opened.root, &paths::relative(&original.root, path));
+    for (files, all) in [
+        (&mut opened.files, &original.files),
+        (&mut opened.binary_files, &original.binary_files),
+    ] {
+        let published = all.iter().filter(|(path, _)| original.is_published(path));
+        let left = published.filter(|(path, text)| kept.files.get(*path) != Some(text));
+        files.extend(left.map(|(path, text)| (moved(path), text.clone())));
+    }
+    let unfetched = original
+        .unfetched
+        .iter()
+        .filter(|path| original.is_published(path));
+    opened.unfetched.extend(unfetched.map(|path| moved(path)));
+    for package in original
+        .packages
+        .iter()
+        .filter(|package| package.supplied_dir().is_none())
+    {
+        let mut package = package.clone();
+        if let PackageState::Loaded { dir, .. } = &mut package.state {
+            *dir = moved(dir);
+        }
+        // A zip's override file asks for the exact release.
+        if let PackageState::Loaded {
+            version: Some(version),
+            ..
+        } = &package.state
+        {
+            let constraint = Some(version.clone());
+            opened.packages.push(Package {
+                constraint,
+                ..package.clone()
+            });
+        }
+        opened.packages.push(package);
+    }
+}
+
 /// What [`portable`] keeps, with every file still at its own path.
 pub fn carried(workspace: &Workspace) -> Workspace {
     let mut workspace = workspace.clone();
-    workspace.unfetched.clear();
-    for files in [&mut workspace.files, &mut workspace.binary_files] {
-        files.retain(|path, _| !path.starts_with('/') && !path.starts_with("~/"));
+    for path in std::mem::take(&mut workspace.unfetched) {
+        if !workspace.is_published(&path) {
+            workspace.skipped.insert(path, Skipped::Lost);
+        }
     }
+    for files in [&mut workspace.files, &mut workspace.binary_files] {
+        files.retain(|path, _| is_relative(path));
+    }
+    workspace.skipped.retain(|path, _| is_relative(path));
     pin_loaded(&mut workspace);
     pin_installed(&mut workspace);
     workspace
 }
 
-/// Relative, normalised, and never leading upwards.
-pub(crate) fn is_plain_path(path: &str) -> bool {
-    path.split('/').all(|part| !matches!(part, "" | "." | ".."))
+fn is_relative(path: &str) -> bool {
+    !path.starts_with('/') && !path.starts_with("~/")
 }
 
 fn remove_folder(workspace: &mut Workspace, dir: &str) {
@@ -65,11 +113,7 @@ fn pin_loaded(workspace: &mut Workspace) {
 }
 
 fn pin_installed(workspace: &mut Workspace) {
-    let root = &workspace.root;
-    let installed = format!(
-        "{root}{}.terraform/modules",
-        if root.is_empty() { "" } else { "/" }
-    );
+    let installed = paths::join(&workspace.root, ".terraform/modules");
     let path = format!("{installed}/modules.json");
     let manifest = workspace.files.get(&path);
     let Some(mut manifest) = manifest.and_then(|text| serde_json::from_str::<Value>(text).ok())
@@ -82,7 +126,9 @@ fn pin_installed(workspace: &mut Workspace) {
     let mut pinned = Vec::new();
     for module in modules.iter() {
         let address = public_address(field(module, "Source"));
-        if let Some(address) = address.filter(|_| !field(module, "Version").is_empty()) {
+        if let Some(address) = address
+            && !field(module, "Version").is_empty()
+        {
             pin(workspace, address, field(module, "Version"));
             remove_folder(workspace, &format!("{installed}/{}", field(module, "Key")));
             pinned.push(format!(".terraform/modules/{}/", field(module, "Key")));
@@ -96,10 +142,11 @@ fn pin_installed(workspace: &mut Workspace) {
         !pinned.iter().any(|prefix| dir.starts_with(prefix))
     });
     let is_installed = |module: &Value| field(module, "Dir").starts_with(".terraform/");
-    match modules.iter().any(is_installed) {
-        true => workspace.files.insert(path, manifest.to_string().into()),
-        false => workspace.files.remove(&path),
-    };
+    if modules.iter().any(is_installed) {
+        workspace.files.insert(path, manifest.to_string().into());
+    } else {
+        workspace.files.remove(&path);
+    }
 }
 
 fn field<'a>(module: &'a Value, name: &str) -> &'a str {
@@ -113,29 +160,24 @@ fn public_address(source: &str) -> Option<&str> {
         .find_map(|host| source.strip_prefix(host))
         .unwrap_or(source);
     let address = source.split("//").next()?;
-    (address.split('/').count() == 3 && !address.contains(['.', ':'])).then_some(address)
+    if address.split('/').count() != 3 || address.contains(['.', ':']) {
+        return None;
+    }
+    Some(address)
 }
 
 /// Moves everything down until no path starts with `../`.
 fn lower(workspace: &mut Workspace) {
     let height = |path: &String| path.split('/').take_while(|part| *part == "..").count();
-    let paths = workspace.files.keys().chain(workspace.binary_files.keys());
-    let paths = paths.chain(workspace.linked_folders.keys());
-    let paths = paths.chain(workspace.skipped.keys());
-    let depth = paths.map(height).max().unwrap_or(0);
+    let all = workspace.files.keys().chain(workspace.binary_files.keys());
+    let all = all.chain(workspace.linked_folders.keys());
+    let all = all.chain(workspace.skipped.keys());
+    let depth = all.map(height).max().unwrap_or(0);
     if depth == 0 {
         return;
     }
-    let lowered = |path: &str| {
-        let mut parts = vec!["root"; depth];
-        for part in path.split('/').filter(|part| !part.is_empty()) {
-            match part {
-                ".." => drop(parts.pop()),
-                part => parts.push(part),
-            }
-        }
-        parts.join("/")
-    };
+    let top = vec!["root"; depth].join("/");
+    let lowered = |path: &str| paths::join(&top, path);
     for files in [&mut workspace.files, &mut workspace.binary_files] {
         let moved = |(path, text): (String, Rc<str>)| (lowered(&path), text);
         *files = std::mem::take(files).into_iter().map(moved).collect();

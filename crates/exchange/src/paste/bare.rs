@@ -104,7 +104,8 @@ fn refer_to_each_other(body: &Body) -> bool {
     for attribute in &body.attributes {
         attribute.value.walk(&mut |expr: &Expr| {
             if let Some((root, [step, ..])) = expr.as_reference()
-                && let Some(name) = step.as_attribute().filter(|_| &**root == "local")
+                && &**root == "local"
+                && let Some(name) = step.as_attribute()
             {
                 to_self |= *name == attribute.name.text;
                 to_other |= names.contains(&**name);

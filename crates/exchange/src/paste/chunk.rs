@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::item::parse;
 use super::labels::is_native;
-use super::lines::indent;
 use super::mend::Mends;
 use foreknown_syntax::{Block, Body};
 
@@ -32,15 +31,15 @@ impl Chunk {
     pub fn new(kind: ChunkKind, path: Option<String>, lines: &[String], line: usize) -> Chunk {
         let filled = lines.iter().filter(|line| !line.trim().is_empty());
         let is_margin = |byte: &u8| matches!(byte, b' ' | b'\t');
-        let is_even = filled.clone().all(|line| indent(line) > 0);
         let widths = filled.map(|line| line.bytes().take_while(is_margin).count());
-        let margin = widths.min().filter(|_| is_even).unwrap_or(0);
+        let margin = widths.min().unwrap_or(0);
         let text: String = (lines.iter())
             .flat_map(|line| [line.get(margin..).unwrap_or_default(), "\n"])
             .collect();
-        let body = match path.as_deref().is_none_or(is_native) {
-            true if kind != ChunkKind::Verbatim => parse(&text).body,
-            _ => Body::default(),
+        let body = if kind != ChunkKind::Verbatim && path.as_deref().is_none_or(is_native) {
+            parse(&text).body
+        } else {
+            Body::default()
         };
         Chunk {
             kind,

@@ -36,20 +36,27 @@ pub(super) fn read<'a>(
     source: impl Iterator<Item = &'a str> + Clone,
     spare_bytes: &Cell<usize>,
 ) -> Item {
-    let (mut item, brackets) = read_lines(source.clone(), true);
+    let (mut item, brackets) = read_lines(source.clone(), Reach::ToProse);
     if brackets.is_closed() {
         return item;
     }
     if spare_bytes.get() > 0 {
-        let (whole, brackets) = read_lines(source, false);
+        let (whole, brackets) = read_lines(source, Reach::ToLastBracket);
         let text = whole.lines.join("\n") + "\n";
         spare_bytes.set(spare_bytes.get().saturating_sub(text.len()));
         if brackets.is_closed() && parse(&text).errors.is_empty() {
             return whole;
         }
     }
-    item.close(brackets.is_in_text());
+    item.close(&brackets);
     item
+}
+
+/// How far an item whose brackets stay open is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    ToProse,
+    ToLastBracket,
 }
 
 /// What an item's first line says about those that follow.
@@ -60,7 +67,7 @@ struct Head {
     is_check: bool,
 }
 
-fn read_lines<'a>(source: impl Iterator<Item = &'a str>, stops_at_prose: bool) -> (Item, Brackets) {
+fn read_lines<'a>(source: impl Iterator<Item = &'a str>, reach: Reach) -> (Item, Brackets) {
     let mut item = Item {
         lines: Vec::new(),
         length: 0,
@@ -74,15 +81,21 @@ fn read_lines<'a>(source: impl Iterator<Item = &'a str>, stops_at_prose: bool) -
         let line = if brackets.is_in_text() {
             mend::again(line, &item.mends).into_owned()
         } else {
-            let line = mend::line(without_backticks(line, item.lines.is_empty()), &mut mends);
+            let line = if item.lines.is_empty() {
+                without_opening_backticks(line)
+            } else {
+                line
+            };
+            let line = mend::line(without_closing_backticks(line), &mut mends);
             let is_in_block =
                 head.is_block && brackets.open.len() == 1 && indent(&line) > head.indent;
-            let elision = mend::commented_elision(&line).filter(|_| is_in_block);
-            let rewritten = elision.or_else(|| mend::placeholder(&line, &mut mends));
-            rewritten.unwrap_or_else(|| line.into_owned())
+            match mend::commented_elision(&line) {
+                Some(elision) if is_in_block => elision,
+                _ => mend::placeholder(&line, &mut mends).unwrap_or_else(|| line.into_owned()),
+            }
         };
         if let Some(last) = item.lines.last() {
-            let layout_tells = stops_at_prose && (is_indented || last.trim().is_empty());
+            let layout_tells = reach == Reach::ToProse && (is_indented || last.trim().is_empty());
             if awaits_brace && !line.trim_start().starts_with('{')
                 || !brackets.is_in_text() && ends_item(&head, &line, layout_tells)
             {
@@ -112,15 +125,16 @@ fn read_lines<'a>(source: impl Iterator<Item = &'a str>, stops_at_prose: bool) -
 }
 
 /// Code is often wrapped in backticks that share its first and last lines.
-pub(super) fn without_backticks(line: &str, is_first: bool) -> &str {
-    let mut line = line;
-    if is_first {
-        let text = line.trim_start();
-        let openers = ["<pre><code>", "<pre>", "<code>", "`"];
-        if let Some(opener) = openers.iter().find(|opener| text.starts_with(**opener)) {
-            line = text.trim_start_matches(opener);
-        }
+pub(super) fn without_opening_backticks(line: &str) -> &str {
+    let text = line.trim_start();
+    let openers = ["<pre><code>", "<pre>", "<code>", "`"];
+    match openers.iter().find(|opener| text.starts_with(**opener)) {
+        Some(opener) => text.trim_start_matches(opener),
+        None => line,
     }
+}
+
+pub(super) fn without_closing_backticks(line: &str) -> &str {
     let inside = line.trim_end().trim_end_matches('`');
     let inside = inside
         .trim_end_matches("</pre>")
@@ -149,10 +163,13 @@ fn ends_item(head: &Head, line: &str, layout_tells: bool) -> bool {
 }
 
 impl Item {
-    fn close(&mut self, ends_in_text: bool) {
+    fn close(&mut self, brackets: &Brackets) {
         // What trails the last of the code is more likely a heading or a label than a comment.
         let is_trailing = |line: &String| line.trim().is_empty() || lines::is_comment(line);
-        while !ends_in_text && self.length > 1 && self.lines.last().is_some_and(is_trailing) {
+        while !brackets.is_in_text()
+            && self.length > 1
+            && self.lines.last().is_some_and(is_trailing)
+        {
             self.lines.pop();
             self.length -= 1;
         }
@@ -192,7 +209,9 @@ fn closed(lines: &[String]) -> Vec<String> {
         result.push(line.clone());
     }
     result.extend(brackets.heredoc.take());
-    result.extend(brackets.in_comment.then(|| "*/".to_owned()));
+    if brackets.in_comment {
+        result.push("*/".into());
+    }
     while !brackets.open.is_empty() {
         close_innermost(&mut brackets, &mut result);
     }

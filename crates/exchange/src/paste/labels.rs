@@ -21,14 +21,19 @@ pub(super) fn strict(line: &str) -> Option<String> {
         let word = word.trim_matches('/').to_lowercase();
         word.contains(char::is_alphabetic) && !fillers.contains(&&*word)
     });
-    path(words.next()?).filter(|_| words.next().is_none())
+    match (words.next(), words.next()) {
+        (Some(only), None) => path(only),
+        _ => None,
+    }
 }
 
 /// The one configuration file that a short sentence introduces, as in "Here is my main.tf:".
 pub(super) fn loose(line: &str) -> Option<String> {
     let is_short = words(line)?.count() <= 8 || line.trim_end().ends_with(':');
     let mut paths = words(line)?.filter_map(path);
-    let path = paths.next().filter(|_| paths.next().is_none())?;
+    let (Some(path), None) = (paths.next(), paths.next()) else {
+        return None;
+    };
     let is_configuration = is_native(path.strip_suffix(".json").unwrap_or(&path));
     (is_short && is_configuration && !line.contains(" line ")).then_some(path)
 }

@@ -127,9 +127,13 @@ pub(super) fn line<'a>(line: &'a str, mends: &mut Mends) -> Cow<'a, str> {
     if code.contains(CURLY_QUOTES) || has_open_string && line.contains(CURLY_QUOTES) {
         found.insert(Mend::CurlyQuotes);
     }
-    found.extend(code.contains(is_odd_space).then_some(Mend::OddSpaces));
+    if code.contains(is_odd_space) {
+        found.insert(Mend::OddSpaces);
+    }
     let has_entity = ENTITIES.iter().any(|(entity, _)| code.contains(entity));
-    found.extend(has_entity.then_some(Mend::Entities));
+    if has_entity {
+        found.insert(Mend::Entities);
+    }
     let mended = again(line, &found);
     mends.append(&mut found);
     mended

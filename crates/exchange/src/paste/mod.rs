@@ -18,8 +18,10 @@ mod snippets;
 use foreknown_base::Engine;
 use foreknown_report::{Diagnostic, Severity, Workspace};
 
-use crate::{link, render};
+use crate::copied_report::{self, Loss, Restored};
+use crate::link;
 pub use error::PasteError;
+use foreknown_syntax::limits::MAX_FILE_BYTES;
 use mend::Mend;
 use snippets::Snippet;
 
@@ -71,7 +73,7 @@ pub struct Paste {
     pub snippets: Vec<String>,
     /// Which of them this is, from 1.
     pub snippet: usize,
-    /// What was mended, a sentence each.
+    /// What was mended, or what a copied report has lost, a sentence each.
     pub mends: Vec<String>,
     /// It is bare arguments, which [`Options::call`] can give to a module.
     pub is_bare: bool,
@@ -102,8 +104,12 @@ pub fn read_bytes(bytes: &[u8], options: &Options) -> Result<Paste, PasteError> 
 
 /// Finds a configuration in text: plain, Markdown, a thread, a share link or a copied report.
 pub fn read(text: &str, options: &Options) -> Result<Paste, PasteError> {
-    if let Some(shared) = render::from_markdown(text) {
-        return restored(shared, Origin::Report, options);
+    if text.len() <= MAX_FILE_BYTES
+        && let Some(Restored { shared, losses }) = copied_report::read(text)
+    {
+        let mut paste = restored(shared, Origin::Report, options)?;
+        paste.mends = losses.iter().map(Loss::to_string).collect();
+        return Ok(paste);
     }
     let mut snippets = snippets::extract(text, default_file(options))?;
     if snippets.is_empty() {
@@ -111,7 +117,10 @@ pub fn read(text: &str, options: &Options) -> Result<Paste, PasteError> {
         return restored(link::decode(&fragment)?, Origin::Link, options);
     }
     let first_bare = snippets.iter().position(|snippet| snippet.bare.is_some());
-    let wanted = first_bare.filter(|_| options.call.is_some()).unwrap_or(0) + 1;
+    let wanted = match (first_bare, &options.call) {
+        (Some(index), Some(_)) => index + 1,
+        _ => 1,
+    };
     let number = checked(options.snippet.unwrap_or(wanted), snippets.len())?;
     let titles = snippets.iter().map(title).collect();
     let snippet = snippets.swap_remove(number - 1);
@@ -168,7 +177,11 @@ impl Paste {
             ));
         }
         if !self.mends.is_empty() {
-            notes.push(note("The paste was mended", self.mends.join(" ")));
+            let summary = match self.origin {
+                Origin::Report => "The report is not as it was written",
+                _ => "The paste was mended",
+            };
+            notes.push(note(summary, self.mends.join(" ")));
         }
         if self.is_bare && self.workspace.partial_calls.is_empty() {
             let detail = "They were evaluated, but whether they plan depends on what takes them. \

@@ -111,10 +111,9 @@ pub(super) fn place(chunks: &mut [Chunk], file_name: &str) {
         };
         for &at in &members {
             let chunk = &mut chunks[at];
-            let is_news = chunk.folder() != folder;
-            chunk
-                .mends
-                .extend(is_news.then(|| Mend::ModulePlaced(folder.clone())));
+            if chunk.folder() != folder {
+                chunk.mends.insert(Mend::ModulePlaced(folder.clone()));
+            }
             let name = chunk.file_name().unwrap_or("main.tf");
             chunk.path = Some(format!("{folder}/{name}").trim_start_matches('/').into());
         }

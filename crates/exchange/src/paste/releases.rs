@@ -15,6 +15,21 @@ impl Releases {
         self.engine.is_none() && self.providers.is_empty()
     }
 
+    /// Words such as `terraform@1.5.7`, as foreknown lists them.
+    fn add_listed(&mut self, words: &[&str]) {
+        for (name, number) in words.iter().filter_map(|word| word.split_once('@')) {
+            let subject = match name {
+                "terraform" => Subject::Engine("terraform"),
+                "opentofu" => Subject::Engine("opentofu"),
+                module if module.contains('/') => continue,
+                provider => Subject::Provider(provider.into()),
+            };
+            if let Some(version) = version(number) {
+                self.add(subject, version);
+            }
+        }
+    }
+
     /// The first mention of each stands.
     fn add(&mut self, subject: Subject, version: &str) {
         match subject {
@@ -50,6 +65,9 @@ pub(super) fn read(prose: &[String]) -> Releases {
         let words: Vec<&str> = words.collect();
         if words.is_empty() {
             continue;
+        }
+        if words[0] == "releases" {
+            releases.add_listed(&words[1..]);
         }
         let (mut start, heading) = (0, asked.take());
         if let (Some(subject), Some(version)) = (heading, version(words[0])) {

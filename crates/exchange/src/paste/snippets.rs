@@ -55,8 +55,12 @@ pub fn extract(text: &str, file_name: &str) -> Result<Vec<Snippet>, PasteError> 
             snippet.error.clone_from(&error);
             snippet.releases = if is_borrowed { &*first } else { &own }.clone();
             snippet.mends.extend(mends.iter().cloned());
-            snippet.mends.extend(has_prose.then_some(Mend::Prose));
-            snippet.mends.extend(is_borrowed.then_some(Mend::Releases));
+            if has_prose {
+                snippet.mends.insert(Mend::Prose);
+            }
+            if is_borrowed {
+                snippet.mends.insert(Mend::Releases);
+            }
             snippets.push(snippet);
         }
         if first.is_empty() && snippets.is_empty() {

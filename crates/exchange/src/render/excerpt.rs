@@ -1,6 +1,6 @@
 //! The line of source that a location starts on, cut to fit.
 
-use super::escape::one_line;
+use crate::escape::one_line;
 use foreknown_report::{Location, Workspace};
 
 /// Characters kept on each side of the marked part, and of the marked part itself.

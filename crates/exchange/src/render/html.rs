@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::escape::{html as escape, html_prose as prose};
 use super::words;
+use crate::escape::{html as escape, html_prose as prose};
 use foreknown_report::{Colour, Diagnostic, Location, Report, State, StepRole, Workspace};
 
 const STYLE: &str = include_str!("report.css");

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use foreknown_base::paths;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::escape::printable;
 use super::words;
+use crate::escape::printable;
 use foreknown_report::{Diagnostic, Location, Report, StepRole, Workspace};
 
 /// `base` is the workspace's folder as seen from the top of the repository; empty for the top.
@@ -144,21 +146,15 @@ fn place(location: &Location, base: &str) -> Value {
     }})
 }
 
+/// What stands for itself in the path of a URI.
+const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
+
 fn uri(base: &str, file: &str) -> String {
-    let mut parts = Vec::new();
-    for part in base.split('/').chain(file.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            part => parts.push(part),
-        }
-    }
-    let mut uri = String::new();
-    for byte in parts.join("/").bytes() {
-        match byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte) {
-            true => uri.push(byte.into()),
-            false => _ = write!(uri, "%{byte:02X}"),
-        }
-    }
-    uri
+    let path = paths::join(&paths::join("", base), file);
+    utf8_percent_encode(&path, UNRESERVED).to_string()
 }

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::escape::{one_line, printable};
 use super::excerpt::Excerpt;
 use super::words;
+use crate::escape::{one_line, printable};
 use foreknown_report::{
     Cause, Diagnostic, Inspection, Location, Repair, Report, Safety, Sample, Severity, StepRole,
     Workspace,
@@ -200,10 +200,10 @@ impl Terminal<'_> {
             Paint::Strong => "1",
             Paint::Quiet => "2",
         };
-        match self.colour && !printable.is_empty() {
-            true => format!("\x1b[{code}m{printable}\x1b[0m"),
-            false => printable.into(),
+        if !self.colour || printable.is_empty() {
+            return printable.into();
         }
+        format!("\x1b[{code}m{printable}\x1b[0m")
     }
 
     fn value(&self, out: &mut String, sample: &Sample, cause: Option<&Cause>) {

@@ -1,9 +1,7 @@
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
 use super::*;
-use crate::link;
+use crate::{copied_report, link};
 use foreknown_report::{Colour, Report, State, Workspace};
 
 const HOSTILE: &str = "<script>x</script>\x1b[2J\u{9b}\u{202e}\n````\n![i](http://a/) `<img src=x>";
@@ -44,10 +42,10 @@ fn hostile() -> (Workspace, Report) {
 
 fn issue(workspace: &Workspace, report: &Report) -> String {
     let fragment = link::encode(workspace, Some(0)).unwrap();
-    markdown(
+    copied_report::write(
         workspace,
         report,
-        &format!("https://example.com/#{fragment}"),
+        Some(&format!("https://example.com/#{fragment}")),
     )
 }
 
@@ -135,7 +133,7 @@ fn a_markdown_reader_sees_only_our_markup() {
             _ => {}
         }
     }
-    assert_eq!((blocks, links), (1, 1));
+    assert_eq!((blocks, links), (2, 1));
 }
 
 #[test]
@@ -144,26 +142,9 @@ fn markdown_restores_the_workspace_exactly_even_when_quoted() {
     let text = issue(workspace, report);
     let quoted: String = text.lines().flat_map(|line| ["> ", line, "\r\n"]).collect();
     for text in [format!("Hello!\n\n{text}\nThanks"), quoted] {
-        let shared = from_markdown(&text).unwrap();
+        let shared = copied_report::read(&text).unwrap().shared;
         assert_eq!((&shared.workspace, shared.finding), (workspace, Some(0)));
     }
-    assert_eq!(from_markdown("```hcl\nlocals {}\n```"), None);
-}
-
-#[test]
-fn an_edited_block_wins_and_a_cut_link_is_not_needed() {
-    let workspace = Workspace::from_files([("main.tf", SOURCE)]);
-    let text = issue(&workspace, &report("main.tf", "Oops")).replace("toset", "tolist");
-    let edited = SOURCE.replace("toset", "tolist");
-    assert_eq!(
-        *from_markdown(&text).unwrap().workspace.files["main.tf"],
-        edited
-    );
-    let cut = from_markdown(&text[..text.len() - 30]).unwrap().workspace;
-    assert_eq!(*cut.files["main.tf"], edited);
-    assert_eq!(cut.engine.unwrap(), "terraform@1.5.7");
-    assert_eq!(cut.providers["google"], "4.33.0");
-    assert!(cut.pins["acme/net/aws"].contains("1.2.0"));
 }
 
 #[test]
@@ -189,42 +170,4 @@ fn sarif_moves_a_finding_in_a_published_module_to_the_users_file() {
         result["codeFlows"][0]["threadFlows"][0]["locations"][0]["importance"],
         "essential"
     );
-}
-
-#[test]
-fn the_zip_pins_releases_and_declares_what_a_paste_left_out() {
-    let text = "locals {\n  a = [local.email, local.email_2, var.pools, var.pools.size]\n}\n";
-    let mut workspace = Workspace::from_files([("main.tf", text)]);
-    workspace.paste = true;
-    workspace.providers.insert("google".into(), "4.33.0".into());
-    let files = unzip(&terraform_zip(&workspace, &report("main.tf", ""))).unwrap();
-    let files: BTreeMap<_, _> = files
-        .into_iter()
-        .map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap()))
-        .collect();
-    assert_eq!(
-        files["main.tf"],
-        text.replace("var.pools.size", "local.assumed_var_pools_size")
-    );
-    assert!(files["foreknown_override.tf"].contains("module \"net\" {\n  version = \"1.2.0\"\n}"));
-    assert!(files["foreknown_override.tf"].contains("google = \"4.33.0\""));
-    assert!(files["foreknown_assumptions.tf"].contains("email = uuid()"));
-    assert!(files["foreknown_assumptions.tf"].contains("variable \"pools\""));
-    assert!(files["FOREKNOWN.md"].contains("terraform init\nterraform plan\n"));
-}
-
-#[test]
-fn the_zip_points_init_at_a_folder_supplied_from_outside() {
-    let mut workspace = Workspace::from_files([("main.tf", ""), ("../net/a/main.tf", "")]);
-    let package = json!({"address": "acme/net/aws", "constraint": null, "state": {"loaded": {"dir": "../net", "version": null}}});
-    workspace
-        .packages
-        .push(serde_json::from_value(package).unwrap());
-    let mut report = report("main.tf", "");
-    report.modules[0].dir = Some("../net/a".into());
-    let files = terraform_files(&workspace, &report);
-    let manifest: Value =
-        serde_json::from_slice(&files["root/.terraform/modules/modules.json"]).unwrap();
-    assert_eq!(manifest["Modules"][0]["Dir"], "../net/a");
-    assert!(files.contains_key("net/a/main.tf"));
 }

@@ -41,7 +41,7 @@ pub(super) fn short_place(location: &Location) -> String {
 }
 
 /// The engine, then each provider and published module whose release is known.
-pub(super) fn releases(report: &Report) -> Vec<String> {
+pub(crate) fn releases(report: &Report) -> Vec<String> {
     let providers = report.providers.iter();
     let providers = providers.filter_map(|used| Some((&used.name, used.version.as_ref()?)));
     // A git source names its ref itself.
@@ -69,11 +69,11 @@ pub(super) fn notable_assumptions(report: &Report) -> Vec<String> {
             (_, Some(value)) => (format!("`{value}`"), "unknown"),
             (_, None) => ("known at plan time".into(), "unknown"),
         };
-        let decides = match assumption.decides {
-            true => format!(" If it is {otherwise}, the verdict changes."),
-            false => String::new(),
-        };
-        format!("`{}` is taken to be {state}.{decides}", assumption.name)
+        let sentence = format!("`{}` is taken to be {state}.", assumption.name);
+        if !assumption.decides {
+            return sentence;
+        }
+        format!("{sentence} If it is {otherwise}, the verdict changes.")
     };
     report
         .assumptions
@@ -84,8 +84,8 @@ pub(super) fn notable_assumptions(report: &Report) -> Vec<String> {
 }
 
 pub(super) fn reproduction(report: &Report) -> Option<&'static str> {
-    report.reproduces.map(|reproduces| match reproduces {
-        true => "This reproduces the pasted error.",
-        false => "This does not reproduce the pasted error.",
-    })
+    if report.reproduces? {
+        return Some("This reproduces the pasted error.");
+    }
+    Some("This does not reproduce the pasted error.")
 }

@@ -1,6 +1,9 @@
 //! Marked secrets go into every kind of source, through functions and errors, and into no output.
 
-use foreknown_exchange::{link, render};
+use std::fs::File;
+use std::io::Read;
+
+use foreknown_exchange::link;
 
 use crate::sandbox::Sandbox;
 
@@ -259,10 +262,14 @@ impl Case {
 }
 
 pub(super) fn unzipped(sandbox: &Sandbox, path: &str) -> String {
-    let files = render::unzip(&std::fs::read(sandbox.dir.join(path)).unwrap()).unwrap();
-    let text =
-        |(path, bytes): (String, Vec<u8>)| format!("{path}\n{}", String::from_utf8_lossy(&bytes));
-    files.into_iter().map(text).collect()
+    let mut zip = zip::ZipArchive::new(File::open(sandbox.dir.join(path)).unwrap()).unwrap();
+    let mut all = Vec::new();
+    for index in 0..zip.len() {
+        let mut file = zip.by_index(index).unwrap();
+        all.extend(file.name_raw());
+        file.read_to_end(&mut all).unwrap();
+    }
+    String::from_utf8_lossy(&all).into()
 }
 
 fn leak(output: &str) -> Option<&str> {

@@ -1,6 +1,6 @@
 //! What the first release wrote, which must always open.
 
-use foreknown_exchange::{link, render};
+use foreknown_exchange::{copied_report, link};
 use foreknown_report::VariableSetting;
 
 use crate::sandbox::{CLUSTER, Sandbox, assert_two_pools_fail};
@@ -11,7 +11,7 @@ const REPORT: &str = include_str!("released/report.md");
 #[test]
 fn a_link_and_a_copied_report_open_whole() {
     let linked = link::decode(LINK).unwrap();
-    assert_eq!(render::from_markdown(REPORT).unwrap(), linked);
+    assert_eq!(copied_report::read(REPORT).unwrap().shared, linked);
     let workspace = linked.workspace;
     assert_eq!(workspace.root, "root");
     assert_eq!(&*workspace.files["cluster/main.tf"], CLUSTER);

@@ -13,6 +13,7 @@ use super::error::MAX_CHUNKS;
 use super::item::{self, Item};
 use super::mend::{self, Mend, Mends};
 use super::{labels, lines};
+use crate::quotation::unquote;
 
 #[derive(Default)]
 pub(super) struct Post {
@@ -69,12 +70,15 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     fn step(&mut self) {
         let most = self.fence.as_ref().map_or(usize::MAX, |f| f.quote_depth);
-        let (raw, depth) = lines::unquote(self.lines[self.at], most);
+        let (raw, depth) = unquote(self.lines[self.at], most);
         self.quote_depth = depth;
         if self.crosses_fence(raw) {
             return;
         }
-        let line = mend::line(item::without_backticks(raw, true), &mut Mends::new());
+        let line = mend::line(
+            item::without_closing_backticks(item::without_opening_backticks(raw)),
+            &mut Mends::new(),
+        );
         if line.trim().is_empty() {
             self.undecided.push(String::new());
         } else if self.label.as_deref().is_some_and(|l| !labels::is_native(l)) && self.verbatim() {
@@ -95,10 +99,8 @@ impl<'a> Scanner<'a> {
             return self.undecided.extend(comment.lines);
         } else if lines::is_comment(&line) || lines::is_elision(&line) && line.trim().len() < 12 {
             self.undecided.push(line.into_owned());
-        } else if let Some(draft) = self
-            .draft
-            .as_mut()
-            .filter(|_| lines::is_only_closers(&line))
+        } else if lines::is_only_closers(&line)
+            && let Some(draft) = &mut self.draft
         {
             draft.mends.insert(Mend::StrayBracket);
         } else if line.trim_start().starts_with('{') && self.json() {
@@ -113,7 +115,7 @@ impl<'a> Scanner<'a> {
     fn source(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a, '_> {
         let depth = self.quote_depth;
         let lines = self.lines[self.at..].iter();
-        let lines = lines.map(move |line| lines::unquote(line, depth).0);
+        let lines = lines.map(move |line| unquote(line, depth).0);
         lines.take_while(|line| !self.closes_fence(line))
     }
 
@@ -153,10 +155,10 @@ impl<'a> Scanner<'a> {
     fn prose(&mut self, line: &str) {
         self.end_chunk();
         let line = mend::prose(line);
-        match lines::post_author(&line).filter(|_| self.fence.is_none()) {
-            Some(author) => self.end_post(Some(author.into())),
-            None if line.trim().starts_with('<') && line.trim().ends_with('>') => {}
-            None => {
+        match lines::post_author(&line) {
+            Some(author) if self.fence.is_none() => self.end_post(Some(author.into())),
+            _ if line.trim().starts_with('<') && line.trim().ends_with('>') => {}
+            _ => {
                 self.lists_outputs = line.trim().ends_with("Outputs:");
                 self.label = labels::loose(&line);
                 self.post.prose.push(line);
@@ -208,9 +210,13 @@ impl<'a> Scanner<'a> {
         let is_diff = self.is_in(&["diff", "patch"]);
         if let Some(draft) = &mut self.draft {
             draft.mends.append(&mut item.mends);
-            draft.mends.extend(is_diff.then_some(Mend::Diff));
+            if is_diff {
+                draft.mends.insert(Mend::Diff);
+            }
             let is_quoted = self.quote_depth > 0;
-            draft.mends.extend(is_quoted.then_some(Mend::QuoteMarks));
+            if is_quoted {
+                draft.mends.insert(Mend::QuoteMarks);
+            }
             draft.lines.append(&mut self.undecided);
             draft.lines.append(&mut item.lines);
         }

@@ -60,7 +60,9 @@ impl Scanner<'_> {
             let starts_so = lines
                 .iter()
                 .any(|line| line.starts_with('\u{a0}') && odd == '\u{a0}');
-            mends.extend((has(odd) && !has(plain) || starts_so).then_some(mend));
+            if has(odd) && !has(plain) || starts_so {
+                mends.insert(mend);
+            }
         }
         let lines = lines.iter().map(|line| mend::again(line, &mends).into());
         Item {

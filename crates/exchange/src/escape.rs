@@ -17,20 +17,21 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut out = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
-        match is_control(c) {
-            true => _ = write!(out, "\\u{:04x}", c as u32),
-            false => out.push(c),
+        if is_control(c) {
+            _ = write!(out, "\\u{:04x}", c as u32);
+        } else {
+            out.push(c);
         }
     }
     out.into()
 }
 
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', " ")
 }
 
 /// Safe in an element and in a quoted attribute.
-pub(super) fn html(text: &str) -> String {
+pub(crate) fn html(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in printable(text).chars() {
         match c {
@@ -46,17 +47,20 @@ pub(super) fn html(text: &str) -> String {
 }
 
 /// Splits prose at its `backticks`, into pieces and whether each is code. An odd one is prose.
-pub(super) fn pieces(prose: &str) -> impl Iterator<Item = (&str, bool)> {
+pub(crate) fn pieces(prose: &str) -> impl Iterator<Item = (&str, bool)> {
     let paired = prose.matches('`').count() / 2 * 2;
     prose
         .splitn(paired + 1, '`')
         .zip([false, true].into_iter().cycle())
 }
 
-pub(super) fn html_prose(prose: &str) -> String {
-    let piece = |(text, is_code)| match is_code {
-        true => format!("<code>{}</code>", html(text)),
-        false => html(text),
+pub(crate) fn html_prose(prose: &str) -> String {
+    let piece = |(text, is_code)| {
+        if is_code {
+            format!("<code>{}</code>", html(text))
+        } else {
+            html(text)
+        }
     };
     pieces(prose).map(piece).collect()
 }
@@ -88,14 +92,14 @@ pub fn markdown_code(text: &str) -> String {
     let text = one_line(text);
     let fence = fence(&text, 1);
     let pad = if fence.len() > 1 { " " } else { "" };
-    match text.is_empty() {
-        true => String::new(),
-        false => format!("{fence}{pad}{text}{pad}{fence}"),
+    if text.is_empty() {
+        return text;
     }
+    format!("{fence}{pad}{text}{pad}{fence}")
 }
 
 /// More backticks than the text has in a row.
-pub(super) fn fence(text: &str, at_least: usize) -> String {
+pub(crate) fn fence(text: &str, at_least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(at_least.max(longest + 1))
 }

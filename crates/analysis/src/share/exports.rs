@@ -1,0 +1,180 @@
+//! The ways out. Each is read back as its reader would read it, and analysed, before it is offered.
+
+use std::fmt;
+
+use foreknown_exchange::copied_report::{self, MAX_ISSUE_CHARACTERS};
+use foreknown_exchange::link::{self, LinkError};
+use foreknown_exchange::zip;
+use foreknown_folders::Folder;
+use foreknown_report::{Report, Workspace};
+
+use super::outcome::Outcome;
+use super::shareable::Shareable;
+use super::{pinning, standalone};
+use crate::input::{Input, InputError};
+use crate::{Analyzer, Options, paste};
+
+/// Something to hand on, and what its sender should know first.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Export<T> {
+    pub content: T,
+    pub warnings: Vec<ExportWarning>,
+}
+
+/// It displays as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ExportWarning {
+    /// With the verdict that its reader gets.
+    OtherFinding(String),
+    Unreadable(InputError),
+    /// A module's source names a branch.
+    MovingSource(String),
+    /// With its length in characters.
+    TooLongForIssue(usize),
+}
+
+impl fmt::Display for ExportWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ExportWarning::OtherFinding(verdict) => {
+                write!(
+                    f,
+                    "It does not give the same finding. Its verdict is: {verdict}"
+                )
+            }
+            ExportWarning::Unreadable(error) => write!(f, "It will not open: {error}"),
+            ExportWarning::MovingSource(source) => write!(
+                f,
+                "`{source}` names no tag or commit, so the reader may get other code. Give it a `ref`."
+            ),
+            ExportWarning::TooLongForIssue(length) => write!(
+                f,
+                "It has {length} characters, and a GitHub issue takes {MAX_ISSUE_CHARACTERS}. \
+                 Minimise it, or attach the zip."
+            ),
+        }
+    }
+}
+
+/// The files of a zip, and the zip.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Zip {
+    pub files: zip::Files,
+    pub bytes: Vec<u8>,
+    /// What was given a made-up value, so that the real engine can plan it.
+    pub made_up: Vec<String>,
+}
+
+impl Shareable {
+    /// A link to the playground at `page`.
+    pub fn link(&self, analyzer: &mut Analyzer, page: &str) -> Result<Export<String>, LinkError> {
+        let page = page.split('#').next().unwrap_or_default();
+        let url = format!("{page}#{}", link::encode(&self.workspace, self.finding)?);
+        let moving = pinning::moving_sources(&self.workspace, &self.report, &self.files);
+        let mut warnings = Vec::from_iter(self.check_text(analyzer, &url));
+        warnings.extend(moving.into_iter().map(ExportWarning::MovingSource));
+        Ok(Export {
+            content: url,
+            warnings,
+        })
+    }
+
+    /// Markdown for an issue. `url` is the workspace's link, if it has one.
+    pub fn copied_report(&self, analyzer: &mut Analyzer, url: Option<&str>) -> Export<String> {
+        let text = copied_report::write(&self.workspace, &self.report, url);
+        let mut warnings = Vec::from_iter(self.check_text(analyzer, &text));
+        let length = text.chars().count();
+        if length > MAX_ISSUE_CHARACTERS {
+            warnings.push(ExportWarning::TooLongForIssue(length));
+        }
+        Export {
+            content: text,
+            warnings,
+        }
+    }
+
+    /// Files on which the real engine gives the same errors.
+    pub fn zip(&self, analyzer: &mut Analyzer) -> std::io::Result<Export<Zip>> {
+        let standalone::Standalone { workspace, made_up } = if self.is_analysed() {
+            analyzer.without_host(|analyzer| standalone::make(analyzer, &self.workspace))
+        } else {
+            standalone::Standalone::unchanged(&self.workspace)
+        };
+        let pack = |remarks: &[String]| {
+            let files = zip::files(&workspace, &self.report, remarks);
+            zip::pack(&files).map(|bytes| Zip {
+                files,
+                bytes,
+                made_up: made_up.clone(),
+            })
+        };
+        let folder = Folder::from_zip(&pack(&[])?.bytes).map_err(InputError::from);
+        let opened = folder.and_then(|folder| Input::from_folder(folder, None));
+        let opened = opened.map(|mut input| {
+            // The real engine assumes nothing.
+            input.workspace.strict = true;
+            input
+        });
+        let warnings = Vec::from_iter(self.check(analyzer, opened, Outcome::reached));
+        let content = pack(&self.remarks(&made_up, &warnings))?;
+        Ok(Export { content, warnings })
+    }
+
+    fn remarks(&self, made_up: &[String], warnings: &[ExportWarning]) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if self.is_analysed() {
+            remarks.push(format!(
+                "Of the original, foreknown said: {}",
+                self.report.verdict
+            ));
+        }
+        let names = made_up.iter().map(|name| format!("`{name}`")).collect();
+        if let Some(names) = foreknown_base::prose::joined(names, "and") {
+            remarks.push(format!("These have made-up values: {names}."));
+        }
+        remarks.extend(
+            warnings
+                .iter()
+                .map(|warning| format!("foreknown checked this copy. {warning}")),
+        );
+        remarks
+    }
+
+    fn check_text(&self, analyzer: &mut Analyzer, text: &str) -> Option<ExportWarning> {
+        let paste = paste::read(text, &paste::Options::default()).map_err(InputError::from);
+        let opened = paste.and_then(|paste| Input::from_paste(paste, None));
+        self.check(analyzer, opened, std::convert::identity)
+    }
+
+    /// `compared` picks the part of an outcome that must be the same.
+    fn check(
+        &self,
+        analyzer: &mut Analyzer,
+        opened: Result<Input, InputError>,
+        compared: fn(Outcome) -> Outcome,
+    ) -> Option<ExportWarning> {
+        if !self.is_analysed() {
+            return None;
+        }
+        let mut workspace = match opened {
+            Ok(input) => input.workspace,
+            Err(error) => return Some(ExportWarning::Unreadable(error)),
+        };
+        link::restore_published(&mut workspace, &self.workspace);
+        let outcome = |report: &Report, of: &Workspace| compared(Outcome::of(report, &of.root));
+        analyzer.without_host(|analyzer| {
+            let analysis = analyzer.analyze(&workspace, Options::QUICK.showing_sensitive());
+            let found = outcome(analysis.summary(), &workspace);
+            if outcome(&self.report, &self.workspace).distance(found) == 0 {
+                return None;
+            }
+            let screened = analyzer.analyze(&workspace, Options::QUICK);
+            Some(ExportWarning::OtherFinding(
+                screened.summary().verdict.clone(),
+            ))
+        })
+    }
+}
