@@ -146,3 +146,32 @@ test("of 20,000 instances only a page is drawn, and any can be found", async () 
   await app.page.getByLabel("Filter by address").fill("[19999]");
   await app.see(".instance .value", /input += 19999/);
 });
+
+test("the plan's filter can be cleared when few instances are left", async () => {
+  const app = await rig.open();
+  await app.start('resource "terraform_data" "a" { count = 20 }\n');
+  await app.panel("Plan");
+  await app.page.getByLabel("Filter by address").fill("[19]");
+  await app.replace("20", "2");
+  await app.see(".panel-tabs .tag", /^2$/);
+  await app.page.getByLabel("Filter by address").fill("");
+  await app.see(".instance", "a[1]");
+});
+
+test("Inspect keeps its scope through an edit that breaks the module call", async () => {
+  const app = await rig.open();
+  await app.panel("Inspect");
+  await app.page.getByLabel("Scope").selectOption("module.cluster");
+  await app.page.getByLabel("Expression").fill("var.name");
+  await app.replace('module "cluster"', 'module "clust"');
+  await app.see(".trial", "not planned now");
+  await app.editor.press("ControlOrMeta+z");
+  await app.see(".trial .value", '"shop"');
+});
+
+test("a validation that waits for apply is listed with the findings, and marked in the code", async () => {
+  const app = await rig.open({ url: `${rig.site.url}#example=validation-put-off` });
+  await app.verdict("plans");
+  await (await app.see(".condition:has-text('waits for apply') .link")).click();
+  await app.see(".line-warns", "this validation waits for apply");
+});

@@ -49,3 +49,23 @@ for (const [colorScheme, width] of [["light", 1400], ["dark", 380]]) {
     await assertAccessible(page, "the guide");
   });
 }
+
+test("the guide and its examples take the theme that was chosen in the playground", async () => {
+  const app = await rig.open({ colorScheme: "light" });
+  await app.button("Settings").click();
+  await app.button("Dark").click();
+  await app.page.goto(`${rig.site.url}guide.html`);
+  const playground = app.page.locator("foreknown-playground").first();
+  await verdictOf(playground);
+  for (const element of [app.page.locator("html"), playground.locator(".app")]) {
+    assert.equal(await element.evaluate((it) => getComputedStyle(it).colorScheme), "dark");
+  }
+});
+
+test("on a phone an example is not much taller than the screen", async () => {
+  const page = await openGuide({ viewport: { width: 380, height: 800 } });
+  const playground = page.locator("foreknown-playground").first();
+  await verdictOf(playground);
+  await playground.locator(".repair").first().waitFor();
+  assert.ok((await playground.boundingBox()).height < 1200);
+});

@@ -113,13 +113,19 @@ test("a stalled host shows progress, and does not hold up another workspace", as
   await app.verdict("plans");
 });
 
-test("the hosts are settings", async () => {
+test("a mirror is one address, and what is no address is refused", async () => {
   const app = await rig.open();
   await app.button("Settings").click();
-  for (const [name, url] of Object.entries(mock.hosts)) {
-    await app.page.locator(`input[name="${name}"]`).fill(url);
+  for (const [typed, problem] of [
+    ["not a url", "is not the address of a host"],
+    ["http://mirror.example.com", "only HTTPS hosts"],
+  ]) {
+    await app.page.getByLabel("Mirror").fill(typed);
+    await app.button("Use this mirror").click();
+    await app.see("dialog .problem-text", problem);
   }
-  await app.button("Save hosts").click();
+  await app.page.getByLabel("Mirror").fill(mock.url);
+  await app.button("Use this mirror").click();
   await app.see("dialog", "The hosts are saved");
   await app.page.reload();
   await app.verdict("fails");

@@ -107,3 +107,13 @@ test("an undeclared name is an assumption with a switch", async () => {
   await app.panel("Plan");
   await app.see(".instance", 'a["me@example.com"]');
 });
+
+test("the assumption that decides a verdict has its switch beside it", async () => {
+  const app = await rig.open();
+  await app.paste('resource "terraform_data" "a" {\n  for_each = toset([local.email])\n}\n');
+  const row = await app.see(".verdict .deciding li", "local.email");
+  await row.getByRole("button", { name: "Unknown" }).click();
+  await app.verdict("fails");
+  await row.getByRole("button", { name: "Known", exact: true }).click();
+  await app.verdict("plans");
+});

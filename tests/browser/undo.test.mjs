@@ -9,7 +9,7 @@ const rig = usePlayground();
 
 const SNIPPET = 'output "pasted" { value = 1 }\n';
 const UNDO = "ControlOrMeta+z";
-const REDO = "ControlOrMeta+Shift+z";
+const REDO = "ControlOrMeta+Shift+Z";
 
 test("an undo after a cut gives back what was cut, and never the workspace before a paste", async () => {
   const app = await rig.open();

@@ -13,7 +13,6 @@ use yew::prelude::*;
 use crate::editor::EditorLink;
 use crate::model::Model;
 use crate::storage::journal::Journal;
-use crate::view;
 use crate::worker::Worker;
 
 /// Far above what the engine's own limits allow, even on a slow machine.
@@ -66,6 +65,10 @@ impl App {
         result
     }
 
+    pub fn draw_with(&self, redraw: Callback<()>) {
+        self.redraw.replace(redraw);
+    }
+
     pub fn redraw(&self) {
         let redraw = self.redraw.borrow().clone();
         redraw.emit(());
@@ -107,34 +110,5 @@ impl Deref for App {
 impl PartialEq for App {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-pub struct Root;
-
-#[derive(PartialEq, Properties)]
-pub struct RootProps {
-    pub app: App,
-}
-
-impl Component for Root {
-    type Message = ();
-    type Properties = RootProps;
-
-    fn create(context: &Context<Self>) -> Self {
-        let redraw = context.link().callback(|()| ());
-        context.props().app.redraw.replace(redraw);
-        Root
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        let app = &context.props().app;
-        view::page(app, &app.model())
-    }
-
-    fn rendered(&mut self, context: &Context<Self>, _first: bool) {
-        let app = &context.props().app;
-        app.editor.sync(app);
-        view::set_title(&app.model());
     }
 }

@@ -5,14 +5,13 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransfer, Element, EventTarget, HtmlInputElement};
 
-use crate::editor::EditorEvents;
-
 #[wasm_bindgen(raw_module = "../glue/editor/index")]
 extern "C" {
     #[derive(Clone)]
     pub type Editor;
+    /// `events` is an `EditorEvents`.
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &Element, card: &Element, events: EditorEvents) -> Editor;
+    pub fn new(parent: &Element, card: &Element, events: JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, path: &str, text: &str, read_only: bool);
     #[wasm_bindgen(method)]

@@ -5,9 +5,11 @@
 mod actions;
 mod app;
 mod editor;
+mod events;
 mod glue;
 mod model;
 mod network;
+mod root;
 mod storage;
 mod view;
 mod worker;
@@ -17,7 +19,8 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use app::{App, Root, RootProps};
+use app::App;
+use root::{Root, RootProps};
 
 /// As `Embedding` in `glue/mount.ts`.
 #[derive(Default, Deserialize)]

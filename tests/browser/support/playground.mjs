@@ -178,13 +178,19 @@ export class Playground {
   }
 
   /** Every text of every stored workspace. */
-  stored() {
+  async stored() {
+    return (await this.storedParts()).map(([, text]) => text);
+  }
+
+  /** Each stored text, after its workspace's id and its own key. */
+  storedParts() {
     return this.page.evaluate(async () => {
       const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
       const database = await done(indexedDB.open("foreknown.workspaces"));
-      const parts = await done(database.transaction("parts").objectStore("parts").getAll());
+      const parts = database.transaction("parts").objectStore("parts");
+      const [keys, texts] = await Promise.all([done(parts.getAllKeys()), done(parts.getAll())]);
       database.close();
-      return parts;
+      return keys.map((key, index) => [key, texts[index]]);
     });
   }
 }

@@ -83,7 +83,7 @@ export class Editor {
   }
 
   setHighlights({ highlights, pickers }: { highlights: Highlight[]; pickers: Picker[] }): void {
-    const pick = (module: string, version: string) => this.events.pickVersion(module, version);
+    const pick = (module: string, version: string) => this.events.pickRelease(module, version);
     const marks = highlightMarks(this.view.state.doc, highlights, pickers, pick);
     this.view.dispatch({ effects: highlightLayer.set.of(marks) });
   }
@@ -180,7 +180,8 @@ export class Editor {
     const continues = isTyping && performance.now() - this.typedAt < TYPING_PAUSE_MS;
     this.typedAt = isTyping ? performance.now() : -Infinity;
     if (!update.docChanged || transactions.some((change) => change.annotation(fromPage))) return;
-    this.events.edited(this.path, state.doc.toString(), continues);
+    if (continues) this.events.typedOn(state.doc.toString());
+    else this.events.edited(state.doc.toString());
     if (is("input.paste")) this.reportPaste(update);
   }
 
@@ -188,6 +189,7 @@ export class Editor {
     let [kept, pasted] = ["", ""];
     changes.iterGaps((from, _, length) => (kept += startState.sliceDoc(from, from + length)));
     changes.iterChangedRanges((_, __, from, to) => (pasted = state.sliceDoc(from, to)));
-    this.events.pasted(pasted, kept.trim() === "");
+    if (kept.trim() === "") this.events.pastedOver(pasted);
+    else this.events.pastedInto(pasted);
   }
 }

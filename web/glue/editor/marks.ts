@@ -7,7 +7,7 @@ export interface Highlight {
   to: number;
   /** The end of its class names, such as `fails` or `spreads`. */
   kind: string;
-  label: string;
+  label?: string;
 }
 
 export interface Picker {
@@ -55,7 +55,7 @@ class Label extends WidgetType {
   toDOM(): HTMLElement {
     const label = document.createElement("span");
     label.className = `line-label ${this.highlight.kind}`;
-    label.textContent = this.highlight.label;
+    label.textContent = this.highlight.label ?? "";
     return label;
   }
 }
@@ -93,6 +93,7 @@ export function highlightMarks(
   pick: Pick,
 ): DecorationSet {
   const marks: Range<Decoration>[] = [];
+  const boxes = new Set<string>();
   const atLineEnd = (offset: number, widget: WidgetType) =>
     marks.push(Decoration.widget({ widget, side: 1 }).range(text.lineAt(offset).to));
   for (const highlight of highlights) {
@@ -100,9 +101,12 @@ export function highlightMarks(
     const line = text.lineAt(from);
     // Only the first line: a box around many would drown their colours.
     const to = Math.min(highlight.to, line.to);
-    if (from < to) marks.push(Decoration.mark({ class: `highlight ${kind}` }).range(from, to));
+    // A place has one box: that of its first highlight, which is the one of most concern.
+    const box = `${from}-${to} ${kind === "chosen"}`;
+    if (from < to && !boxes.has(box)) marks.push(Decoration.mark({ class: `highlight ${kind}` }).range(from, to));
+    boxes.add(box);
     if (label) {
-      marks.push(Decoration.line({ class: `line-${kind}` }).range(line.from));
+      marks.push(Decoration.line({ class: `labelled line-${kind}` }).range(line.from));
       atLineEnd(from, new Label(highlight));
     }
   }

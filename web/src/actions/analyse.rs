@@ -172,9 +172,6 @@ impl Model {
         if overview.report.needs.is_empty() && self.finding >= overview.report.diagnostics.len() {
             self.finding = 0;
         }
-        if !overview.scopes.contains(&self.trial.scope) {
-            self.trial.scope.clear();
-        }
         self.failure = None;
         self.answer = Some(Rc::new(Answer {
             workspace: inputs.workspace.clone(),

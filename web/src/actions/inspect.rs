@@ -1,11 +1,12 @@
 //! Questions about the current answer: a hover, "why?", an expression, the planned instances.
 
+use foreknown_ide::{hover, offsets};
 use foreknown_protocol::Question;
 use foreknown_report::Inspection;
 use serde::de::DeserializeOwned;
 
 use crate::app::App;
-use crate::model::{Panel, offsets};
+use crate::model::Panel;
 use crate::worker::Failure;
 
 pub const INSTANCES_PER_PAGE: usize = 50;
@@ -64,8 +65,7 @@ impl App {
 
     pub fn pin(&self, inspection: Inspection) {
         self.change(|model| {
-            let sample = inspection.samples.iter().max_by_key(|sample| sample.state);
-            let why = sample.and_then(|sample| sample.cause.as_ref());
+            let why = hover::cause(&inspection);
             let why = why.map_or("", |cause| &cause.explanation).replace('`', "");
             model.announcement = format!(
                 "{}: {}. {why}",

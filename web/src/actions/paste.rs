@@ -126,7 +126,10 @@ impl App {
 /// A name for the workspace, and a notice of how the paste was read.
 fn describe(pasted: &Pasted) -> (String, String) {
     let name = match pasted.snippets.get(pasted.snippet) {
-        Some(title) if !pasted.shared => format!("Paste: {}", title.replace('`', "")),
+        // A title starts with its first block, as code.
+        Some(title) if !pasted.shared => {
+            format!("Paste: {}", title.split('`').nth(1).unwrap_or(title))
+        }
         _ => "Shared workspace".into(),
     };
     let mut sentences = vec![match pasted.workspace.files.len() {

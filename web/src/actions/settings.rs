@@ -5,9 +5,10 @@ use std::rc::Rc;
 use foreknown_loader::Hosts;
 use foreknown_protocol::Instances;
 use foreknown_report::Assumed;
+use web_sys::Url;
 
 use crate::app::App;
-use crate::model::{Dialog, Settings};
+use crate::model::{Dialog, HOST_FIELDS, Settings};
 use crate::{network, storage};
 
 impl App {
@@ -51,14 +52,31 @@ impl App {
         self.change_settings(|settings| settings.theme = theme.map(String::from), None);
     }
 
-    pub fn set_hosts(&self, hosts: Hosts) {
-        if let Some(origin) = hosts.origins().iter().find(|origin| !is_allowed(origin)) {
-            let problem = format!(
-                "Not saved: the page may ask only HTTPS hosts and this machine, and \
-                 `{origin}` is neither."
-            );
-            return self.open_dialog(Dialog::Settings(Some(problem)));
+    pub fn set_mirror(&self, typed: &str) {
+        match host_url(typed) {
+            Ok(url) => self.set_hosts(Hosts::under(&url)),
+            Err(error) => self.refuse_host(&error),
         }
+    }
+
+    /// `form` gives what was typed in a field, by its name.
+    pub fn set_each_host(&self, form: impl Fn(&str) -> String) {
+        let mut hosts = Hosts::default();
+        for field in HOST_FIELDS {
+            *(field.url)(&mut hosts) = match host_url(&form(field.name)) {
+                Ok(url) => url,
+                Err(HostError::Empty) => String::new(),
+                Err(error) => return self.refuse_host(&error),
+            };
+        }
+        self.set_hosts(hosts);
+    }
+
+    fn refuse_host(&self, error: &HostError) {
+        self.open_dialog(Dialog::Settings(Some(format!("Not saved: {error}."))));
+    }
+
+    pub fn set_hosts(&self, hosts: Hosts) {
         let hosts = Some(hosts).filter(|hosts| *hosts != Hosts::default());
         let set = |settings: &mut Settings| settings.hosts.clone_from(&hosts);
         self.change_settings(set, Some("The hosts are saved."));
@@ -89,9 +107,38 @@ impl App {
     }
 }
 
-/// As `connect-src` in `index.html` has it.
-fn is_allowed(origin: &str) -> bool {
-    let without_port = origin.rsplit_once(':').map_or("", |(start, _)| start);
-    let is_local = |local| local == origin || local == without_port;
-    origin.starts_with("https://") || is_local("http://localhost") || is_local("http://127.0.0.1")
+#[derive(Debug, thiserror::Error)]
+enum HostError {
+    #[error("write an address, such as `https://mirror.example.com`")]
+    Empty,
+    #[error("`{0}` is not the address of a host, such as `https://mirror.example.com`")]
+    NotAnAddress(String),
+    #[error("the page may ask only HTTPS hosts and this machine, and `{0}` is neither")]
+    Forbidden(String),
+}
+
+/// What the user typed as a URL that paths can be added to.
+fn host_url(typed: &str) -> Result<String, HostError> {
+    let typed = typed.trim();
+    if typed.is_empty() {
+        return Err(HostError::Empty);
+    }
+    let scheme = if typed.contains("://") {
+        ""
+    } else {
+        "https://"
+    };
+    // Some browsers take a space for part of a host's name.
+    let is_plain = !typed.contains(|it: char| it.is_whitespace() || "?#@".contains(it));
+    let url = match Url::new(&format!("{scheme}{typed}")) {
+        Ok(url) if is_plain => url,
+        _ => return Err(HostError::NotAnAddress(typed.into())),
+    };
+    // As `connect-src` in `index.html` has it.
+    match (url.protocol().as_str(), url.hostname().as_str()) {
+        ("https:", _) | ("http:", "localhost" | "127.0.0.1") => {
+            Ok(url.href().trim_end_matches('/').into())
+        }
+        _ => Err(HostError::Forbidden(typed.into())),
+    }
 }

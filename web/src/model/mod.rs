@@ -4,10 +4,8 @@ mod address;
 pub mod calls;
 mod document;
 mod example;
-pub mod highlights;
 mod history;
 pub mod import;
-pub mod offsets;
 pub mod paths;
 mod settings;
 mod shelf;
@@ -28,7 +26,7 @@ pub use address::{Address, WorkspaceId};
 pub use document::{Document, Entry, Parts, Paste, Revision, Saving, Version};
 pub use example::Example;
 pub use history::{Grouping, Restored};
-pub use settings::Settings;
+pub use settings::{HOST_FIELDS, Settings};
 pub use shelf::Shelf;
 pub use tabs::Tabs;
 
@@ -274,6 +272,8 @@ impl Model {
     pub fn turn_to(&mut self, document: Document) {
         // A saved workspace comes back as it was left.
         self.seeks_failure = document.tabs.current().is_none();
+        // The tree has the picker of the root module, which a repository cannot do without.
+        self.tree_shown |= !self.embedded && is_repository(&document.workspace);
         let left = std::mem::replace(&mut self.document, document);
         self.shelf.park(left);
         self.generation += 1;
@@ -324,4 +324,9 @@ impl Model {
             .files
             .get_key_value(self.document.tabs.current()?)
     }
+}
+
+/// Whether there is more to it than a root module and one other.
+fn is_repository(workspace: &Workspace) -> bool {
+    !workspace.root.is_empty() || paths::module_folders(workspace).len() > 2
 }

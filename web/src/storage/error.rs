@@ -1,29 +1,19 @@
-use std::fmt;
-
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::DomException;
 
 use crate::glue;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum StorageError {
+    #[error("this browser's storage is switched off")]
     SwitchedOff,
+    #[error("this browser's storage is full")]
     Full,
-    /// What is stored is in a later format.
+    #[error("a newer foreknown wrote it")]
     Newer,
     /// In the browser's own words.
+    #[error("{0}")]
     Other(String),
-}
-
-impl fmt::Display for StorageError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            StorageError::SwitchedOff => "this browser's storage is switched off",
-            StorageError::Full => "this browser's storage is full",
-            StorageError::Newer => "a newer foreknown wrote it",
-            StorageError::Other(reason) => reason,
-        })
-    }
 }
 
 impl From<JsValue> for StorageError {

@@ -10,6 +10,7 @@ use crate::model::Model;
 
 /// With more than this, those that change nothing are folded away.
 const FEW: usize = 4;
+const MOST_BESIDE_THE_VERDICT: usize = 3;
 const MOST_ASSUMPTIONS: usize = 200;
 
 pub fn view(app: &App, model: &Model, report: &Report) -> Html {
@@ -47,12 +48,51 @@ pub fn view(app: &App, model: &Model, report: &Report) -> Html {
     }
 }
 
+/// The guesses on which the verdict turns, with their switches, to stand beside it.
+pub fn deciding(app: &App, report: &Report) -> Html {
+    let deciding: Vec<_> = report.assumptions.iter().filter(|it| it.decides).collect();
+    let row = |assumption: &&Assumption| {
+        html! {
+            <li class="row">
+                <span>{ parts::prose(&format!("This depends on `{}`:", assumption.name)) }</span>
+                <div class="switch" role="group" aria-label={format!("At plan time {} is", assumption.name)}>
+                    { known_or_unknown(app, assumption) }
+                </div>
+            </li>
+        }
+    };
+    let more = deciding.len().saturating_sub(MOST_BESIDE_THE_VERDICT);
+    html! {
+        if !deciding.is_empty() {
+            <ul class="deciding aside">
+                { for deciding.iter().take(MOST_BESIDE_THE_VERDICT).map(row) }
+                if more > 0 { <li>{ format!("And on {more} more: see Assumptions, in Findings.") }</li> }
+            </ul>
+        }
+    }
+}
+
+fn known_or_unknown(app: &App, assumption: &Assumption) -> Html {
+    let option = |label, state, assumed| {
+        let set = setter(app, assumption, Some(assumed));
+        choice(label, assumption.assumed == state, set)
+    };
+    html! {
+        <>
+            { option("Known", AssumptionState::Known, Assumed::Known) }
+            { option("Unknown", AssumptionState::Unknown, Assumed::Unknown) }
+        </>
+    }
+}
+
+fn setter(app: &App, assumption: &Assumption, assumed: Option<Assumed>) -> Callback<MouseEvent> {
+    let name = assumption.name.clone();
+    app.click(move |app| app.assume(&name, assumed.clone()))
+}
+
 fn row(app: &App, model: &Model, assumption: &Assumption) -> Html {
     let name = &assumption.name;
-    let set = |assumed: Option<Assumed>| {
-        let name = name.clone();
-        app.click(move |app| app.assume(&name, assumed.clone()))
-    };
+    let set = |assumed| setter(app, assumption, assumed);
     let value = match model.workspace().assumptions.get(name) {
         Some(Assumed::Value(value)) => Some(value.as_str()),
         _ => assumption.value.as_deref(),
@@ -73,8 +113,7 @@ fn row(app: &App, model: &Model, assumption: &Assumption) -> Html {
                 <code>{ name }</code>
                 if assumption.decides { { span("tag warn", "decides") } }
                 <div class="switch push" role="group" aria-label={format!("Take {name} to be")}>
-                    { choice("Known", is(AssumptionState::Known), set(Some(Assumed::Known))) }
-                    { choice("Unknown", is(AssumptionState::Unknown), set(Some(Assumed::Unknown))) }
+                    { known_or_unknown(app, assumption) }
                     { choice(
                         "Value",
                         is(AssumptionState::Value),

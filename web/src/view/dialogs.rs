@@ -1,14 +1,13 @@
 //! The dialogs that are small enough to need no file of their own.
 
-use foreknown_loader::Hosts;
 use std::rc::Rc;
 
 use foreknown_protocol::Contract;
 use yew::prelude::*;
 
-use super::parts::{self, button, choice, copy_button, paragraph, prose};
+use super::parts::{self, copy_button, paragraph, prose};
 use super::widgets::{self, Modal};
-use super::{embed, repairs, share, workspaces};
+use super::{embed, repairs, settings, share, workspaces};
 use crate::app::App;
 use crate::model::{Dialog, Model, Pending};
 
@@ -53,7 +52,10 @@ pub fn view(app: &App, model: &Model) -> Html {
             "Minimise".into(),
             paragraph("busy", "Removing what the error does not need…"),
         ),
-        Dialog::Settings(said) => ("Settings".into(), settings(app, model, said)),
+        Dialog::Settings(said) => (
+            "Settings".into(),
+            settings::view(app, model, said.as_deref()),
+        ),
     };
     let wide = matches!(dialog, Dialog::Contract(..));
     html! {
@@ -66,12 +68,6 @@ fn pending<T>(outcome: &Pending<T>, meanwhile: &str, view: impl FnOnce(&T) -> Ht
         None => paragraph("busy", meanwhile),
         Some(Err(problem)) => paragraph("problem-text", problem),
         Some(Ok(done)) => view(done),
-    }
-}
-
-fn alert(text: &Option<String>) -> Html {
-    html! {
-        <div role="alert">{ for text.iter().map(|text| paragraph("problem-text", text)) }</div>
     }
 }
 
@@ -96,7 +92,7 @@ fn paste(app: &App, text: &Rc<str>, problem: &Option<String>) -> Html {
                 wrap="off"
                 defaultvalue={text.clone()}
             />
-            { alert(problem) }
+            { parts::alert(problem.as_deref()) }
             <p><button class="button primary">{ "Analyse" }</button></p>
         </form>
     }
@@ -119,7 +115,7 @@ fn file_name(app: &App, renaming: &Option<String>, problem: &Option<String>) -> 
                     { if renaming.is_some() { "Rename" } else { "Add" } }
                 </button>
             </div>
-            { alert(problem) }
+            { parts::alert(problem.as_deref()) }
         </form>
     }
 }
@@ -133,9 +129,11 @@ pub fn contract_title(call: &str) -> String {
 
 fn contract(app: &App, model: &Model, contract: &Contract) -> Html {
     let listed = |names: &[String]| format!("`{}`", names.join("`, `"));
-    let cell = |text: &String| html! { <td>{ prose(text) }</td> };
-    let row = |cells: &[String; 3]| html! { <tr>{ for cells.iter().map(cell) }</tr> };
-    let headings = ["Input", "Must be known", "Otherwise"].map(|text| html! { <th>{ text }</th> });
+    let titles = ["Input", "Must be known", "Otherwise"];
+    // A narrow screen stacks the cells, each under its title.
+    let cell = |(text, title): (&String, _)| html! { <td data-title={title}>{ prose(text) }</td> };
+    let row = |cells: &[String; 3]| html! { <tr>{ for cells.iter().zip(titles).map(cell) }</tr> };
+    let headings = titles.map(|text| html! { <th>{ text }</th> });
     let others = |title, names: &[String]| {
         html! {
             if !names.is_empty() {
@@ -169,91 +167,6 @@ fn contract(app: &App, model: &Model, contract: &Contract) -> Html {
             { others("Cannot tell", &contract.undetermined) }
             { parts::bullets(&contract.notes) }
             <p>{ copy_button(app, model, "button", "Copy as Markdown", &contract.markdown) }</p>
-        </>
-    }
-}
-
-/// Each host's field in the form, its label, and its setting.
-fn host_fields(hosts: &mut Hosts) -> [(&'static str, &'static str, &mut String); 6] {
-    [
-        ("jsdelivr_data", "jsDelivr index", &mut hosts.jsdelivr_data),
-        ("jsdelivr_cdn", "jsDelivr files", &mut hosts.jsdelivr_cdn),
-        ("opentofu", "OpenTofu registry", &mut hosts.opentofu),
-        ("github_api", "GitHub API", &mut hosts.github_api),
-        ("github_raw", "GitHub files", &mut hosts.github_raw),
-        ("gitlab", "GitLab", &mut hosts.gitlab),
-    ]
-}
-
-fn settings(app: &App, model: &Model, said: &Option<String>) -> Html {
-    let theme = |label, theme: Option<&'static str>| {
-        choice(
-            label,
-            model.settings.theme.as_deref() == theme,
-            app.click(move |app| app.set_theme(theme)),
-        )
-    };
-    let onsubmit = app.on(|app, event| {
-        let (form, mut hosts) = (parts::submitted(&event), Hosts::default());
-        for (name, _, setting) in host_fields(&mut hosts) {
-            *setting = form(name).trim().to_owned();
-            if !setting.is_empty() && !setting.contains("://") {
-                setting.insert_str(0, "https://");
-            }
-        }
-        app.set_hosts(hosts);
-    });
-    let mut hosts = model.settings.hosts.clone().unwrap_or_default();
-    let fields = host_fields(&mut hosts).map(|(name, label, url)| html! {
-        <label class="field host">{ label }{ widgets::field(name, label, url, "not used") }</label>
-    });
-    let is_paste = model.workspace().paste;
-    let treat = |label, paste| {
-        choice(
-            label,
-            is_paste == paste,
-            app.click(move |app| app.configure(|workspace| workspace.paste = paste)),
-        )
-    };
-    html! {
-        <>
-            <div class="row">
-                { "Theme" }
-                <div class="switch push" role="group" aria-label="Theme">
-                    { theme("System", None) }
-                    { theme("Light", Some("light")) }
-                    { theme("Dark", Some("dark")) }
-                </div>
-            </div>
-            <div class="row">
-                { "What this workspace leaves undeclared is" }
-                <div class="switch push" role="group" aria-label="What is undeclared">
-                    { treat("An error", false) }{ treat("An assumption", true) }
-                </div>
-            </div>
-            <form class="stack" {onsubmit}>
-                { parts::title("Module hosts") }
-                { paragraph(
-                    "muted",
-                    "Published modules are loaded from these, and they hear only the module's \
-                     address. Name your mirror, or empty a field to leave that host out.",
-                ) }
-                { for fields }
-                <div class="row">
-                    <button class="button primary">{ "Save hosts" }</button>
-                    { button(
-                        "button",
-                        "Use the public hosts",
-                        app.click(|app| app.set_hosts(Hosts::default())),
-                    ) }
-                    { button(
-                        "button push",
-                        "Empty the module cache",
-                        app.click(App::clear_module_cache),
-                    ) }
-                </div>
-            </form>
-            { alert(said) }
         </>
     }
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::icons::{self, icon};
 use super::parts::{self, flag, paragraph, prose, span};
-use super::{assumptions, chain, modules, repairs};
+use super::{assumptions, chain, conditions, modules, repairs};
 use crate::app::App;
 use crate::model::Model;
 
@@ -43,6 +43,7 @@ pub fn view(app: &App, model: &Model, report: &Report) -> Html {
                      open Plan to see what would be created.",
                 ) }
             }
+            { conditions::waiting(app, model, report) }
             { assumptions::view(app, model, report) }
         </>
     }

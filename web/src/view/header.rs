@@ -29,11 +29,13 @@ pub fn view(app: &App, model: &Model) -> Html {
         <div class="top">
             <div class="brand">
                 <img src={glue::site_url("icon.svg")} alt="" width="26" height="26" />
-                <h1>{ "foreknown" }</h1>
-                <p>{ "What Terraform knows at plan time" }</p>
+                <div>
+                    <h1>{ "foreknown" }</h1>
+                    <p>{ "What Terraform knows at plan time" }</p>
+                </div>
             </div>
+            { workspaces::opener(app, model) }
             <div class="row opening">
-                { workspaces::opener(app, model) }
                 { button("button", "Paste…", app.click(open_paste_dialog)) }
                 { open_menu(app) }
                 { examples_menu(app, model) }

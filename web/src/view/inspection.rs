@@ -1,11 +1,13 @@
 //! What an expression evaluates to: in the hover, at length, or for one that the user types.
 
+use foreknown_ide::hover;
 use foreknown_report::{Evaluation, Inspection, Sample};
 use yew::prelude::*;
 
-use super::parts::{self, block, button, paragraph, span, state_class};
+use super::parts::{self, block, button, paragraph, span};
 use super::{chain, widgets};
 use crate::app::App;
+use crate::editor::state_class;
 use crate::model::{Answer, Model};
 
 const SAMPLES_IN_A_HOVER: usize = 3;
@@ -14,7 +16,7 @@ pub fn hover_card(app: &App, model: &Model) -> Html {
     let Some(inspection) = &model.hovered else {
         return Html::default();
     };
-    let cause = least_known(inspection).and_then(|sample| sample.cause.as_ref());
+    let cause = hover::cause(inspection);
     let pin = app.click(|app| {
         let hovered = app.model().hovered.clone();
         hovered
@@ -32,17 +34,8 @@ pub fn hover_card(app: &App, model: &Model) -> Html {
     }
 }
 
-fn least_known(inspection: &Inspection) -> Option<&Sample> {
-    inspection
-        .samples
-        .iter()
-        .rev()
-        .max_by_key(|sample| sample.state)
-}
-
 fn samples(inspection: &Inspection, most: usize) -> Html {
-    let mut samples: Vec<_> = inspection.samples.iter().collect();
-    samples.sort_by_key(|sample| std::cmp::Reverse(sample.state));
+    let mut samples = hover::samples(inspection);
     samples.truncate(most);
     let more = (inspection.evaluations as usize).saturating_sub(samples.len());
     html! {
@@ -92,20 +85,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
         app.change(|model| model.trial.scope = scope);
         app.refresh_panel();
     });
-    let option = |scope: &String| {
-        (
-            scope.clone(),
-            format!(
-                "in {}",
-                if scope.is_empty() {
-                    "the root module"
-                } else {
-                    scope
-                }
-            ),
-        )
-    };
-    let scopes = answer.scopes.iter().map(option).collect();
+    let scopes = scopes(answer, &model.trial.scope);
     let result = match &model.trial.result {
         Some(Ok(evaluation)) => evaluated(app, model, evaluation),
         Some(Err(problem)) => paragraph("problem-text", problem),
@@ -131,8 +111,20 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
     }
 }
 
+/// The chosen one stays while it is missing, as it is for a moment during most edits.
+fn scopes(answer: &Answer, chosen: &str) -> Vec<(String, String)> {
+    let mut options = vec![(String::new(), "in the root module".into())];
+    for scope in answer.scopes.iter().filter(|scope| !scope.is_empty()) {
+        options.push((scope.clone(), format!("in {scope}")));
+    }
+    if options.iter().all(|(scope, _)| scope != chosen) {
+        options.push((chosen.into(), format!("in {chosen} (not planned now)")));
+    }
+    options
+}
+
 fn pinned(app: &App, model: &Model, inspection: &Inspection) -> Html {
-    let cause = least_known(inspection).and_then(|sample| sample.cause.as_ref());
+    let cause = hover::cause(inspection);
     html! {
         <div class="card inspected">
             <div class="finding-head">

@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod chain;
+mod conditions;
 mod dialogs;
 mod embed;
 mod findings;
@@ -13,6 +14,7 @@ mod notices;
 mod parts;
 mod plan;
 mod repairs;
+mod settings;
 mod share;
 mod source;
 mod tree;
@@ -26,8 +28,6 @@ use crate::actions::Destination;
 use crate::app::App;
 use crate::glue;
 use crate::model::{Model, Panel};
-
-pub use parts::state_class;
 
 /// Names the browser's tab, and so its history, after the workspace.
 pub fn set_title(model: &Model) {

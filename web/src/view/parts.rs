@@ -1,28 +1,18 @@
 //! Small pieces that many views share.
 
+use foreknown_ide::hover;
 use foreknown_report::{Location, State};
 use wasm_bindgen::JsCast;
-use web_sys::HtmlTextAreaElement;
-use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
+use web_sys::{FormData, HtmlFormElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::icons::icon;
 use crate::app::App;
-use crate::model::Copying;
-use crate::model::{Model, paths};
+use crate::editor::state_class;
+use crate::model::{Copying, Model, paths};
 
 /// A longer value is cut: drawing all of it would stall the page.
 const LONGEST_VALUE: usize = 20_000;
-
-pub fn state_class(state: State) -> &'static str {
-    match state {
-        State::Unused => "is-unused",
-        State::Known | State::Opaque => "is-known",
-        State::Undetermined => "is-undetermined",
-        State::PartlyUnknown | State::UnknownIf => "is-partly",
-        State::Unknown => "is-unknown",
-    }
-}
 
 pub fn flag(value: bool) -> &'static str {
     if value { "true" } else { "false" }
@@ -50,6 +40,11 @@ pub fn bullets(sentences: &[String]) -> Html {
     html! {
         if !sentences.is_empty() { <ul class="bullets">{ for sentences.iter().map(item) }</ul> }
     }
+}
+
+/// The region is there before its text, so that a screen reader says the text when it comes.
+pub fn alert(text: Option<&str>) -> Html {
+    html! { <div role="alert">{ for text.map(|text| paragraph("problem-text", text)) }</div> }
 }
 
 pub fn title(text: &str) -> Html {
@@ -138,39 +133,12 @@ pub fn value(text: &str) -> Html {
         Some(state) => span(state_class(state), text),
         None => text.into(),
     };
-    let cut = (shown.len() < text.len()).then(|| "\n… the rest is left out".into());
-    pieces(shown).into_iter().map(piece).chain(cut).collect()
-}
-
-/// Splits off the engine's placeholders, but not a string that only looks like one.
-fn pieces(text: &str) -> Vec<(Option<State>, &str)> {
-    const PLACEHOLDERS: [(&str, State); 4] = [
-        ("(known after apply", State::Unknown),
-        ("(known at plan time", State::Opaque),
-        ("(cannot tell", State::Undetermined),
-        ("(may be", State::UnknownIf),
-    ];
-    let (mut pieces, mut start, mut quoted, mut escaped) = (Vec::new(), 0, false, false);
-    for (at, character) in text.char_indices() {
-        match character {
-            _ if at < start || std::mem::take(&mut escaped) => {}
-            '\\' => escaped = true,
-            '"' => quoted = !quoted,
-            '(' if !quoted => {
-                let rest = &text[at..];
-                let known = PLACEHOLDERS
-                    .iter()
-                    .find(|(words, _)| rest.starts_with(words));
-                if let Some(((_, state), close)) = known.zip(known.and_then(|_| rest.find(')'))) {
-                    pieces.extend([(None, &text[start..at]), (Some(*state), &rest[..=close])]);
-                    start = at + close + 1;
-                }
-            }
-            _ => {}
-        }
+    html! {
+        <>
+            { for hover::pieces(shown).into_iter().map(piece) }
+            if shown.len() < text.len() { { "\n… the rest is left out" } }
+        </>
     }
-    pieces.push((None, &text[start..]));
-    pieces
 }
 
 /// What a form that is being submitted holds, by the names of its fields.
@@ -189,23 +157,4 @@ pub fn submitted(event: &SubmitEvent) -> impl Fn(&str) -> String + use<> {
 
 pub fn typed(event: &Event) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_quoted_placeholder_is_only_a_string() {
-        let marked = pieces(r#"["\" (known after apply)", (known after apply)]"#);
-        let unknown = (Some(State::Unknown), "(known after apply)");
-        assert_eq!(
-            marked,
-            [
-                (None, r#"["\" (known after apply)", "#),
-                unknown,
-                (None, "]")
-            ]
-        );
-    }
 }

@@ -1,18 +1,16 @@
 //! The planned instances, the outputs, and how each condition fares.
 
-use foreknown_report::{Condition, ConditionStatus};
 use yew::prelude::*;
 
 use super::icons::{self, icon};
-use super::parts::{self, block, button, flag, paragraph, span};
-use super::widgets;
+use super::parts::{self, block, button, flag, paragraph};
+use super::{conditions, widgets};
 use crate::actions::INSTANCES_PER_PAGE;
 use crate::app::App;
 use crate::model::{Answer, Model};
 
 /// Up to this many instances start open.
 const FEW: usize = 6;
-const MOST_CONDITIONS: usize = 100;
 
 pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
     let instances = &model.plan.instances;
@@ -31,9 +29,6 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
         html! { if !entries.is_empty() { <ul class="list">{ for rows }</ul> } }
     };
     let hidden = instances.matching - instances.first.len();
-    let mut conditions: Vec<_> = answer.report.conditions.iter().collect();
-    conditions.sort_by_key(|condition| std::cmp::Reverse(condition.status));
-    conditions.truncate(MOST_CONDITIONS);
     html! {
         <>
             { parts::title("Instances") }
@@ -45,7 +40,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
             } else if answer.instance_count == 0 {
                 { paragraph("muted", "Nothing would be created.") }
             }
-            if answer.instance_count > FEW {
+            if answer.instance_count > FEW || !model.plan.filter.is_empty() {
                 { widgets::live_field(
                     "filter",
                     "Filter by address",
@@ -68,12 +63,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
                 { parts::title("Outputs") }
                 { list(&instances.outputs, instances.outputs.len() <= FEW) }
             }
-            if !conditions.is_empty() {
-                { parts::title("Conditions") }
-                <ul class="list">
-                    { for conditions.into_iter().map(|each| condition(app, model, each)) }
-                </ul>
-            }
+            { conditions::all(app, model, &answer.report) }
         </>
     }
 }
@@ -83,7 +73,9 @@ fn entry(app: &App, model: &Model, name: &str, value: &str, starts_open: bool) -
     let key = name.to_owned();
     let toggle = app.click(move |app| {
         app.change(|model| {
-            _ = model.plan.toggled.remove(&key) || model.plan.toggled.insert(key.clone())
+            if !model.plan.toggled.remove(&key) {
+                model.plan.toggled.insert(key.clone());
+            }
         });
     });
     html! {
@@ -95,28 +87,6 @@ fn entry(app: &App, model: &Model, name: &str, value: &str, starts_open: bool) -
                 </code>
             </button>
             if is_open { { block("value", parts::value(value)) } }
-        </li>
-    }
-}
-
-fn condition(app: &App, model: &Model, condition: &Condition) -> Html {
-    let status = match condition.status {
-        ConditionStatus::Passes => span("tag good", "passes"),
-        ConditionStatus::Assumed => span("tag", "assumed to pass"),
-        ConditionStatus::Undetermined => span("tag", "cannot tell"),
-        ConditionStatus::Waits => span("tag warn", "waits for apply"),
-        ConditionStatus::Fails => span("tag bad", "fails"),
-    };
-    html! {
-        <li class="condition">
-            <div class="row">
-                { status }
-                <span>
-                    { parts::prose(&format!("{} of `{}`", condition.kind, condition.owner)) }
-                </span>
-                { parts::place_link(app, model, Some(&condition.location)) }
-            </div>
-            { for condition.cause.iter().map(|cause| paragraph("muted", &cause.explanation)) }
         </li>
     }
 }

@@ -4,10 +4,11 @@ use foreknown_report::State;
 use yew::prelude::*;
 
 use super::icons::{self, icon};
-use super::parts::{button, flag, icon_button, span, state_class};
+use super::parts::{button, flag, icon_button, span};
 use super::tree;
 use super::widgets::Tab;
 use crate::app::App;
+use crate::editor::state_class;
 use crate::model::{Dialog, Model, calls, paths};
 
 pub fn view(app: &App, model: &Model) -> Html {

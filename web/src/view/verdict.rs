@@ -3,6 +3,7 @@
 use foreknown_report::{Need, Report};
 use yew::prelude::*;
 
+use super::assumptions;
 use super::icons::{self, icon};
 use super::parts::{button, paragraph};
 use crate::app::App;
@@ -32,11 +33,6 @@ pub fn view(app: &App, model: &Model) -> Html {
         }
     };
     let is_settled = model.failure.is_none() && model.loading.is_none();
-    let asides = model
-        .report()
-        .filter(|_| is_settled)
-        .map(asides)
-        .unwrap_or_default();
     html! {
         <div class="verdict" data-verdict={kind} data-busy={model.analysing.then_some("")}>
             { icon(mark) }
@@ -50,7 +46,7 @@ pub fn view(app: &App, model: &Model) -> Html {
                     <span class="busy late" aria-hidden="true" />
                 }
             </div>
-            { for asides.iter().map(|aside| paragraph("aside", aside)) }
+            if is_settled { { for model.report().map(|report| asides(app, report)) } }
             if model.failure.is_some() {
                 <p>{ button("button", "Try again", app.click(App::retry)) }</p>
             }
@@ -135,28 +131,14 @@ fn progress(loading: &Loading) -> String {
     }
 }
 
-fn asides(report: &Report) -> Vec<String> {
-    let mut asides = Vec::new();
-    asides.extend(report.reproduces.map(|reproduces| match reproduces {
-        true => "This reproduces the error in the paste.".to_owned(),
-        false => "This does not reproduce the error in the paste.".to_owned(),
-    }));
-    let deciding = report
-        .assumptions
-        .iter()
-        .filter(|assumption| assumption.decides);
-    let names: Vec<_> = deciding
-        .map(|assumption| format!("`{}`", assumption.name))
-        .collect();
-    let is_unsaid = |name: &String| !report.verdict.contains(name);
-    if names.iter().any(is_unsaid) {
-        let verb = if names.len() == 1 { "is" } else { "are" };
-        asides.push(format!(
-            "It depends on whether {} {verb} known at plan time: see the assumptions.",
-            names.join(", ")
-        ));
-    }
-    asides
+/// What the verdict says about a pasted error, and what it turns on.
+fn asides(app: &App, report: &Report) -> Html {
+    let reproduction = match report.reproduces {
+        Some(true) => paragraph("aside", "This reproduces the error in the paste."),
+        Some(false) => paragraph("aside", "This does not reproduce the error in the paste."),
+        None => Html::default(),
+    };
+    html! { <>{ reproduction }{ assumptions::deciding(app, report) }</> }
 }
 
 #[cfg(test)]

@@ -129,12 +129,13 @@ struct FieldProps {
 #[component]
 fn Field(props: &FieldProps) -> Html {
     let element = use_node_ref();
-    // Yew would put a `value` back on every redraw, over what is being typed.
-    let input = element.clone();
+    // Yew would put a `value` back on every redraw, over what is being typed. So the field gets
+    // a default, and its value is set only when that changes.
+    let (input, last) = (element.clone(), use_mut_ref(|| props.initial.clone()));
     use_effect_with(props.initial.clone(), move |initial| {
-        if let Some(input) = input
-            .cast::<HtmlInputElement>()
-            .filter(|input| input.value() != *initial)
+        if last.replace(initial.clone()) != *initial
+            && let Some(input) = input.cast::<HtmlInputElement>()
+            && input.value() != *initial
         {
             input.set_value(initial);
         }
@@ -144,6 +145,7 @@ fn Field(props: &FieldProps) -> Html {
             ref={element}
             type="text"
             name={props.name}
+            ~defaultValue={props.initial.clone()}
             aria-label={props.label.clone()}
             placeholder={props.placeholder}
             autocomplete="off"

@@ -62,7 +62,7 @@ pub fn view(app: &App, model: &Model, mode: &ListMode) -> Html {
             <p class="row">
                 { button("button", "New workspace", open_empty) }
                 if model.document.paste.is_some() {
-                    { button("button", "See the paste of the open one", app.click(App::show_paste)) }
+                    { button("button", "See the pasted text", app.click(App::show_paste)) }
                 }
             </p>
         </>
@@ -109,11 +109,13 @@ fn browsing(app: &App, model: &Model, row: &Row) -> Html {
         <div class="row tight">
             <button class="workspace-open" aria-current={flag(is_open)} onclick={open}>
                 { span("name", row.name) }
-                if is_open { { span("tag good", "open") } }
-                { match row.saved {
-                    Some(time) => span("muted", &date_and_time(time)),
-                    None => span("tag warn", "not saved"),
-                } }
+                <span class="row">
+                    { match row.saved {
+                        Some(time) => span("muted", &date_and_time(time)),
+                        None => span("tag warn", "not saved"),
+                    } }
+                    if is_open { { span("tag good", "open") } }
+                </span>
             </button>
             { icon_button(icons::PENCIL, &format!("Rename {}", row.name), rename) }
             { icon_button(icons::BIN, &format!("Delete {}", row.name), delete) }

@@ -1,0 +1,9 @@
+//! What an editor shows and does with a report, for the page and a language server alike.
+//!
+//! It reads the report's plain data, and knows neither the evaluator nor any one editor. Offsets
+//! are UTF-8 bytes, unless they come from [`offsets`].
+
+pub mod colours;
+pub mod highlights;
+pub mod hover;
+pub mod offsets;
