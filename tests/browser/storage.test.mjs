@@ -109,6 +109,7 @@ test("the last changes of a closing tab go into a copy, if another tab has saved
   await first.write(output("first"));
   await first.reload();
   assert.equal(await first.text(), output("second"));
+  await first.see(".notice", "your last changes are in “Untitled (recovered)”");
   await first.openWorkspace("Untitled (recovered)");
   assert.equal(await first.text(), output("first"));
 });

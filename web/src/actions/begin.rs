@@ -30,13 +30,16 @@ impl App {
 
     /// Lists the workspaces, with what earlier pages left outside them. Gives what went wrong.
     async fn recover(&self) -> Vec<String> {
-        let mut problems = Vec::new();
-        if let Err(error) = journal::replay().await {
-            problems.push(format!(
+        let in_copy = |name| {
+            format!("Another tab had changed a workspace, so your last changes are in “{name}”.")
+        };
+        let mut problems = match journal::replay().await {
+            Ok(copies) => copies.into_iter().map(in_copy).collect(),
+            Err(error) => vec![format!(
                 "The last changes of an earlier visit could not be saved: {error}. They are kept \
                  for the next visit."
-            ));
-        }
+            )],
+        };
         problems.extend(self.migrate_draft().await);
         self.list_workspaces().await;
         problems

@@ -29,8 +29,10 @@ impl Journal {
     }
 }
 
-/// Writes what closed pages have left. What cannot be written stays for the next start.
-pub async fn replay() -> Result<(), StorageError> {
+/// Writes what closed pages have left, and gives the names of the copies that this took.
+/// What cannot be written stays for the next start.
+pub async fn replay() -> Result<Vec<String>, StorageError> {
+    let mut copies = Vec::new();
     for key in local::keys() {
         if !key.starts_with(PREFIX) {
             continue;
@@ -38,21 +40,20 @@ pub async fn replay() -> Result<(), StorageError> {
         let Some(text) = local::read(&key) else {
             continue;
         };
-        for write in json::from_text::<Vec<Write>>(&text)? {
-            finish(write).await?;
+        for mut write in json::from_text::<Vec<Write>>(&text)? {
+            // Another page that is starting may have done it already.
+            write.over.push(Some(write.entry.revision.clone()));
+            if write.send().await? == Outcome::Overtaken {
+                copies.push(write_to_copy(write).await?);
+            }
         }
         local::remove(&key);
     }
-    Ok(())
+    Ok(copies)
 }
 
-async fn finish(mut write: Write) -> Result<(), StorageError> {
-    // Another page that is starting may have done it already.
-    write.over.push(Some(write.entry.revision.clone()));
-    if write.send().await? == Outcome::Written {
-        return Ok(());
-    }
-    // The workspace has moved on since, so the changes go into a copy of it.
+/// For changes to a workspace that has moved on since. Gives the name of the copy.
+async fn write_to_copy(mut write: Write) -> Result<String, StorageError> {
     let stored = workspaces::read_parts(&write.entry.id).await?;
     let kept = stored.into_iter().flat_map(|(_, parts)| parts);
     (write.parts).splice(..0, kept.map(|(key, text)| (key, Some(text))));
@@ -60,5 +61,5 @@ async fn finish(mut write: Write) -> Result<(), StorageError> {
     write.entry.name += " (recovered)";
     write.over = vec![None];
     write.send().await?;
-    Ok(())
+    Ok(write.entry.name)
 }
