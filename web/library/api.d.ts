@@ -88,9 +88,13 @@ export interface Location {
 
 export interface Diagnostic extends Partial<Location> {
   severity: "error" | "warning" | "note";
+  /** Such as `unknown-for-each`. Unlike the prose, it stays the same. */
+  code: string;
   /** The engine's own headline, where it has one. */
   summary: string;
   detail: string;
+  /** Other places that take part. */
+  labels?: (Location & { text: string })[];
   addresses?: string[];
   /** The engine would stop at another error first. */
   masked?: boolean;

@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foreknown_plan::Plan;
+use foreknown_plan::diagnostics::Message;
 use foreknown_plan::trace::Recorded;
 use foreknown_report::{
-    Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Repair, Report, Severity, Workspace,
+    Code, Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Repair, Report, Severity,
+    Workspace,
 };
 use foreknown_syntax::Span;
 
@@ -38,6 +40,12 @@ impl Analysis {
         }
     }
 
+    /// The message behind one of the summary's diagnostics, if the plan gave it.
+    pub(crate) fn message(&self, diagnostic: usize) -> Option<&Rc<Message>> {
+        let place = (*self.findings.get(diagnostic)?)?;
+        Some(&self.plan.diagnostics[place].message)
+    }
+
     /// The report without its `instances` and `outputs`, which can be large.
     pub fn summary(&self) -> &Report {
         &self.summary
@@ -64,6 +72,7 @@ impl Analysis {
             );
             report.diagnostics.push(Diagnostic::new(
                 Severity::Note,
+                Code::LimitExceeded,
                 "Some values are left out",
                 detail,
             ));
@@ -168,15 +177,16 @@ impl Analysis {
                 result: None,
                 diagnostics: vec![Diagnostic::new(
                     Severity::Error,
+                    Code::UnmatchedSetting,
                     "No such module instance",
                     detail,
                 )],
             };
         };
-        let (value, problems) = self.plan.evaluate(expression, number);
-        let diagnostics: Vec<Diagnostic> = problems
+        let (value, found) = self.plan.evaluate(expression, number);
+        let diagnostics: Vec<Diagnostic> = found
             .iter()
-            .map(|problem| summary::diagnostic(&self.plan, &self.screen, problem))
+            .map(|planned| summary::diagnostic(&self.plan, &self.screen, planned))
             .collect();
         let recorded = Recorded {
             value,

@@ -1,7 +1,8 @@
 use std::rc::Rc;
 
-use foreknown_plan::Session;
+use foreknown_plan::diagnostics::Rewording;
 use foreknown_plan::files::Files;
+use foreknown_plan::{Session, Tracing};
 use foreknown_repair::Memory;
 use foreknown_report::Workspace;
 
@@ -48,6 +49,14 @@ impl Options {
     /// For a trial whose report is only compared, and never shown.
     pub(crate) const UNSCREENED: Options = Options::TRIAL.showing_sensitive();
 
+    pub(crate) fn tracing(self) -> Tracing {
+        if self.trace {
+            Tracing::On
+        } else {
+            Tracing::Off
+        }
+    }
+
     pub const fn showing_sensitive(self) -> Options {
         Options {
             show_sensitive: true,
@@ -61,6 +70,14 @@ impl Analyzer {
     pub fn with_files(files: Rc<dyn Files>) -> Analyzer {
         let mut analyzer = Analyzer::default();
         analyzer.session.files = Some(files);
+        analyzer
+    }
+
+    /// An analyzer that rewords every diagnostic, to test that nothing else changes with that.
+    #[doc(hidden)]
+    pub fn with_rewording(rewording: Rewording) -> Analyzer {
+        let mut analyzer = Analyzer::default();
+        analyzer.session.rewording = Some(rewording);
         analyzer
     }
 

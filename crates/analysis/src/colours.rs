@@ -1,5 +1,6 @@
 //! A file's colours: each stretch has the state of the innermost expression that was evaluated there.
 
+use foreknown_base::FileId;
 use foreknown_plan::SourceFile;
 use foreknown_plan::trace::Trace;
 use foreknown_report::{Colour, State};
@@ -31,8 +32,15 @@ const STATIC_NAMES: [&str; 22] = [
     "to",
 ];
 
+/// What the engine does with an argument. Only one that it would evaluate can be unused.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Evaluated,
+    Static,
+}
+
 struct Painter<'a> {
-    file: u32,
+    file: FileId,
     trace: &'a Trace,
     colours: Vec<Colour>,
 }
@@ -43,28 +51,33 @@ pub(crate) fn of_file(source: &SourceFile, trace: &Trace) -> Vec<Colour> {
         trace,
         colours: Vec::new(),
     };
-    let mut roots: Vec<(&Expr, bool)> =
-        source.expression.iter().map(|expr| (expr, false)).collect();
-    collect(&source.body, false, &mut roots);
+    let mut roots = Vec::from_iter(source.expression.iter().map(|expr| (expr, Use::Evaluated)));
+    collect(&source.body, Use::Evaluated, &mut roots);
     roots.sort_by_key(|(expr, _)| expr.span);
-    for (expr, is_static) in roots {
-        let mut is_evaluated = false;
-        expr.walk(&mut |inner| is_evaluated |= trace.get(source.id, inner.id).is_some());
-        painter.paint(expr, (!is_evaluated && !is_static).then_some(State::Unused));
+    for (expr, usage) in roots {
+        let mut has_value = false;
+        expr.walk(&mut |inner| has_value |= trace.get(source.id, inner.id).is_some());
+        let is_unused = usage == Use::Evaluated && !has_value;
+        painter.paint(expr, is_unused.then_some(State::Unused));
     }
     painter.colours
 }
 
-fn collect<'a>(body: &'a Body, is_static: bool, roots: &mut Vec<(&'a Expr, bool)>) {
-    let is_static = |name: &str| is_static || STATIC_NAMES.contains(&name);
-    roots.extend(
-        body.attributes
-            .iter()
-            .map(|attribute| (&attribute.value, is_static(&attribute.name.text))),
-    );
-    body.blocks
-        .iter()
-        .for_each(|block| collect(&block.body, is_static(&block.kind.text), roots));
+/// The value of every argument in a body, however deep.
+fn collect<'a>(body: &'a Body, outer: Use, roots: &mut Vec<(&'a Expr, Use)>) {
+    let use_of = |name: &str| {
+        if STATIC_NAMES.contains(&name) {
+            Use::Static
+        } else {
+            outer
+        }
+    };
+    for attribute in &body.attributes {
+        roots.push((&attribute.value, use_of(&attribute.name.text)));
+    }
+    for block in &body.blocks {
+        collect(&block.body, use_of(&block.kind.text), roots);
+    }
 }
 
 impl Painter<'_> {

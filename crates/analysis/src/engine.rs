@@ -8,7 +8,7 @@ use std::rc::Rc;
 use foreknown_base::{Constraint, Engine, Flavour, Product};
 use foreknown_plan::files::{Content, Files};
 use foreknown_plan::{Plan, Session, paths};
-use foreknown_report::{Diagnostic, Severity, Workspace};
+use foreknown_report::{Code, Diagnostic, Severity, Workspace};
 
 use crate::Options;
 use version_file::{Pin, Wish};
@@ -34,14 +34,17 @@ pub(crate) fn plan(
     }
     if let Some(setting) = &workspace.engine {
         let (engine, note) = read_setting(setting);
-        return (session.plan(workspace.into(), engine, options.trace), note);
+        return (
+            session.plan(workspace.into(), engine, options.tracing()),
+            note,
+        );
     }
     let mut plan_with = |engine: Engine| {
         let mut workspace = workspace.clone();
         if engine != Engine::default() {
             workspace.engine = Some(engine.to_string());
         }
-        session.plan(workspace.into(), engine, options.trace)
+        session.plan(workspace.into(), engine, options.tracing())
     };
     let mut clues = Clues::gather(&around);
     let mut choice = clues.choose();
@@ -61,7 +64,8 @@ fn read_setting(setting: &str) -> (Engine, Option<Diagnostic>) {
     match setting.parse::<Engine>() {
         Ok(engine) if engine.is_newer_than_table() => {
             let summary = "A newer engine than foreknown knows";
-            let note = Diagnostic::new(Severity::Note, summary, too_new(engine));
+            let note =
+                Diagnostic::new(Severity::Note, Code::EngineChoice, summary, too_new(engine));
             (engine, Some(note))
         }
         Ok(engine) => (engine, None),
@@ -69,7 +73,12 @@ fn read_setting(setting: &str) -> (Engine, Option<Diagnostic>) {
             let detail = format!("{fault}. {} is used instead.", Engine::default().title());
             let warning = Diagnostic {
                 inconclusive: true,
-                ..Diagnostic::new(Severity::Warning, "Unknown engine", detail)
+                ..Diagnostic::new(
+                    Severity::Warning,
+                    Code::EngineChoice,
+                    "Unknown engine",
+                    detail,
+                )
             };
             (Engine::default(), Some(warning))
         }
@@ -225,6 +234,11 @@ impl Choice {
             detail = format!("{detail} {}", too_new(self.engine));
         }
         let summary = "The configuration chose the engine";
-        Some(Diagnostic::new(Severity::Note, summary, detail))
+        Some(Diagnostic::new(
+            Severity::Note,
+            Code::EngineChoice,
+            summary,
+            detail,
+        ))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foreknown_base::paths;
 use foreknown_base::prose::listed;
 use foreknown_folders::{Folder, FolderError, MARKER, check_root, is_zip, module_folders};
-use foreknown_report::{Diagnostic, Severity, Skipped, Workspace};
+use foreknown_report::{Code, Diagnostic, Severity, Skipped, Workspace};
 
 use crate::paste::{self, Paste, PasteError};
 
@@ -96,7 +96,12 @@ fn guessed_root(workspace: &Workspace) -> Option<Diagnostic> {
     }
     let detail = format!("It is taken to be `{root}`; `--root DIR` takes another.");
     let summary = "The root module was guessed";
-    Some(Diagnostic::new(Severity::Note, summary, detail))
+    Some(Diagnostic::new(
+        Severity::Note,
+        Code::RootGuessed,
+        summary,
+        detail,
+    ))
 }
 
 fn skipped(workspace: &Workspace) -> Option<Diagnostic> {
@@ -112,5 +117,10 @@ fn skipped(workspace: &Workspace) -> Option<Diagnostic> {
         return None;
     }
     let summary = "Some files were skipped";
-    Some(Diagnostic::new(Severity::Note, summary, detail))
+    Some(Diagnostic::new(
+        Severity::Note,
+        Code::FilesSkipped,
+        summary,
+        detail,
+    ))
 }

@@ -3,7 +3,6 @@
 use foreknown_base::PathStep;
 use foreknown_base::prose::one_line;
 use foreknown_plan::Plan;
-use foreknown_plan::config::span;
 use foreknown_report::Location;
 use foreknown_syntax::{Expr, ExprKind};
 use foreknown_value::Site;
@@ -12,12 +11,12 @@ use crate::secrets::Screen;
 
 pub(crate) fn location(plan: &Plan, site: Site) -> Option<Location> {
     let source = plan.source(site.file).filter(|_| site != Site::default())?;
-    Some(source.location(span(site)))
+    Some(source.location(site.span()))
 }
 
 pub(crate) fn snippet(plan: &Plan, screen: &Screen, site: Site) -> String {
     plan.source(site.file).map_or_else(String::new, |source| {
-        one_line(&screen.code(plan, &source, span(site)))
+        one_line(&screen.code(plan, &source, site.span()))
     })
 }
 

@@ -1,8 +1,8 @@
-//! A plan's findings as a report.
+//! A plan as a report. This is where diagnostics get their lines and their prose.
 
-use foreknown_plan::{Plan, Problem};
+use foreknown_plan::{self as plan, Plan};
 use foreknown_report::{
-    Assumption, Condition, ConditionStatus, Diagnostic, ModuleUse, REPORT_VERSION, Report,
+    Assumption, Condition, ConditionStatus, Diagnostic, Label, ModuleUse, REPORT_VERSION, Report,
 };
 use foreknown_value::symbol;
 
@@ -12,41 +12,23 @@ use crate::{cause, sites, verdict};
 /// Later diagnostics and conditions have no chain: each costs a walk through files.
 const MAX_EXPLAINED: usize = 100;
 
-/// Also gives, for each diagnostic, its place among the plan's findings.
+/// Also gives, for each diagnostic, its place among the plan's.
 pub(crate) fn summarise(
     plan: &Plan,
     screen: &Screen,
     note: Option<Diagnostic>,
 ) -> (Report, Vec<Option<usize>>) {
-    let mut explained = 0;
-    let found = plan.findings.iter().enumerate().map(|(index, finding)| {
-        explained += usize::from(finding.problem.blame.is_some());
-        let diagnostic = match explained <= MAX_EXPLAINED {
-            true => diagnostic(plan, screen, &finding.problem),
-            false => diagnostic(
-                plan,
-                screen,
-                &Problem {
-                    blame: None,
-                    ..finding.problem.clone()
-                },
-            ),
+    let (mut found, mut explained) = (Vec::new(), 0);
+    for (index, planned) in plan.diagnostics.iter().enumerate() {
+        explained += usize::from(planned.blame.is_some());
+        let worded = if explained <= MAX_EXPLAINED {
+            diagnostic(plan, screen, planned)
+        } else {
+            without_cause(plan, screen, planned)
         };
-        let addresses = finding
-            .addresses
-            .iter()
-            .map(|address| screen.address(address))
-            .collect();
-        (
-            Diagnostic {
-                addresses,
-                masked: finding.masked,
-                ..diagnostic
-            },
-            Some(index),
-        )
-    });
-    let mut found: Vec<_> = found.chain(note.map(|note| (note, None))).collect();
+        found.push((worded, Some(index)));
+    }
+    found.extend(note.map(|note| (note, None)));
     found.sort_by_key(|(diagnostic, _)| {
         (
             diagnostic.severity,
@@ -55,12 +37,15 @@ pub(crate) fn summarise(
             diagnostic.location.clone(),
         )
     });
-    let (diagnostics, findings): (Vec<_>, _) = found.into_iter().unzip();
-    let plans = match diagnostics.iter().any(Diagnostic::is_error) {
-        true => Some(false),
-        false => (plan.needs.is_empty()
-            && !diagnostics.iter().any(|diagnostic| diagnostic.inconclusive))
-        .then_some(true),
+    let (diagnostics, places): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let is_open =
+        !plan.needs.is_empty() || diagnostics.iter().any(|diagnostic| diagnostic.inconclusive);
+    let plans = if diagnostics.iter().any(Diagnostic::is_error) {
+        Some(false)
+    } else if is_open {
+        None
+    } else {
+        Some(true)
     };
     let mut report = Report {
         version: REPORT_VERSION,
@@ -75,23 +60,48 @@ pub(crate) fn summarise(
         needs: plan.needs.clone(),
         ..Report::default()
     };
-    report.verdict = verdict::of(&report, plan);
-    (report, findings)
+    // The first diagnostic is the one that decides.
+    let leading = places
+        .first()
+        .copied()
+        .flatten()
+        .map(|index| &*plan.diagnostics[index].message);
+    report.verdict = verdict::of(&report, plan, screen, leading);
+    (report, places)
 }
 
-pub(crate) fn diagnostic(plan: &Plan, screen: &Screen, problem: &Problem) -> Diagnostic {
+pub(crate) fn diagnostic(plan: &Plan, screen: &Screen, planned: &plan::Diagnostic) -> Diagnostic {
+    let blame = planned.blame.as_ref();
     Diagnostic {
-        location: problem.site.and_then(|site| sites::location(plan, site)),
-        inconclusive: problem.inconclusive,
-        cause: problem
-            .blame
-            .as_ref()
-            .and_then(|blame| cause::explain(plan, screen, blame, Some(problem))),
-        ..Diagnostic::new(
-            problem.severity,
-            screen.prose(plan, &symbol::display(&problem.summary)),
-            screen.prose(plan, &symbol::display(&problem.detail)),
-        )
+        cause: blame.and_then(|blame| cause::explain(plan, screen, blame, Some(planned))),
+        ..without_cause(plan, screen, planned)
+    }
+}
+
+fn without_cause(plan: &Plan, screen: &Screen, planned: &plan::Diagnostic) -> Diagnostic {
+    let wording = plan.wording();
+    let shown = |text: String| screen.prose(plan, &symbol::display(&text));
+    let labels = planned.labels.iter().filter_map(|label| {
+        Some(Label {
+            text: wording.label(label.kind),
+            location: sites::location(plan, label.site)?,
+        })
+    });
+    Diagnostic {
+        severity: planned.severity,
+        code: planned.code(),
+        summary: shown(wording.summary(&planned.message)),
+        detail: shown(wording.detail(&planned.message)),
+        location: planned.site.and_then(|site| sites::location(plan, site)),
+        labels: labels.collect(),
+        addresses: planned
+            .addresses
+            .iter()
+            .map(|address| screen.address(address))
+            .collect(),
+        masked: planned.masked,
+        inconclusive: planned.inconclusive,
+        cause: None,
     }
 }
 
@@ -108,21 +118,28 @@ fn modules(plan: &Plan, screen: &Screen) -> Vec<ModuleUse> {
 }
 
 fn conditions(plan: &Plan, screen: &Screen) -> Vec<Condition> {
-    let mut explained = 0;
-    let conditions = plan.tested().into_iter().filter_map(|tested| {
-        let blame = tested
-            .blame
-            .filter(|_| tested.status == ConditionStatus::Waits && explained < MAX_EXPLAINED);
-        explained += usize::from(blame.is_some());
-        Some(Condition {
-            kind: tested.kind.into(),
-            owner: screen.address(&tested.owner),
-            status: tested.status,
-            location: sites::location(plan, tested.site)?,
-            cause: blame.and_then(|blame| cause::explain(plan, screen, &blame, None)),
-        })
-    });
-    conditions.collect()
+    let (mut conditions, mut explained) = (Vec::new(), 0);
+    for result in plan.check_results() {
+        let Some(location) = sites::location(plan, result.site) else {
+            continue;
+        };
+        let mut cause = None;
+        if result.status == ConditionStatus::Waits
+            && explained < MAX_EXPLAINED
+            && let Some(blame) = &result.blame
+        {
+            explained += 1;
+            cause = cause::explain(plan, screen, blame, None);
+        }
+        conditions.push(Condition {
+            kind: result.kind.to_string(),
+            owner: screen.address(&result.owner),
+            status: result.status,
+            location,
+            cause,
+        });
+    }
+    conditions
 }
 
 fn assumptions(plan: &Plan, screen: &Screen) -> Vec<Assumption> {

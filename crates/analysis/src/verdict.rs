@@ -1,16 +1,25 @@
 //! The answer in one sentence, and what it rests on.
 
 use foreknown_base::prose::listed;
-use foreknown_base::{Engine, paths};
+use foreknown_base::{Engine, Repetition, paths, symbol};
 use foreknown_plan::Plan;
+use foreknown_plan::diagnostics::Message;
 use foreknown_report::{
     Assumption, AssumptionState, CauseKind, ConditionStatus, Diagnostic, Report,
 };
 
+use crate::secrets::Screen;
+
 const WORKSPACE: &str = "terraform.workspace";
 
-pub(crate) fn of(report: &Report, plan: &Plan) -> String {
-    let mut verdict = sentence(report, plan.instance_addresses().count());
+/// `leading` is the message of the report's first diagnostic, if the plan gave that.
+pub(crate) fn of(
+    report: &Report,
+    plan: &Plan,
+    screen: &Screen,
+    leading: Option<&Message>,
+) -> String {
+    let mut verdict = sentence(report, plan, screen, leading);
     if let Some(setting) = setting(report, plan.engine()) {
         verdict += &format!(" That is {setting}.");
     }
@@ -81,24 +90,27 @@ fn guesses(report: &Report, plan: &Plan) -> Vec<String> {
     guesses
 }
 
-fn sentence(report: &Report, instances: usize) -> String {
+fn sentence(report: &Report, plan: &Plan, screen: &Screen, leading: Option<&Message>) -> String {
     let mut errors = report.errors();
     if let Some(first) = errors.next() {
         let more = match errors.count() {
             0 => String::new(),
             count => format!(" (and {})", counted(count, "more error")),
         };
-        return format!("This will not plan: {}{more}.", failure(first));
+        return format!(
+            "This will not plan: {}{more}.",
+            failure(first, leading.and_then(Message::repetition))
+        );
     }
     if report.plans.is_none() {
-        let doubt = report
-            .diagnostics
-            .iter()
-            .find(|diagnostic| diagnostic.inconclusive);
-        return format!(
-            "foreknown cannot tell whether this plans: {}.",
-            doubt.map_or("something is still to be loaded".into(), obstacle)
-        );
+        let obstacle = match (report.diagnostics.first(), leading) {
+            (Some(first), Some(message)) if first.inconclusive => {
+                screen.prose(plan, &symbol::display(&plan.wording().obstacle(message)))
+            }
+            (Some(first), None) if first.inconclusive => format!("“{}”", first.summary),
+            _ => "something is still to be loaded".into(),
+        };
+        return format!("foreknown cannot tell whether this plans: {obstacle}.");
     }
     if report.empty {
         return "There is nothing to plan: the root module declares nothing.".into();
@@ -108,6 +120,7 @@ fn sentence(report: &Report, instances: usize) -> String {
         .iter()
         .filter(|condition| condition.status == ConditionStatus::Waits)
         .count();
+    let instances = plan.instances().count();
     let mut sentence = match instances {
         0 => "This plans, with no resources".to_string(),
         _ => format!(
@@ -125,13 +138,11 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn failure(error: &Diagnostic) -> String {
+fn failure(error: &Diagnostic, argument: Option<Repetition>) -> String {
     let place = error.location.as_ref().map_or_else(String::new, |at| {
         format!(" in `{}`, line {}", paths::short(&at.file), at.line)
     });
-    let argument = ["for_each", "count", "enabled"]
-        .into_iter()
-        .find(|name| error.summary == format!("Invalid {name} argument"));
+
     let origin = error
         .cause
         .as_ref()
@@ -146,26 +157,5 @@ fn failure(error: &Diagnostic) -> String {
             format!("the `{argument}`{place}, depends on `{origin}`, which {state}")
         }
         _ => format!("“{}”{place}", error.summary),
-    }
-}
-
-fn obstacle(warning: &Diagnostic) -> String {
-    match warning.summary.strip_prefix("Fails if ") {
-        Some(condition) => format!("it fails if {condition}"),
-        None => {
-            let first = warning.detail.split(": ").next().unwrap_or_default();
-            let clause = first
-                .split(". ")
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches('.');
-            let mut letters = clause.chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_lowercase)
-                .chain(letters)
-                .collect()
-        }
     }
 }

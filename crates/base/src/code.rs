@@ -131,6 +131,8 @@ codes! {
     LimitExceeded = "limit-exceeded",
     EngineChoice = "engine-choice",
     PasteInterpreted = "paste-interpreted",
+    RootGuessed = "root-guessed",
+    FilesSkipped = "files-skipped",
     SecretsLeftOut = "secrets-left-out",
     UnmatchedSetting = "unmatched-setting",
 }

@@ -13,6 +13,7 @@ pub mod prose;
 mod provider_address;
 pub mod quoting;
 mod source;
+mod span;
 pub mod symbol;
 mod version;
 
@@ -26,4 +27,5 @@ pub use ids::{ExprId, FileId, ModuleInstanceId};
 pub use language::{Mode, Repetition, RuleKind};
 pub use provider_address::ProviderAddress;
 pub use source::{PackageAddress, Remote, Source, SourceError};
+pub use span::{Site, Span};
 pub use version::{Version, VersionError};

@@ -79,9 +79,10 @@ pub fn could_equal(a: &str, b: &str) -> bool {
 
 /// Whether some values of the symbols make `text` start with `prefix`.
 pub fn could_start_with(text: &str, prefix: &str) -> bool {
-    match has_symbol(text) || has_symbol(prefix) {
-        true => could_equal(text, &format!("{prefix}{OPEN}{HIDDEN}{CLOSE}")),
-        false => text.starts_with(prefix),
+    if has_symbol(text) || has_symbol(prefix) {
+        could_equal(text, &format!("{prefix}{OPEN}{HIDDEN}{CLOSE}"))
+    } else {
+        text.starts_with(prefix)
     }
 }
 

@@ -13,6 +13,7 @@ Examples:
   foreknown check issue.md               Find the configuration in a bug report, and check it
   foreknown why main.tf:12               Why is the value on this line unknown?
   foreknown eval 'keys(local.pools)'     Try an expression
+  foreknown explain unknown-for-each     What does this code mean?
   foreknown fix --diff                   Show a checked repair
   foreknown contract ./modules/cluster   Which inputs must be known at plan time?
 
@@ -62,6 +63,14 @@ Examples:
   foreknown why main.tf:12
   foreknown why modules/cluster/main.tf:40 envs/prod")]
     Why(Why),
+    /// Explain a diagnostic code, with an example
+    #[command(after_help = "\
+Example:
+  foreknown explain unknown-for-each")]
+    Explain {
+        /// As in brackets after a headline [default: list every code]
+        code: Option<String>,
+    },
     /// Write the best safe repair for each error to the files in a folder
     #[command(after_help = "\
 Examples:

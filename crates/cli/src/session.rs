@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use foreknown_analysis::{Analysis, Analyzer, Options};
 use foreknown_loader::Loader;
-use foreknown_report::{Diagnostic, Need, Report, Severity, Workspace};
+use foreknown_report::{Code, Diagnostic, Need, Report, Severity, Workspace};
 use pollster::block_on;
 
 use crate::disk::Disk;
@@ -119,7 +119,12 @@ impl Session {
         let unused = self.assumed.iter().filter(is_unused).map(|name| {
             let detail =
                 format!("Nothing is assumed about `{name}`, so `--assume` has no effect on it.");
-            Diagnostic::new(Severity::Note, "An assumption was not used", detail)
+            Diagnostic::new(
+                Severity::Note,
+                Code::UnmatchedSetting,
+                "An assumption was not used",
+                detail,
+            )
         });
         self.notes.iter().cloned().chain(unused).collect()
     }

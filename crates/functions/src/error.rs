@@ -22,17 +22,6 @@ pub enum ErrorKind {
 }
 
 impl CallError {
-    /// The engine's headline.
-    pub fn summary(&self) -> &'static str {
-        match self.kind {
-            ErrorKind::TooFewArguments => "Not enough function arguments",
-            ErrorKind::TooManyArguments(_) => "Too many function arguments",
-            ErrorKind::Argument(_) => "Invalid function argument",
-            ErrorKind::Call => "Error in function call",
-            ErrorKind::Limit(_) => "Limit exceeded",
-        }
-    }
-
     /// The index of the argument to point at, if not the whole call.
     pub fn argument(&self) -> Option<usize> {
         match self.kind {

@@ -1,31 +1,34 @@
-//! A first plan of a configuration: modules, dependency order, expansion, the one evaluator and its trace.
+//! A first plan of a configuration.
+//!
+//! A [`Session`] loads the configuration and walks its graph twice, as the engine does: once to
+//! validate each block, and once to plan each instance. What that leaves is the [`Plan`].
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `setup` | What both walks share: the tree, the graph and the providers |
+//! | `walk` | Visits each item, with a file for each kind |
+//! | `results` | What a walk leaves behind |
+//! | `scope` | Reads references from those results |
+//! | `resource` | A resource's body, to the value that its provider would plan |
+//! | [`apply`] | A third walk, which pretends to apply |
 
 pub mod apply;
-pub mod config;
-mod expr;
-pub mod files;
-mod findings;
-mod graph;
-mod inputs;
-pub mod limits;
+mod phase;
 mod plan;
-mod problem;
-mod reference;
 mod resource;
-mod run;
-mod secrecy;
+mod results;
+mod scope;
+mod session;
 mod setup;
-mod source;
 pub mod trace;
-mod tree;
 mod walk;
 
-pub use findings::Finding;
 pub use foreknown_base::paths;
-pub use plan::{Plan, Session};
-pub use problem::{Blame, Problem};
+pub use foreknown_config as config;
+pub use foreknown_diagnostics::{self as diagnostics, Blame, Diagnostic};
+pub use foreknown_eval::{SourceFile, files, limits};
+pub use plan::Plan;
 pub use resource::Facts;
-pub use secrecy::{Read, Secrecy};
-pub use source::SourceFile;
-pub use tree::Node;
-pub use walk::{Guess, Tested};
+pub use results::{CheckResult, Guess};
+pub use session::Session;
+pub use trace::Tracing;

@@ -1,213 +1,189 @@
-//! The entry to the planner, and its result.
+//! A finished plan, and the questions that it answers.
 
 use std::cell::{Ref, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_base::Engine;
+use foreknown_base::{Engine, FileId, InstanceAddress, ModuleInstanceId, Site};
+use foreknown_config::{Node, Tree, bad_references};
+use foreknown_diagnostics::{Diagnostic, LimitMessage, Wording};
+use foreknown_eval::files::Listing;
+use foreknown_eval::{Grammar, Run, Secrecy, SourceFile};
 use foreknown_report::{ModuleUse, Need, ProviderUse, Workspace};
-use foreknown_value::{Site, Value};
+use foreknown_value::Value;
 
-use crate::config::{self, FolderCache};
-use crate::files::Files;
-use crate::findings::{Finding, Phase};
-use crate::run::Run;
-use crate::setup::Setup;
-use crate::source::{Grammar, SourceCache};
+use crate::results::{CheckResult, Guess, Results};
+use crate::scope::ModuleScope;
 use crate::trace::Trace;
-use crate::tree::Node;
-use crate::walk::{Guess, Tested, Walk};
-use crate::{Facts, Problem, Secrecy, SourceFile};
-
-/// Plans workspaces, keeping what it has parsed and decoded from one to the next.
-#[derive(Default)]
-pub struct Session {
-    /// Read for what a workspace does not hold.
-    pub files: Option<Rc<dyn Files>>,
-    pub facts: Rc<RefCell<Facts>>,
-    /// Messages may quote secrets, and values from the environment are not private.
-    pub shows_secrets: bool,
-    sources: Rc<RefCell<SourceCache>>,
-    folders: FolderCache,
-}
 
 pub struct Plan {
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
     pub providers: Vec<ProviderUse>,
     /// The providers in use for which there are no facts.
     pub guessed_providers: Vec<String>,
     pub needs: Vec<Need>,
-    pub(crate) walk: Walk,
+    pub(crate) results: Results,
 }
 
-impl Session {
-    pub fn plan(&mut self, workspace: Rc<Workspace>, engine: Engine, traced: bool) -> Plan {
-        let mut run = Run::new(engine, workspace, self.files.clone(), self.sources.clone());
-        run.secrecy.is_lifted = self.shows_secrets;
-        let setup = Rc::new(Setup::new(run, &mut self.folders, self.facts.clone()));
-        Walk::validate(&setup);
-        let mut walk = Walk::plan(&setup, traced);
-        walk.planned.sort_by(|(a, ..), (b, ..)| a.cmp(b));
-        let account = setup.providers.account();
-        let mut findings = setup.findings.borrow_mut();
-        findings.extend(Phase::Load, account.problems);
-        let paths = setup.run.files.wanted_but_unfetched();
-        let files = (!paths.is_empty()).then_some(Need::Files { paths });
-        let needs = setup
-            .tree
-            .needs
-            .iter()
-            .cloned()
-            .chain(files)
-            .chain(account.needs)
-            .collect();
-        Plan {
-            findings: findings.finish(),
-            providers: account.uses,
-            guessed_providers: account.guessed,
-            needs,
-            walk,
-        }
-    }
-}
-
+/// What went into it.
 impl Plan {
-    /// Another walk over the same modules.
-    pub(crate) fn with_walk(&self, walk: Walk, findings: Vec<Finding>) -> Plan {
-        Plan {
-            findings,
-            providers: self.providers.clone(),
-            guessed_providers: self.guessed_providers.clone(),
-            needs: Vec::new(),
-            walk,
-        }
-    }
-
-    pub(crate) fn run(&self) -> &Run {
-        &self.walk.setup.run
+    fn run(&self) -> &Run {
+        self.results.run()
     }
 
     pub fn engine(&self) -> Engine {
-        self.walk.setup.run.engine
+        self.run().engine
     }
 
     /// As it was given.
     pub fn workspace(&self) -> &Workspace {
-        &self.walk.setup.run.workspace
+        &self.run().workspace
     }
 
-    /// With the files that were read through [`Files`].
+    /// With the files that were read through [`Files`](crate::files::Files).
     pub fn completed_workspace(&self) -> Workspace {
-        self.walk.setup.run.files.completed_workspace()
+        self.run().files.completed_workspace()
     }
 
-    pub fn source(&self, file: u32) -> Option<Rc<SourceFile>> {
-        self.walk.setup.run.source(file)
+    /// The names in a folder of the workspace.
+    pub fn listing(&self, folder: &str) -> Rc<Listing> {
+        self.run().files.listing(folder)
+    }
+
+    pub fn source(&self, file: FileId) -> Option<Rc<SourceFile>> {
+        self.run().source(file)
+    }
+
+    pub fn source_at(&self, path: &str) -> Option<Rc<SourceFile>> {
+        self.sources().into_iter().find(|file| &*file.path == path)
     }
 
     /// Every file that was parsed.
     pub fn sources(&self) -> Vec<Rc<SourceFile>> {
-        self.walk.setup.run.sources()
-    }
-
-    pub fn secrecy(&self) -> &Secrecy {
-        &self.walk.setup.run.secrecy
-    }
-
-    pub fn source_at(&self, path: &str) -> Option<Rc<SourceFile>> {
-        self.walk
-            .setup
-            .run
-            .sources()
-            .into_iter()
-            .find(|file| &*file.path == path)
+        self.run().sources()
     }
 
     /// The tree of module calls. The root is the first.
     pub fn nodes(&self) -> &[Node] {
-        &self.walk.setup.tree.nodes
+        &self.results.setup.tree.nodes
+    }
+
+    pub fn module_uses(&self) -> &[ModuleUse] {
+        &self.results.setup.tree.uses
+    }
+}
+
+/// What came of it.
+impl Plan {
+    /// For the messages of its diagnostics.
+    pub fn wording(&self) -> Wording {
+        self.run().wording()
     }
 
     /// The node in which a site was evaluated.
     pub fn node_of(&self, site: Site) -> usize {
-        self.walk
-            .instances
-            .get(site.module as usize)
-            .map_or(0, |instance| instance.node)
+        let module = self.results.modules.get(site.module.index());
+        module.map_or(Tree::ROOT, |module| module.node)
     }
 
-    pub fn module_uses(&self) -> &[ModuleUse] {
-        &self.walk.setup.tree.uses
-    }
-
-    /// Each with the number that a [`Site`] has for it.
-    pub fn module_instances(&self) -> impl Iterator<Item = (u32, &str)> {
-        let instances = (0..).zip(&self.walk.instances);
-        instances
-            .filter(|(_, instance)| instance.is_planned())
-            .map(|(number, instance)| (number, &*instance.address))
+    /// Each with its address.
+    pub fn module_instances(&self) -> impl Iterator<Item = (ModuleInstanceId, &str)> {
+        let planned = self
+            .results
+            .module_ids()
+            .filter(|&id| self.results.module(id).existence.is_planned());
+        planned.map(|id| (id, self.results.module(id).address.as_str()))
     }
 
     /// Every managed instance, and the data sources that are read during apply, in order.
-    pub fn instance_addresses(&self) -> impl Iterator<Item = &str> {
-        self.walk.planned.iter().map(|(address, ..)| &**address)
+    pub fn instances(&self) -> impl Iterator<Item = &InstanceAddress> {
+        self.results
+            .instances
+            .iter()
+            .map(|instance| &instance.address)
     }
 
+    /// The text of [`Plan::instances`].
+    pub fn instance_addresses(&self) -> impl Iterator<Item = &str> {
+        self.instances().map(InstanceAddress::as_str)
+    }
+
+    /// The planned value at an address.
     pub fn instance(&self, address: &str) -> Option<Value> {
-        let found = self
-            .walk
-            .planned
-            .binary_search_by(|(other, ..)| (**other).cmp(address));
-        let (_, vertex, value) = &self.walk.planned[found.ok()?];
-        Some(self.walk.setup.used_planner(*vertex)?.shown(value))
+        let instances = &self.results.instances;
+        let position =
+            instances.binary_search_by(|instance| instance.address.as_str().cmp(address));
+        let instance = &instances[position.ok()?];
+        Some(
+            self.results
+                .setup
+                .used_planner(instance.block)?
+                .shown(&instance.value),
+        )
     }
 
     pub fn outputs(&self) -> &BTreeMap<String, Value> {
-        &self.walk.outputs
+        &self.results.outputs
+    }
+
+    pub fn check_results(&self) -> Vec<CheckResult> {
+        self.results.checks.borrow().values().cloned().collect()
     }
 
     /// By name.
     pub fn guesses(&self) -> Ref<'_, BTreeMap<String, Guess>> {
-        self.walk.guesses.borrow()
+        self.results.guesses.borrow()
     }
 
-    pub fn tested(&self) -> Vec<Tested> {
-        self.walk.tested.borrow().values().cloned().collect()
+    /// Whether a function was taken to succeed on a file or folder that is not at hand.
+    pub fn guesses_files(&self) -> bool {
+        self.run().files.has_guessed()
+    }
+
+    pub fn secrecy(&self) -> &Secrecy {
+        &self.run().secrecy
+    }
+
+    /// Whether the provider calls an argument sensitive. `path` names the blocks around it, then it.
+    pub fn is_sensitive_argument(&self, type_name: &str, path: &[&str]) -> bool {
+        self.results
+            .setup
+            .providers
+            .is_sensitive_argument(type_name, path)
     }
 
     /// `None` unless the plan was traced.
     pub fn trace(&self) -> Option<Ref<'_, Trace>> {
-        self.walk.trace.as_ref().map(RefCell::borrow)
+        self.results.trace.as_ref().map(RefCell::borrow)
     }
 
-    /// Evaluates text as an expression in a module instance, by its number.
-    pub fn evaluate(&self, text: &str, instance: u32) -> (Value, Vec<Problem>) {
-        let (run, instance) = (
-            &self.walk.setup.run,
-            instance.min(self.walk.instances.len() as u32 - 1),
-        );
+    /// Evaluates text as an expression in one of its module instances.
+    pub fn evaluate(&self, text: &str, module: ModuleInstanceId) -> (Value, Vec<Diagnostic>) {
+        let run = self.run();
         run.restore_steps();
         let file = run.parse("<expression>", &text.into(), Grammar::Expression);
-        let mut problems: Vec<Problem> = config::syntax_problems(&file).collect();
+        let mut diagnostics = Vec::from_iter(file.diagnostics());
         let Some(expr) = &file.expression else {
-            return (Value::NULL, problems);
+            return (Value::NULL, diagnostics);
         };
-        let module = self
-            .walk
-            .setup
-            .module(self.walk.instances[instance as usize].node);
-        problems.extend(config::bad_references(module, run, file.id, expr));
-        let (value, more) = self.walk.evaluate(instance, file.id, expr);
-        problems.extend(more);
+        diagnostics.extend(bad_references(
+            self.results.declarations(module),
+            run,
+            file.id,
+            expr,
+        ));
+
+        let from_scope = RefCell::new(Vec::new());
+        let report = |diagnostic| from_scope.borrow_mut().push(diagnostic);
+        let scope = ModuleScope::untraced(&self.results, module, &report);
+        let mut evaluator = scope.evaluator(file.id);
+        let value = evaluator.eval(expr);
+        diagnostics.extend(evaluator.diagnostics);
+        diagnostics.extend(from_scope.take());
         if run.is_out_of_steps() {
-            problems.push(Problem::limit(
-                format!(
-                    "foreknown stopped after {} steps of evaluation.",
-                    run.max_steps()
-                ),
-                None,
-            ));
+            let most = run.max_steps();
+            diagnostics.push(Diagnostic::limit(LimitMessage::Steps { most }, None));
         }
-        (value, problems)
+        (value, diagnostics)
     }
 }

@@ -4,57 +4,45 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foreknown_syntax::{ExprKind, Options, StepKind};
+use foreknown_base::{FileId, RuleKind};
+use foreknown_config::{FolderCache, Graph, LinkRole, Module, Resource, Tree, Vertex};
+use foreknown_diagnostics::Diagnostics;
+use foreknown_eval::Run;
+use foreknown_syntax::{ExprKind, Step, StepKind};
 use foreknown_value::Key;
-use rustc_hash::FxHashMap;
 
-use crate::config::{FolderCache, LinkRole, Module, Resource};
-use crate::files::Content;
-use crate::findings::{Findings, Phase};
-use crate::graph::{Graph, Vertex};
-use crate::resource::{Facts, Planner, Providers};
-use crate::run::Run;
-use crate::source::Grammar;
-use crate::tree::Tree;
+use crate::resource::{Facts, Planner, ProviderId, Providers};
 
 pub(crate) struct Setup {
     pub run: Run,
     pub tree: Tree,
     pub graph: Graph,
     pub providers: Providers,
-    pub findings: RefCell<Findings>,
+
     /// The file and offset of each reference to an attribute that does not exist.
-    pub refused: RefCell<BTreeSet<(u32, u32)>>,
-    /// By source.
-    provider_numbers: FxHashMap<Rc<str>, usize>,
+    pub refused: RefCell<BTreeSet<(FileId, u32)>>,
+    /// By vertex.
     planners: Vec<OnceCell<Box<Planner>>>,
     all_names: OnceCell<Vec<Key>>,
 }
 
 impl Setup {
-    pub fn new(run: Run, folders: &mut FolderCache, facts: Rc<RefCell<Facts>>) -> Setup {
-        let mut findings = Findings::default();
-        let tree = Tree::load(&run, folders, &mut findings);
-        let mut graph = Graph::new(&tree);
-        findings.extend(Phase::Graph, std::mem::take(&mut graph.problems));
-        let (requirements, provider_numbers) = tree.requirements();
-        let lock_path = run.resolve(".terraform.lock.hcl");
-        let lock_file = match run.files.read(&lock_path) {
-            Content::Text(text) => {
-                Some(run.parse(&lock_path, &text, Grammar::Native(Options::default())))
-            }
-            _ => None,
-        };
-        let providers = Providers::new(&run, facts, requirements, lock_file.as_deref());
+    pub fn new(
+        run: Run,
+        folders: &mut FolderCache,
+        facts: Rc<RefCell<Facts>>,
+        diagnostics: &mut Diagnostics,
+    ) -> Setup {
+        let tree = Tree::load(&run, folders, diagnostics);
+        let graph = Graph::new(&tree, diagnostics);
+        let providers = Providers::new(&run, facts, tree.provider_requirements());
         let planners = graph.after.iter().map(|_| OnceCell::new()).collect();
         Setup {
             run,
             tree,
             graph,
             providers,
-            findings: findings.into(),
             refused: RefCell::default(),
-            provider_numbers,
             planners,
             all_names: OnceCell::new(),
         }
@@ -64,10 +52,10 @@ impl Setup {
         &self.tree.nodes[node].module
     }
 
-    /// The number of the provider that a module calls `local`, if the configuration uses it.
-    pub fn provider(&self, node: usize, local: &str) -> Option<usize> {
-        let source = self.module(node).settings.providers.source(local);
-        self.provider_numbers.get(&source).copied()
+    /// The provider that a module calls by this name, if the configuration uses it.
+    pub fn provider(&self, node: usize, local_name: &str) -> Option<ProviderId> {
+        self.providers
+            .find(&self.module(node).settings.providers.source(local_name))
     }
 
     pub fn planner(&self, vertex: Vertex, resource: &Resource) -> &Planner {
@@ -91,7 +79,11 @@ impl Setup {
     /// blocks, is passed on, that is any name that the configuration reads from anything.
     fn mentioned(&self, node: usize, item: usize, resource: &Resource) -> Vec<Key> {
         let mut names = BTreeSet::new();
-        let mut is_passed_on = resource.rules("postcondition").next().is_some();
+        let mut is_passed_on = resource
+            .lifecycle
+            .rules(RuleKind::Postcondition)
+            .next()
+            .is_some();
         for (_, link) in self
             .module(node)
             .links_to(item)
@@ -121,7 +113,7 @@ impl Setup {
     }
 
     fn collect_names(&self) -> Vec<Key> {
-        fn add_steps(steps: &[foreknown_syntax::Step], names: &mut BTreeSet<Key>) {
+        fn add_steps(steps: &[Step], names: &mut BTreeSet<Key>) {
             for step in steps {
                 match &step.kind {
                     StepKind::Attribute(name) => _ = names.insert(name.clone()),

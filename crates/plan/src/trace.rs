@@ -2,13 +2,20 @@
 
 use std::rc::Rc;
 
+use foreknown_base::{ExprId, FileId};
+use foreknown_eval::Binding;
 use foreknown_report::State;
 use foreknown_value::{Doubt, Value};
 
-use crate::expr::Binding;
-
 /// For each expression. The least known evaluation is always among them.
 const MAX_SAMPLES: usize = 10;
+
+/// Whether a plan keeps a [`Trace`]. That never changes anything else in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tracing {
+    On,
+    Off,
+}
 
 #[derive(Debug, Default)]
 pub struct Trace {
@@ -45,22 +52,22 @@ pub fn state_of(value: &Value) -> State {
 }
 
 impl Trace {
-    pub fn get(&self, file: u32, expression: u32) -> Option<&Record> {
+    pub fn get(&self, file: FileId, expression: ExprId) -> Option<&Record> {
         self.files
-            .get(file as usize)?
-            .get(expression as usize)?
+            .get(file.index())?
+            .get(expression.index())?
             .as_deref()
     }
 
     pub(crate) fn record(
         &mut self,
-        file: u32,
-        expression: u32,
+        file: FileId,
+        expression: ExprId,
         value: &Value,
         instance: &Rc<str>,
         bindings: &[Binding],
     ) {
-        let slot = grown(grown(&mut self.files, file), expression);
+        let slot = grown(grown(&mut self.files, file.index()), expression.index());
         let state = state_of(value);
         let record = slot.get_or_insert_with(|| {
             Box::new(Record {
@@ -90,8 +97,7 @@ impl Trace {
 }
 
 /// The entry at `index`, which is made if the list is too short.
-pub(crate) fn grown<T: Default>(list: &mut Vec<T>, index: u32) -> &mut T {
-    let index = index as usize;
+fn grown<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
     if list.len() <= index {
         list.resize_with(index + 1, T::default);
     }

@@ -1,6 +1,7 @@
 //! What a provider's code checks while planning, and traps that show only in later plans.
 //! Each is a small rule for one type and a range of releases.
 
+use foreknown_base::Code;
 use foreknown_value::Value;
 
 use crate::{Instance, Release, Settings};
@@ -12,7 +13,8 @@ const CLUSTER: Option<&str> = Some("google_container_cluster");
 pub const DEFAULT_POOL_SETTINGS: &str = "node_config";
 
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct RuleFailure {
+    pub code: Code,
     /// Otherwise it is a warning.
     pub is_error: bool,
     /// The provider's own headline, where it has one.
@@ -20,15 +22,16 @@ pub struct Finding {
     pub detail: String,
     /// The argument or block to point at, instead of the resource's header.
     pub field: Option<&'static str>,
-    /// The value that is at fault for being unknown. The finding is only as certain as that is.
+    /// The value that is at fault for being unknown. The failure is only as certain as that is.
     pub unknown: Option<Value>,
-    /// `ignore_changes` on [`Finding::field`] answers it.
+    /// `ignore_changes` on [`RuleFailure::field`] answers it.
     pub is_ignorable: bool,
 }
 
-impl Finding {
-    pub(crate) fn error(summary: &'static str, detail: impl Into<String>) -> Finding {
-        Finding {
+impl RuleFailure {
+    pub(crate) fn error(summary: &'static str, detail: impl Into<String>) -> RuleFailure {
+        RuleFailure {
+            code: Code::ProviderRefusal,
             is_error: true,
             summary,
             detail: detail.into(),
@@ -38,8 +41,9 @@ impl Finding {
         }
     }
 
-    fn blaming(self, unknown: &Value) -> Finding {
-        Finding {
+    fn blaming(self, unknown: &Value) -> RuleFailure {
+        RuleFailure {
+            code: Code::UnknownProviderInput,
             unknown: Some(unknown.clone()),
             ..self
         }
@@ -53,7 +57,7 @@ struct Rule {
     from: [u64; 3],
     /// The first release without it.
     until: [u64; 3],
-    check: fn(&Instance) -> Option<Finding>,
+    check: fn(&Instance) -> Option<RuleFailure>,
 }
 
 #[rustfmt::skip]
@@ -68,7 +72,7 @@ const RULES: &[Rule] = &[
 
 impl Instance<'_> {
     /// What the rules for this managed resource's type and release have to say.
-    pub fn findings(&self) -> Vec<Finding> {
+    pub fn failures(&self) -> Vec<RuleFailure> {
         let applies = |rule: &&Rule| {
             rule.type_name.is_none_or(|name| name == self.type_name)
                 && *rule.provider == *self.release.provider
@@ -84,7 +88,7 @@ impl Instance<'_> {
 
 impl Release {
     /// Why the provider would refuse to be configured with these settings.
-    pub fn refusal(&self, settings: &Settings) -> Option<Finding> {
+    pub fn refusal(&self, settings: &Settings) -> Option<RuleFailure> {
         let region = settings.get("region")?;
         if *self.provider != *"aws" || !region.is_unknown() {
             return None;
@@ -96,7 +100,7 @@ impl Release {
         };
         let detail = "The provider's `region` is set, but unknown, and the provider takes that for unset. \
                       It fails unless its environment names a region.";
-        Some(Finding::error(summary, detail).blaming(region))
+        Some(RuleFailure::error(summary, detail).blaming(region))
     }
 }
 
@@ -115,50 +119,51 @@ fn private_cluster<'a>(instance: &'a Instance) -> Option<(&'a Value, &'a Value)>
     ))
 }
 
-fn unknown_cidr_counts_as_unset(instance: &Instance) -> Option<Finding> {
+fn unknown_cidr_counts_as_unset(instance: &Instance) -> Option<RuleFailure> {
     let (private, cidr) = private_cluster(instance)?;
     let detail = "`master_ipv4_cidr_block` is set, but unknown, and the provider takes that for unset. \
                   From google 2.17.0 on, this validation skips an unknown value.";
     (private.as_bool()? && cidr.is_unknown())
-        .then(|| Finding::error(CIDR_MUST_BE_SET, detail).blaming(cidr))
+        .then(|| RuleFailure::error(CIDR_MUST_BE_SET, detail).blaming(cidr))
 }
 
-fn private_nodes_need_a_cidr(instance: &Instance) -> Option<Finding> {
+fn private_nodes_need_a_cidr(instance: &Instance) -> Option<RuleFailure> {
     let (private, cidr) = private_cluster(instance)?;
     let detail = "`private_cluster_config` enables private nodes, and its `master_ipv4_cidr_block` is unset or empty.";
     (private.as_bool()? && (cidr.is_null() || cidr.as_str()?.is_empty()))
-        .then(|| Finding::error(CIDR_MUST_BE_SET, detail))
+        .then(|| RuleFailure::error(CIDR_MUST_BE_SET, detail))
 }
 
-fn a_cidr_needs_private_nodes(instance: &Instance) -> Option<Finding> {
+fn a_cidr_needs_private_nodes(instance: &Instance) -> Option<RuleFailure> {
     let summary = "master_ipv4_cidr_block can only be set if enable_private_nodes == true";
     let (private, cidr) = private_cluster(instance)?;
     cidr.as_str().filter(|cidr| !cidr.is_empty())?;
     if private.is_unknown() {
         let detail =
             "`enable_private_nodes` is set, but unknown, and the provider takes that for false.";
-        return Some(Finding::error(summary, detail).blaming(private));
+        return Some(RuleFailure::error(summary, detail).blaming(private));
     }
     let detail = "`private_cluster_config` has a `master_ipv4_cidr_block`, and does not enable private nodes.";
-    (private.is_null() || !private.as_bool()?).then(|| Finding::error(summary, detail))
+    (private.is_null() || !private.as_bool()?).then(|| RuleFailure::error(summary, detail))
 }
 
-fn removed_pool_has_node_config(instance: &Instance) -> Option<Finding> {
+fn removed_pool_has_node_config(instance: &Instance) -> Option<RuleFailure> {
     let removes = instance.config.get("remove_default_node_pool")?.as_bool()?;
     let has_config = instance.config.get(DEFAULT_POOL_SETTINGS)?.member_count()? > 0;
     let detail = "This plans. But `node_config` describes the default node pool, which \
                   `remove_default_node_pool` deletes, so later plans compare it with another pool and \
                   replace the cluster. Add `node_config` to `ignore_changes`.";
-    (removes && has_config).then(|| Finding {
+    (removes && has_config).then(|| RuleFailure {
+        code: Code::ClusterWillBeReplaced,
         is_error: false,
         field: Some(DEFAULT_POOL_SETTINGS),
         is_ignorable: true,
-        ..Finding::error("Later plans will replace this cluster", detail)
+        ..RuleFailure::error("Later plans will replace this cluster", detail)
     })
 }
 
 /// Only the types whose plan copies the provider's project ask for it.
-fn inherited_project_is_unknown(instance: &Instance) -> Option<Finding> {
+fn inherited_project_is_unknown(instance: &Instance) -> Option<RuleFailure> {
     let project = instance
         .settings
         .get("project")
@@ -175,10 +180,10 @@ fn inherited_project_is_unknown(instance: &Instance) -> Option<Finding> {
                   It fails unless its environment names a project. Set `project` on the resource, \
                   where it may be unknown.";
     (copies && instance.config.get("project")?.is_null())
-        .then(|| Finding::error(summary, detail).blaming(project))
+        .then(|| RuleFailure::error(summary, detail).blaming(project))
 }
 
-fn manifest_needs_the_cluster(instance: &Instance) -> Option<Finding> {
+fn manifest_needs_the_cluster(instance: &Instance) -> Option<RuleFailure> {
     let setting = |name| {
         Some((
             name,
@@ -193,16 +198,16 @@ fn manifest_needs_the_cluster(instance: &Instance) -> Option<Finding> {
         "`kubernetes_manifest` asks the cluster for its schema while planning, and cannot reach it \
          because the provider's `{name}` is unknown."
     );
-    Some(Finding::error("Failed to construct REST client", detail).blaming(unknown))
+    Some(RuleFailure::error("Failed to construct REST client", detail).blaming(unknown))
 }
 
 /// The provider's own message quotes the request, so this headline is foreknown's.
-pub(crate) fn reading_needs_the_cluster(instance: &Instance) -> Option<Finding> {
+pub(crate) fn reading_needs_the_cluster(instance: &Instance) -> Option<RuleFailure> {
     let host = instance
         .settings
         .get("host")
         .filter(|value| value.is_unknown())?;
     let detail = "This data source is read during the plan. The provider's `host` is unknown then, so it \
                   asks `localhost` and is refused. Defer the read with `depends_on`.";
-    Some(Finding::error("The cluster cannot be reached", detail).blaming(host))
+    Some(RuleFailure::error("The cluster cannot be reached", detail).blaming(host))
 }

@@ -23,6 +23,6 @@ mod store;
 pub use data::{Answer, FileText};
 pub use instance::{Instance, Settings};
 pub use origins::Origins;
-pub use release::{ChosenBy, Fidelity, Release, Wishes, plain_source};
+pub use release::{ChosenBy, Fidelity, Release, ReleaseRequest};
 pub use schema::{Nested, Schema, Slot};
 pub use store::{Lookup, Store};

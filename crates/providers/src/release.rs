@@ -4,26 +4,9 @@ use std::rc::Rc;
 
 use foreknown_base::{Constraint, Version};
 
-const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
-
-/// A provider's address in lower case, with a namespace and without the default host: `hashicorp/aws`.
-pub fn plain_source(address: &str) -> String {
-    let address = address.to_lowercase();
-    let source = DEFAULT_HOSTS
-        .iter()
-        .find_map(|host| address.strip_prefix(host))
-        .unwrap_or(&address);
-    let namespace = if source.contains('/') {
-        ""
-    } else {
-        "hashicorp/"
-    };
-    format!("{namespace}{source}")
-}
-
 /// What has a say in a provider's release, in order of precedence.
 #[derive(Clone, Debug, Default)]
-pub struct Wishes {
+pub struct ReleaseRequest {
     pub setting: Option<Version>,
     pub locked: Option<Version>,
     pub constraint: Constraint,
@@ -77,13 +60,17 @@ pub struct Release {
 }
 
 impl Release {
-    pub(crate) fn choose(provider: &str, measured: Vec<Version>, wishes: &Wishes) -> Release {
-        let (version, chosen_by) = match (&wishes.setting, &wishes.locked) {
+    pub(crate) fn choose(
+        provider: &str,
+        measured: Vec<Version>,
+        request: &ReleaseRequest,
+    ) -> Release {
+        let (version, chosen_by) = match (&request.setting, &request.locked) {
             (Some(version), _) => (Some(version.clone()), ChosenBy::Setting),
             (None, Some(version)) => (Some(version.clone()), ChosenBy::LockFile),
-            _ if wishes.constraint.is_empty() => (measured.last().cloned(), ChosenBy::Newest),
+            _ if request.constraint.is_empty() => (measured.last().cloned(), ChosenBy::Newest),
             _ => (
-                allowed(&wishes.constraint, &measured),
+                allowed(&request.constraint, &measured),
                 ChosenBy::Constraints,
             ),
         };
@@ -163,7 +150,7 @@ mod tests {
 
     fn choose(setting: &str, locked: &str, constraint: &str) -> String {
         let measured = ["2.18.1", "4.33.0", "4.84.0", "6.12.0", "6.13.0", "7.33.0"];
-        let wishes = Wishes {
+        let request = ReleaseRequest {
             setting: setting.parse().ok(),
             locked: locked.parse().ok(),
             constraint: Constraint::parse(constraint, Flavour::Provider).unwrap(),
@@ -171,7 +158,7 @@ mod tests {
         let release = Release::choose(
             "google",
             measured.map(|v| v.parse().unwrap()).into(),
-            &wishes,
+            &request,
         );
         let version = release.version.map(|version| version.to_string());
         let (version, facts) = (version.unwrap_or_default(), release.facts.unwrap());

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use foreknown_base::ProviderAddress;
 use serde_json::Value as Json;
 
 use crate::facts::{About, Block, Field, Kind, Nesting, Shape, Syntax, TypeFacts};
-use crate::plain_source;
 
 /// Each provider's types by key, under its source in lower case and without the default host.
 pub(crate) type Schemas = BTreeMap<String, BTreeMap<String, TypeFacts>>;
@@ -35,7 +35,7 @@ pub(crate) fn read(text: &str) -> Result<Schemas, String> {
             let (legacy, block) = (block.has_implied_id(), Rc::new(block));
             facts.insert(key, TypeFacts { legacy, block });
         }
-        schemas.insert(plain_source(address), facts);
+        schemas.insert(ProviderAddress::new(address).to_string(), facts);
     }
     Ok(schemas)
 }

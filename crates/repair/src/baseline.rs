@@ -1,6 +1,6 @@
 //! The finding that a search is to remove, and what counts as having removed it.
 
-use foreknown_plan::{Plan, Problem};
+use foreknown_plan::{Diagnostic, Plan};
 use foreknown_report::{Need, Repair, RepairPlace, Safety, Workspace};
 
 use crate::kind::Kind;
@@ -14,11 +14,11 @@ pub(crate) struct Baseline<'a> {
     /// With every file that was read.
     pub workspace: &'a Workspace,
     pub diagnostic: usize,
-    pub problem: &'a Problem,
+    pub problem: &'a Diagnostic,
 }
 
 /// Whether a finding keeps the configuration from planning, or foreknown from telling.
-fn is_obstacle(problem: &Problem) -> bool {
+fn is_obstacle(problem: &Diagnostic) -> bool {
     problem.is_error() || problem.inconclusive
 }
 
@@ -34,20 +34,15 @@ impl Baseline<'_> {
     }
 
     /// The findings after a change that should not be there: this one, and any new obstacle.
-    pub fn still_wrong<'p>(&self, after: &'p Plan) -> Vec<&'p Problem> {
+    pub fn still_wrong<'p>(&self, after: &'p Plan) -> Vec<&'p Diagnostic> {
         let target = self.identity();
-        let before = self
-            .analysis
-            .plan
-            .findings
-            .iter()
-            .map(|finding| &finding.problem);
+        let before = self.analysis.plan.diagnostics.iter();
         let mut tolerated: Vec<Identity> = before
             .filter(|problem| is_obstacle(problem) && !std::ptr::eq(*problem, self.problem))
             .map(|problem| Identity::of(&self.analysis.plan, problem))
             .collect();
         let mut wrong = Vec::new();
-        for problem in after.findings.iter().map(|finding| &finding.problem) {
+        for problem in after.diagnostics.iter() {
             let identity = Identity::of(after, problem);
             if let Some(index) = tolerated.iter().position(|other| *other == identity) {
                 tolerated.remove(index);

@@ -2,35 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use foreknown_base::Mode;
 use foreknown_base::prose::{listed, one_line};
 use foreknown_plan::Plan;
 use foreknown_value::{Value, symbol};
 
 const MAX_COMPARED: usize = 500;
 
-/// An address without its instance keys.
-pub(crate) fn without_keys(address: &str) -> String {
-    let (mut plain, mut in_key, mut in_text, mut escaped) = (String::new(), false, false, false);
-    for character in address.chars() {
-        match character {
-            _ if escaped => escaped = false,
-            '\\' if in_text => escaped = true,
-            '"' => in_text = !in_text,
-            '[' | ']' if !in_text => in_key = character == '[',
-            _ if !in_key => plain.push(character),
-            _ => {}
-        }
-    }
-    plain
-}
-
 /// How many instances each managed resource has.
 fn instance_counts(plan: &Plan) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    for block in plan.instance_addresses().map(without_keys) {
-        // Only `data.` makes an odd number of names.
-        if block.split('.').count().is_multiple_of(2) {
-            *counts.entry(block).or_default() += 1;
+    for address in plan.instances() {
+        if address.resource().mode() == Mode::Managed {
+            *counts
+                .entry(address.without_keys().to_string())
+                .or_default() += 1;
         }
     }
     counts
@@ -55,30 +41,25 @@ pub(crate) fn lost_resources(before: &Plan, after: &Plan) -> Option<String> {
 }
 
 fn gains_only_where_it_had_none(before: &Plan, after: &Plan, block: &str) -> bool {
-    let counts = |plan: &Plan| {
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        for address in plan
-            .instance_addresses()
-            .filter(|address| without_keys(address) == block)
-        {
-            *counts
-                .entry(without_last_key(address, block).into())
-                .or_default() += 1;
-        }
-        counts
-    };
+    let counts = |plan| blocks_by_module(plan, block);
     let new = counts(after);
     counts(before)
         .iter()
         .all(|(address, old)| new.get(address).is_none_or(|new| new == old))
 }
 
-/// The address of a resource in one module instance, given its address without any keys.
-pub(crate) fn without_last_key<'a>(address: &'a str, block: &str) -> &'a str {
-    let ends = address.match_indices('[').map(|(end, _)| &address[..end]);
-    ends.into_iter()
-        .find(|start| without_keys(start) == block)
-        .unwrap_or(address)
+/// How many instances a resource has in each module instance, by its address there.
+pub(crate) fn blocks_by_module(plan: &Plan, block: &str) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    for address in plan
+        .instances()
+        .filter(|address| address.without_keys().as_str() == block)
+    {
+        *counts
+            .entry(address.module().qualify(address.resource()))
+            .or_default() += 1;
+    }
+    counts
 }
 
 /// A sentence on the first few values that were known, and are now something else.

@@ -2,7 +2,6 @@
 
 use foreknown_base::prose::one_line;
 use foreknown_plan::Plan;
-use foreknown_plan::config::span;
 use foreknown_syntax::{Attribute, Body, Expr, ExprKind, For, Span, Step};
 use foreknown_value::{Site, Value};
 
@@ -25,7 +24,7 @@ pub(crate) struct Prefix<'a> {
 impl<'a> Expression<'a> {
     pub fn at_site(plan: &'a Plan, site: Site) -> Option<Expression<'a>> {
         let at = ModuleFile::of(plan, site)?;
-        Some(at.expression(at.file.expression_at(span(site))?))
+        Some(at.expression(at.file.expression_at(site.span())?))
     }
 
     /// Another expression of the same file.

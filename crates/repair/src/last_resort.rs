@@ -1,12 +1,12 @@
 //! Planning in two steps, when no change makes one plan enough.
 
-use foreknown_base::Product;
 use foreknown_base::prose::listed;
+use foreknown_base::{Code, Product};
 use foreknown_report::{CauseKind, Repair, RepairPlace, Safety};
 use foreknown_value::{Deferral, Origin, StepKind};
 
 use crate::baseline::Baseline;
-use crate::effects::{shell_word, without_keys, without_last_key};
+use crate::effects::{blocks_by_module, shell_word};
 use crate::kind::Kind;
 use crate::trail::Trail;
 
@@ -14,8 +14,10 @@ pub(crate) fn two_steps(baseline: Baseline) -> Option<Repair> {
     let plan = &baseline.analysis.plan;
     let trail = Trail::new(plan, baseline.problem);
     // A rule that fails on the known part of a value fails on the whole too.
-    let summary = &baseline.problem.summary;
-    let is_rule = summary.ends_with("for variable") || summary.ends_with("condition failed");
+    let is_rule = matches!(
+        baseline.problem.code(),
+        Code::ValidationFailed | Code::ConditionFailed
+    );
     if trail.kind()? != CauseKind::Unknown || !baseline.problem.is_error() || is_rule {
         return None;
     }
@@ -40,15 +42,9 @@ pub(crate) fn two_steps(baseline: Baseline) -> Option<Repair> {
     let mut targets = Vec::new();
     for block in blocks {
         // A target must name the instances of the modules on its way.
-        let instances = plan
-            .instance_addresses()
-            .filter(|address| without_keys(address) == block);
-        let mut found: Vec<&str> = instances
-            .map(|address| without_last_key(address, block))
-            .collect();
-        found.dedup();
+        let mut found = Vec::from_iter(blocks_by_module(plan, block).into_keys());
         if found.is_empty() {
-            found.push(block);
+            found.push(block.into());
         }
         targets.extend(
             found

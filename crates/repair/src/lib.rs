@@ -144,7 +144,7 @@ fn baselines<'a>(
 ) -> impl Iterator<Item = Baseline<'a>> {
     let findings = before.findings.iter().enumerate();
     let baselines = findings.filter_map(move |(diagnostic, finding)| {
-        let problem = &before.plan.findings[(*finding)?].problem;
+        let problem = &before.plan.diagnostics[(*finding)?];
         Some(Baseline {
             analysis: before,
             workspace,

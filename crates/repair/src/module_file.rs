@@ -1,6 +1,6 @@
 //! Files and blocks, as parts of the modules that a plan loaded.
 
-use foreknown_plan::config::{Item, Module, span};
+use foreknown_plan::config::{Item, Module};
 use foreknown_plan::{Plan, SourceFile};
 use foreknown_syntax::Span;
 use foreknown_value::Site;
@@ -156,7 +156,7 @@ pub(crate) fn block_at<'a>(plan: &'a Plan, address: &str) -> Option<Block<'a>> {
 impl<'a> Block<'a> {
     /// The top-level block that a site is in.
     pub fn around(plan: &'a Plan, site: Site) -> Option<Block<'a>> {
-        ModuleFile::of(plan, site)?.block_around(span(site))
+        ModuleFile::of(plan, site)?.block_around(site.span())
     }
 
     pub fn kind(self) -> &'a str {

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use foreknown_base::Behaviour;
-use foreknown_plan::{Plan, Problem};
-use foreknown_report::CauseKind;
+use foreknown_plan::diagnostics::MessageIdentity;
+use foreknown_plan::{Diagnostic, Plan};
+use foreknown_report::{CauseKind, Code, Severity};
 use foreknown_value::{Cause, Origin, StepKind, Value};
 
 use crate::expression::Expression;
@@ -17,7 +18,7 @@ const MAX_FELLOWS: usize = 40;
 
 pub(crate) struct Trail<'a> {
     pub plan: &'a Plan,
-    pub problem: &'a Problem,
+    pub problem: &'a Diagnostic,
     /// Each after those that it follows from.
     pub steps: Vec<&'a Cause>,
     step_identities: HashSet<usize>,
@@ -30,27 +31,35 @@ pub(crate) struct Trail<'a> {
 #[derive(PartialEq)]
 pub(crate) struct Identity {
     pub block: String,
-    what: String,
+    mistake: Mistake,
+}
+
+#[derive(PartialEq)]
+enum Mistake {
+    /// A value is unknown or marked. The code is no part of it: a repair may move the unknown from
+    /// a `for_each` to a `count`.
+    Blamed(Severity, CauseKind),
+    Error(MessageIdentity),
+    Remark(Code),
 }
 
 impl Identity {
-    pub fn of(plan: &Plan, problem: &Problem) -> Identity {
+    pub fn of(plan: &Plan, problem: &Diagnostic) -> Identity {
         let block = problem.site.and_then(|site| Block::around(plan, site));
-        // The headline changes with the argument and the release, and the detail with the values.
-        let what = match (&problem.blame, problem.is_error()) {
-            (Some(blame), _) => format!("{:?} {:?}", problem.severity, blame.kind),
-            (None, true) => format!("{} {}", problem.summary, problem.detail),
-            (None, false) => problem.summary.to_string(),
+        let mistake = match &problem.blame {
+            Some(blame) => Mistake::Blamed(problem.severity, blame.kind),
+            None if problem.is_error() => Mistake::Error(MessageIdentity(problem.message.clone())),
+            None => Mistake::Remark(problem.code()),
         };
         Identity {
             block: block.map(Block::full_address).unwrap_or_default(),
-            what,
+            mistake,
         }
     }
 }
 
 impl<'a> Trail<'a> {
-    pub fn new(plan: &'a Plan, problem: &'a Problem) -> Trail<'a> {
+    pub fn new(plan: &'a Plan, problem: &'a Diagnostic) -> Trail<'a> {
         let steps = match &problem.blame {
             Some(blame) => Cause::all_steps(&blame.causes),
             None => Vec::new(),
@@ -166,7 +175,7 @@ impl<'a> Trail<'a> {
     /// The blocks whose `for_each` fails through this expression.
     pub fn consumers(&self, code: Expression) -> Vec<Block<'a>> {
         let mut found = Vec::from_iter(self.for_each().and(self.block()));
-        let problems = self.plan.findings.iter().map(|finding| &finding.problem);
+        let problems = self.plan.diagnostics.iter();
         for problem in problems
             .filter(|problem| problem.blame.is_some())
             .take(MAX_FELLOWS)

@@ -1,3 +1,4 @@
+use foreknown_base::Code;
 use serde::{Deserialize, Serialize};
 
 use crate::Location;
@@ -15,12 +16,17 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
+    /// What is wrong. Unlike the prose, this is the same for every engine and in every release.
+    pub code: Code,
     /// The engine's own headline, where it has one.
     pub summary: String,
     pub detail: String,
     /// Serialised inline, as `file`, `line` and the rest.
     #[serde(flatten)]
     pub location: Option<Location>,
+    /// Other places that take part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<Label>,
     /// The instances that have this fault, such as `module.gke.google_container_node_pool.pools`; the first few.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub addresses: Vec<String>,
@@ -35,12 +41,19 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, summary: impl Into<String>, detail: impl Into<String>) -> Self {
+    pub fn new(
+        severity: Severity,
+        code: Code,
+        summary: impl Into<String>,
+        detail: impl Into<String>,
+    ) -> Self {
         Diagnostic {
             severity,
+            code,
             summary: summary.into(),
             detail: detail.into(),
             location: None,
+            labels: Vec::new(),
             addresses: Vec::new(),
             masked: false,
             inconclusive: false,
@@ -51,6 +64,15 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+}
+
+/// A secondary place of a diagnostic, such as the first of two declarations.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    /// A few words in lower case.
+    pub text: String,
+    #[serde(flatten)]
+    pub location: Location,
 }
 
 /// Why a value is unknown, sensitive, or beyond telling.

@@ -4,6 +4,7 @@
 
 mod contract;
 mod diagnostic;
+mod explanation;
 mod inspection;
 mod left_out;
 mod location;
@@ -15,7 +16,9 @@ mod workspace;
 mod workspace_json;
 
 pub use contract::{CONTRACT_VERSION, Contract, ContractFailure, ContractRow, MustBeKnown};
-pub use diagnostic::{Cause, CauseKind, Diagnostic, Severity, Step, StepRole};
+pub use diagnostic::{Cause, CauseKind, Diagnostic, Label, Severity, Step, StepRole};
+pub use explanation::Explanation;
+pub use foreknown_base::Code;
 pub use inspection::{Colour, Evaluation, Inspection, Sample, State};
 pub use left_out::{LeftOut, LeftOutReason};
 pub use location::Location;

@@ -15,13 +15,13 @@ mod lower;
 mod mask;
 mod recover;
 mod reshape;
-mod span;
+
 pub mod stray_bytes;
 mod tree;
 mod walk;
 
+pub use foreknown_base::Span;
 pub use lines::{LineIndex, Position};
-pub use span::Span;
 pub use tree::*;
 
 use lower::{Form, Ids};

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foreknown_base::ExprId;
+
 use crate::lower::Ids;
 use crate::tree::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem};
 
@@ -94,7 +96,7 @@ fn blocks_as_value(blocks: &[&Block]) -> Option<Expr> {
     }
     let objects = blocks.iter().map(|block| block.as_object());
     Some(Expr {
-        id: first.spare_ids.clone().nth(Block::TUPLE_ID)?,
+        id: first.spare_ids().nth(Block::TUPLE_ID)?,
         span: first.span.to(last.span),
         kind: ExprKind::Tuple(objects.collect::<Option<_>>()?),
     })
@@ -117,9 +119,13 @@ impl Block {
         }
     }
 
+    fn spare_ids(&self) -> impl Iterator<Item = ExprId> {
+        self.spare_ids.clone().map(|id| ExprId::new(id as usize))
+    }
+
     /// The body as an object, inside one more for each label.
     fn as_object(&self) -> Option<Expr> {
-        let mut ids = self.spare_ids.clone().skip(Block::KEY_ID + 1);
+        let mut ids = self.spare_ids().skip(Block::KEY_ID + 1);
         let key = |name: &Name, id| Expr {
             id,
             span: name.span,
@@ -133,7 +139,7 @@ impl Block {
         let mut nested: Vec<&Block> = self.body.blocks.iter().collect();
         nested.sort_by_key(|&block| &block.kind.text);
         for same in nested.chunk_by(|a, b| a.kind.text == b.kind.text) {
-            let key = key(&same[0].kind, same[0].spare_ids.clone().nth(Block::KEY_ID)?);
+            let key = key(&same[0].kind, same[0].spare_ids().nth(Block::KEY_ID)?);
             let value = blocks_as_value(same)?;
             items.push(ObjectItem { key, value });
         }

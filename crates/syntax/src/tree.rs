@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::Span;
+use foreknown_base::{ExprId, Span};
 
 /// A parsed file. There is always a tree, however many errors there are.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,7 +79,7 @@ pub struct Block {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     /// Unique in its file and below [`File::expression_count`].
-    pub id: u32,
+    pub id: ExprId,
     pub span: Span,
     pub kind: ExprKind,
 }

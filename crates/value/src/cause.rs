@@ -4,21 +4,12 @@ use std::collections::HashSet;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use foreknown_base::AttributePath;
+use foreknown_base::{AttributePath, Site};
 
 use crate::Value;
 
 /// Longer chains take no more steps, so that dropping one cannot overflow the stack.
 pub(crate) const MAX_REACH: u16 = 600;
-
-/// A stretch of a file, as evaluated in one module instance. The planner numbers both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Site {
-    pub file: u32,
-    pub start: u32,
-    pub end: u32,
-    pub module: u32,
-}
 
 /// The last step of a chain.
 #[derive(Clone, Debug)]

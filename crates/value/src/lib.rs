@@ -19,11 +19,11 @@ mod set_order;
 mod types;
 mod value;
 
-pub use cause::{Cause, Deferral, Operation, Origin, Site, Step, StepKind};
+pub use cause::{Cause, Deferral, Operation, Origin, Step, StepKind};
 pub use collection::{Entry, Key};
 pub use convert::{ConvertError, Defaults, can_convert, convert, loosened, unify};
 pub use foreknown_base::quoting::{path_step, quoted};
-pub use foreknown_base::symbol;
+pub use foreknown_base::{Site, symbol};
 pub use marks::Marks;
 pub use number::Number;
 pub use pending::{Doubt, Pending};

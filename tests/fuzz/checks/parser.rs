@@ -27,7 +27,9 @@ fn check_file(text: &str, file: &File) {
     check_errors(text, &file.errors);
     check_body(text, &file.body);
     let mut ids = BTreeSet::new();
-    (file.body).walk(&mut |expr| assert!(expr.id < file.expression_count && ids.insert(expr.id)));
+    (file.body).walk(&mut |expr| {
+        assert!(expr.id.index() < file.expression_count as usize && ids.insert(expr.id))
+    });
 }
 
 fn check_errors(text: &str, errors: &[SyntaxError]) {

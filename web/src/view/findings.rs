@@ -1,6 +1,6 @@
 //! Errors, warnings and notes. The selected one is open, with its chain and its repairs.
 
-use foreknown_report::{Condition, ConditionStatus, Diagnostic, Location, Report, Severity};
+use foreknown_report::{Diagnostic, Report, Severity};
 use yew::prelude::*;
 
 use super::icons::{self, icon};
@@ -86,10 +86,10 @@ fn body(app: &App, model: &Model, finding: &Diagnostic) -> Html {
             { for finding.cause.iter().map(|cause| chain::view(app, model, cause)) }
             if !is_in_chain { { paragraph("detail", &finding.detail) } }
             if is_one_of_many { { paragraph("detail", &addresses) } }
-            { for failed_rules(model, finding).map(|rule| html! {
+            { for finding.labels.iter().map(|label| html! {
                 <p class="row detail rule">
-                    { "The rule is at" }
-                    { parts::place_link(app, model, Some(rule)) }
+                    { parts::place_link(app, model, Some(&label.location)) }
+                    { &label.text }
                 </p>
             }) }
             { for modules::remedies(app, model, finding) }
@@ -101,29 +101,4 @@ fn body(app: &App, model: &Model, finding: &Diagnostic) -> Html {
             }
         </>
     }
-}
-
-/// The engine reports a failed validation at the argument, which may be far from the rule.
-fn failed_rules<'a>(
-    model: &'a Model,
-    finding: &'a Diagnostic,
-) -> impl Iterator<Item = &'a Location> {
-    let conditions = model
-        .report()
-        .into_iter()
-        .flat_map(|report| &report.conditions);
-    let is_its_rule = |condition: &&Condition| {
-        let name = condition.owner.rsplit('.').next().unwrap_or_default();
-        let text = finding.location.as_ref().and_then(|place| {
-            let text = model.workspace().files.get(&place.file)?;
-            text.lines().nth((place.line as usize).saturating_sub(1))
-        });
-        condition.status == ConditionStatus::Fails
-            && condition.kind == "validation"
-            && finding.summary == "Invalid value for variable"
-            && text.is_some_and(|line| line.contains(name))
-    };
-    conditions
-        .filter(is_its_rule)
-        .map(|condition| &condition.location)
 }

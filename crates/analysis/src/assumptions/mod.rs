@@ -88,11 +88,9 @@ pub(crate) fn search(
 }
 
 fn has_new_error(before: &Report, after: &Report) -> bool {
-    let old = before
-        .errors()
-        .map(|error| (&error.summary, &error.location));
+    let old = before.errors().map(|error| (error.code, &error.location));
     let old: Vec<_> = old.take(200).collect();
-    (after.errors().take(200)).any(|error| !old.contains(&(&error.summary, &error.location)))
+    (after.errors().take(200)).any(|error| !old.contains(&(error.code, &error.location)))
 }
 
 /// The assumptions of an unknown value that a failure may rest on.

@@ -1,8 +1,7 @@
 //! The steps of a chain as a reader sees them: the telling ones, each with a place and a sentence.
 
-use foreknown_base::AttributePath;
-use foreknown_plan::config::span;
-use foreknown_plan::{Blame, Plan, Problem};
+use foreknown_base::{AttributePath, symbol};
+use foreknown_plan::{Blame, Diagnostic, Plan};
 use foreknown_report::{CauseKind, Location, Step, StepRole};
 use foreknown_value::{Cause, Operation, StepKind, Value};
 
@@ -18,24 +17,25 @@ pub(super) fn steps(
     screen: &Screen,
     blame: &Blame,
     chain: &[&Cause],
-    failure: Option<&Problem>,
+    failure: Option<&Diagnostic>,
 ) -> Vec<Step> {
     let mut steps: Vec<Step> = telling(chain)
         .into_iter()
         .map(|index| step(plan, screen, blame.kind, chain, index))
         .collect();
-    if let Some((problem, site)) = failure.and_then(|problem| Some((problem, problem.site?))) {
-        let argument = problem
-            .summary
-            .split(' ')
-            .find(|word| matches!(*word, "for_each" | "count" | "enabled"));
+    if let Some(failure) = failure
+        && let Some(site) = failure.site
+    {
+        let code = sites::snippet(plan, screen, site);
         steps.push(Step {
             role: StepRole::Fails,
-            label: argument.map_or_else(String::new, |name| format!("{name} = "))
-                + &sites::snippet(plan, screen, site),
+            label: match failure.message.repetition() {
+                Some(argument) => format!("{argument} = {code}"),
+                None => code,
+            },
             operation: None,
             value: screen.brief(plan, &blame.value, VALUE_WIDTH),
-            text: foreknown_value::symbol::display(&problem.detail).into_owned(),
+            text: symbol::display(&plan.wording().detail(&failure.message)).into_owned(),
             location: sites::location(plan, site),
         });
     }
@@ -190,7 +190,7 @@ fn place(plan: &Plan, cause: &Cause) -> Option<Location> {
     let narrowed = match &cause.kind {
         StepKind::Named { path, .. } if !path.is_empty() => {
             plan.source(cause.site.file).and_then(|source| {
-                let whole = source.expression_at(span(cause.site))?;
+                let whole = source.expression_at(cause.site.span())?;
                 Some(source.location(sites::part_of(whole, path.steps()).span))
             })
         }

@@ -6,7 +6,7 @@ mod story;
 
 use std::collections::HashSet;
 
-use foreknown_plan::{Blame, Plan, Problem};
+use foreknown_plan::{Blame, Diagnostic, Plan};
 use foreknown_report as report;
 use foreknown_value::{Cause, Deferral, Operation, Origin, StepKind};
 
@@ -21,7 +21,7 @@ pub(crate) fn explain(
     plan: &Plan,
     screen: &Screen,
     blame: &Blame,
-    failure: Option<&Problem>,
+    failure: Option<&Diagnostic>,
 ) -> Option<report::Cause> {
     let main = main_chain(blame)?;
     let mut everything = main.clone();

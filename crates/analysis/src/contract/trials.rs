@@ -302,7 +302,7 @@ fn is_among(finding: &Diagnostic, others: &[Diagnostic]) -> bool {
         Some((&location.file, location.start))
     }
     others.iter().any(|other| {
-        (other.severity, &other.summary, place(other))
-            == (finding.severity, &finding.summary, place(finding))
+        (other.severity, other.code, place(other))
+            == (finding.severity, finding.code, place(finding))
     })
 }

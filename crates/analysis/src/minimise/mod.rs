@@ -6,10 +6,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use foreknown_report::{Diagnostic, Report, Severity, Workspace};
+use foreknown_plan::diagnostics::MessageIdentity;
+use foreknown_report::{Code, Diagnostic, Severity, Workspace};
 use foreknown_syntax::parse_file;
 
-use crate::{Analyzer, Options};
+use crate::{Analysis, Analyzer, Options};
 use pieces::Piece;
 
 const MAX_TRIALS: u32 = 5_000;
@@ -63,9 +64,9 @@ pub fn minimise(
     })?;
     let mut search = Search {
         analyzer,
-        goal: Identity::of(goal, workspace),
+        goal: Identity::of(&analysis, finding.unwrap_or(0), workspace),
         may_be_masked: goal.masked,
-        faults: faults(report, workspace).collect(),
+        faults: faults(&analysis, workspace).collect(),
         assumptions: report
             .assumptions
             .iter()
@@ -102,10 +103,10 @@ fn lines(workspace: &Workspace) -> usize {
 #[derive(PartialEq)]
 struct Identity {
     severity: Severity,
-    summary: String,
+    code: Code,
     file: Option<String>,
-    /// For a finding without a cause; less its digits, which may be line numbers.
-    detail: Option<String>,
+    /// For a finding without a cause.
+    message: Option<MessageIdentity>,
     /// The header of the top-level block.
     block: Option<String>,
     origins: BTreeSet<String>,
@@ -113,7 +114,9 @@ struct Identity {
 }
 
 impl Identity {
-    fn of(finding: &Diagnostic, workspace: &Workspace) -> Identity {
+    /// Of the diagnostic at `index` in the summary of this workspace.
+    fn of(analysis: &Analysis, index: usize, workspace: &Workspace) -> Identity {
+        let finding = &analysis.summary().diagnostics[index];
         let location = finding.location.as_ref();
         let text = location.and_then(|location| workspace.files.get(&location.file));
         let before = location
@@ -126,11 +129,12 @@ impl Identity {
         let cause = finding.cause.as_ref();
         Identity {
             severity: finding.severity,
-            summary: finding.summary.clone(),
+            code: finding.code,
             file: location.map(|location| location.file.clone()),
-            detail: cause
-                .is_none()
-                .then(|| finding.detail.replace(|c: char| c.is_ascii_digit(), "")),
+            message: match cause {
+                Some(_) => None,
+                None => analysis.message(index).cloned().map(MessageIdentity),
+            },
             block: header
                 .and_then(|line| line.split(['{', '=']).next())
                 .map(Into::into),
@@ -146,12 +150,13 @@ impl Identity {
     }
 }
 
-fn faults<'a>(report: &'a Report, workspace: &'a Workspace) -> impl Iterator<Item = Identity> + 'a {
-    let faults = report
-        .diagnostics
-        .iter()
-        .filter(|finding| finding.is_error() || finding.inconclusive);
-    faults.map(|finding| Identity::of(finding, workspace))
+fn faults<'a>(
+    analysis: &'a Analysis,
+    workspace: &'a Workspace,
+) -> impl Iterator<Item = Identity> + 'a {
+    let diagnostics = analysis.summary().diagnostics.iter().enumerate();
+    let faults = diagnostics.filter(|(_, finding)| finding.is_error() || finding.inconclusive);
+    faults.map(|(index, _)| Identity::of(analysis, index, workspace))
 }
 
 struct Search<'a> {
@@ -262,12 +267,12 @@ impl Search<'_> {
         self.trials += 1;
         let analysis = self.analyzer.analyze(&candidate, Options::UNSCREENED);
         let report = analysis.summary();
-        let is_goal = |finding: &Diagnostic| {
+        let is_goal = |(index, finding): (usize, &Diagnostic)| {
             (self.may_be_masked || !finding.masked)
-                && Identity::of(finding, &candidate) == self.goal
+                && Identity::of(&analysis, index, &candidate) == self.goal
         };
-        let holds = report.diagnostics.iter().any(is_goal)
-            && faults(report, &candidate).all(|fault| self.faults.contains(&fault))
+        let holds = report.diagnostics.iter().enumerate().any(is_goal)
+            && faults(&analysis, &candidate).all(|fault| self.faults.contains(&fault))
             && report
                 .assumptions
                 .iter()

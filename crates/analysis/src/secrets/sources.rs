@@ -92,7 +92,7 @@ impl Sources {
         }
         for read in plan.secrecy().reads() {
             if let Some(reader) = plan.source(read.site.file) {
-                let span = foreknown_plan::config::span(read.site);
+                let span = read.site.span();
                 self.reads.push((reader.path.clone(), span, read.path));
             }
         }

@@ -101,9 +101,7 @@ impl<'a> Search<'_, 'a> {
     fn reason_of_argument(&self) -> Option<LeftOutReason> {
         let (kind, name) = (&*self.top.kind.text, *self.path.last()?);
         if let (Some(plan), "resource" | "data" | "ephemeral") = (self.plan, kind)
-            && plan
-                .secrecy()
-                .is_sensitive_argument(self.top.label(0)?, &self.path)
+            && plan.is_sensitive_argument(self.top.label(0)?, &self.path)
         {
             return Some(Sensitive);
         }

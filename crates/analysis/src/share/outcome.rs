@@ -1,13 +1,13 @@
 //! Whether two reports have the same findings.
 
 use foreknown_base::paths;
-use foreknown_report::{CauseKind, Diagnostic, Report, Severity};
+use foreknown_report::{CauseKind, Code, Diagnostic, Report, Severity};
 
 /// What makes two findings the same, whatever values they quote and whichever line they are on.
 #[derive(Clone, PartialEq)]
 struct Identity {
     severity: Severity,
-    summary: String,
+    code: Code,
     /// From the root module, since sharing may move every file.
     file: Option<String>,
     masked: bool,
@@ -20,7 +20,7 @@ impl Identity {
         let (location, cause) = (finding.location.as_ref(), finding.cause.as_ref());
         Identity {
             severity: finding.severity,
-            summary: finding.summary.clone(),
+            code: finding.code,
             file: location.map(|location| paths::relative(root, &location.file)),
             masked: finding.masked,
             cause: cause.map(|cause| cause.kind),

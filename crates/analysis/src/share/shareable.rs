@@ -1,7 +1,7 @@
 //! A workspace without its secrets, but with its findings.
 
 use foreknown_exchange::link;
-use foreknown_report::{Diagnostic, LeftOut, Report, Severity, Workspace};
+use foreknown_report::{Code, Diagnostic, LeftOut, Report, Severity, Workspace};
 
 use super::draft::Draft;
 use super::outcome::{Outcome, same_finding};
@@ -93,6 +93,7 @@ impl Shareable {
         }
         Some(Diagnostic::new(
             Severity::Note,
+            Code::SecretsLeftOut,
             "Secrets are left out",
             detail,
         ))

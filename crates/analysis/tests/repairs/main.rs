@@ -2,4 +2,5 @@
 
 mod offers;
 mod releases;
+mod rewording;
 mod spellings;

@@ -73,8 +73,7 @@ pub const REMOVED_BLOCK_BLAMED: Behaviour = OPENTOFU_ONLY;
 pub const PROVIDER_FUNCTIONS_RESOLVED_EARLY: Behaviour = OPENTOFU_ONLY;
 /// An `import` without a target has one headline, whether the block or only the instance is missing.
 pub const ONE_IMPORT_TARGET_HEADLINE: Behaviour = Behaviour::since((1, 6, 0), ALWAYS);
-/// OpenTofu's wording of headlines, and the `tofu` object.
-pub const OPENTOFU_WORDING: Behaviour = Behaviour::since(NEVER, ALWAYS);
+
 /// A `for_each` set with a null or a member that is no string has a headline of its own,
 /// and an empty set of any type is accepted.
 pub const FOR_EACH_SET_HEADLINE: Behaviour =

@@ -2,9 +2,6 @@
 
 use super::releases::{ALWAYS, Behaviour};
 
-/// Terraform 0.11's language: untyped strings, and blocks and arguments that stand for each other.
-pub const LOOSE_LANGUAGE: Behaviour = Behaviour::before((0, 12, 0), ALWAYS);
-
 /// A variable may have `validation`; a module `count`, `for_each` and `depends_on`.
 pub const MODULE_REPETITION: Behaviour = Behaviour::since((0, 13, 0), ALWAYS);
 /// A variable may have `sensitive`, and an output's `sensitive` marks its value.

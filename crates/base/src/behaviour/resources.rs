@@ -1,15 +1,12 @@
 //! How the engine decodes a resource's body, and what it does with the provider's plan.
 
-use super::releases::{ALWAYS, Behaviour, NEVER};
+use super::releases::{ALWAYS, Behaviour};
 
 /// An attribute that a provider's schema calls sensitive marks its value.
 pub const SENSITIVE_ATTRIBUTES: Behaviour = Behaviour::since((0, 15, 0), ALWAYS);
 
 /// A `dynamic` block over an unknown makes all blocks of its kind unknown, instead of adding one.
 pub const UNKNOWN_BLOCKS: Behaviour = Behaviour::since((0, 15, 2), ALWAYS);
-
-/// The headline for an ephemeral value in a resource speaks of a "non-ephemeral context".
-pub const EPHEMERAL_CONTEXT_HEADLINE: Behaviour = Behaviour::since(NEVER, ALWAYS);
 
 /// A `dynamic` block may run over a sensitive collection.
 pub const SENSITIVE_DYNAMIC_BLOCKS: Behaviour = Behaviour::since((1, 10, 0), (1, 9, 0));

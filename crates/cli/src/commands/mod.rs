@@ -1,6 +1,7 @@
 mod check;
 mod contract;
 mod eval;
+mod explain;
 mod fix;
 mod minimise;
 mod share;
@@ -17,6 +18,7 @@ pub fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Check(arguments) => check::run(&arguments, output),
         Command::Eval(arguments) => eval::run(&arguments, output),
         Command::Why(arguments) => why::run(&arguments, output),
+        Command::Explain { code } => explain::run(code.as_deref(), output),
         Command::Fix(arguments) => fix::run(&arguments, output),
         Command::Contract(arguments) => contract::run(&arguments, output),
         Command::Minimise(arguments) => minimise::run(&arguments, output),

@@ -6,7 +6,7 @@ use crate::sandbox::{Sandbox, assert_two_pools_fail};
 fn a_failure_is_annotated_source_with_its_chain() {
     let sandbox = Sandbox::failing();
     let texts = [
-        "error: Invalid for_each argument\n    --> cluster/main.tf:11:14\n  11 |   for_each = local.pools\n",
+        "error: Invalid for_each argument [unknown-for-each]\n    --> cluster/main.tf:11:14\n  11 |   for_each = local.pools\n",
         "origin   terraform_data.account.id",
         "spreads  toset(var.pools)  cluster/main.tf:7",
     ];

@@ -1,6 +1,7 @@
 //! The program from end to end, on temporary folders and loopback hosts.
 
 mod check;
+mod codes;
 mod contract;
 mod disk;
 mod engine;

@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use crate::sandbox::{CLUSTER, Sandbox, assert_two_pools_fail, two_pools};
 
 /// A text that starts with `-> ` makes a symbolic link.
-fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default();
     for (path, text) in entries {

@@ -16,7 +16,7 @@ mod scan;
 mod snippets;
 
 use foreknown_base::Engine;
-use foreknown_report::{Diagnostic, Severity, Workspace};
+use foreknown_report::{Code, Diagnostic, Severity, Workspace};
 
 use crate::copied_report::{self, Loss, Restored};
 use crate::link;
@@ -163,7 +163,9 @@ pub fn read(text: &str, options: &Options) -> Result<Paste, PasteError> {
 impl Paste {
     /// What was mended and chosen, as notes to put beside a report.
     pub fn notes(&self) -> Vec<Diagnostic> {
-        let note = |summary: &str, detail| Diagnostic::new(Severity::Note, summary, detail);
+        let note = |summary: &str, detail| {
+            Diagnostic::new(Severity::Note, Code::PasteInterpreted, summary, detail)
+        };
         let mut notes = Vec::new();
         if self.snippets.len() > 1 {
             let listed = (1..).zip(&self.snippets);

@@ -114,11 +114,20 @@ impl<'a> Page<'a> {
         let severity = words::severity(diagnostic);
         _ = writeln!(
             out,
-            "<section>\n<h2><span class=\"{severity}\">{severity}:</span> {}</h2>\n<p>{}</p>\n<p class=\"detail\">{}</p>",
+            "<section>\n<h2><span class=\"{severity}\">{severity}:</span> {}</h2>\n<p>{} <code>{}</code></p>\n<p class=\"detail\">{}</p>",
             prose(&diagnostic.summary),
             self.link(diagnostic.location.as_ref()),
+            diagnostic.code,
             prose(&diagnostic.detail),
         );
+        for label in &diagnostic.labels {
+            _ = writeln!(
+                out,
+                "<p>{}: {}</p>",
+                self.link(Some(&label.location)),
+                prose(&label.text)
+            );
+        }
         if diagnostic.masked {
             _ = writeln!(out, "<p class=\"quiet\">{}</p>", words::MASKED);
         }

@@ -30,9 +30,18 @@ fn finding(out: &mut String, diagnostic: &Diagnostic) {
     let severity = words::severity(diagnostic);
     _ = writeln!(
         out,
-        "**{severity}:** {}{place}\n",
-        prose(&diagnostic.summary)
+        "**{severity}:** {}{place} (`{}`)\n",
+        prose(&diagnostic.summary),
+        diagnostic.code
     );
+    for label in &diagnostic.labels {
+        _ = writeln!(
+            out,
+            "{}: {}\n",
+            code(&words::place(&label.location)),
+            prose(&label.text)
+        );
+    }
     for line in diagnostic.detail.lines().filter(|line| !line.is_empty()) {
         _ = writeln!(out, "{}\n", prose(line));
     }

@@ -1,6 +1,6 @@
 //! A report as SARIF 2.1.0, for code scanning.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use foreknown_base::paths;
@@ -9,16 +9,15 @@ use serde_json::{Value, json};
 
 use super::words;
 use crate::escape::printable;
-use foreknown_report::{Diagnostic, Location, Report, StepRole, Workspace};
+use foreknown_report::{Code, Diagnostic, Explanation, Location, Report, StepRole, Workspace};
 
 /// `base` is the workspace's folder as seen from the top of the repository; empty for the top.
 pub fn sarif(workspace: &Workspace, report: &Report, base: &str) -> String {
-    let rules: BTreeMap<String, &str> = report
+    let codes: BTreeSet<Code> = report
         .diagnostics
         .iter()
-        .map(|diagnostic| (rule_id(diagnostic), diagnostic.summary.as_str()))
+        .map(|diagnostic| diagnostic.code)
         .collect();
-    let rule = |(id, summary)| json!({"id": id, "shortDescription": {"text": summary}});
     let result = |diagnostic| result(workspace, report, diagnostic, base);
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -27,7 +26,7 @@ pub fn sarif(workspace: &Workspace, report: &Report, base: &str) -> String {
             "tool": {"driver": {
                 "name": "foreknown",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": Vec::from_iter(rules.into_iter().map(rule)),
+                "rules": Vec::from_iter(codes.into_iter().map(rule)),
             }},
             "columnKind": "unicodeCodePoints",
             "results": Vec::from_iter(report.diagnostics.iter().map(result)),
@@ -37,11 +36,9 @@ pub fn sarif(workspace: &Workspace, report: &Report, base: &str) -> String {
     format!("{}\n", printable(&format!("{log:#}")))
 }
 
-fn rule_id(diagnostic: &Diagnostic) -> String {
-    let summary = diagnostic.summary.to_ascii_lowercase();
-    let words = summary.split(|c: char| !c.is_ascii_alphanumeric());
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(8).collect();
-    words.join("-")
+fn rule(code: Code) -> Value {
+    let text = Vec::from_iter(Explanation::of(code).paragraphs()).join(" ");
+    json!({"id": code, "fullDescription": message(&text), "help": message(&text)})
 }
 
 fn result(workspace: &Workspace, report: &Report, diagnostic: &Diagnostic, base: &str) -> Value {
@@ -60,20 +57,31 @@ fn result(workspace: &Workspace, report: &Report, diagnostic: &Diagnostic, base:
     }
     let own = own_location(workspace, report, diagnostic);
     let mut result = json!({
-        "ruleId": rule_id(diagnostic),
+        "ruleId": diagnostic.code,
         "level": words::severity(diagnostic),
         "message": message(&text),
         "locations": Vec::from_iter(own.map(|own| place(own, base))),
         "properties": {"masked": diagnostic.masked},
     });
-    if let Some(failing) = diagnostic
+    let failing = diagnostic
         .location
-        .as_ref()
-        .filter(|failing| Some(*failing) != own)
+        .iter()
+        .filter(|failing| Some(*failing) != own);
+    let labels = diagnostic
+        .labels
+        .iter()
+        .map(|label| (&label.location, label.text.as_str()));
+    let mut related = Vec::new();
+    for (location, text) in failing
+        .map(|failing| (failing, "The engine reports it here."))
+        .chain(labels)
     {
-        let mut related = place(failing, base);
-        related["message"] = message("The engine reports it here.");
-        result["relatedLocations"] = json!([related]);
+        let mut location = place(location, base);
+        location["message"] = message(text);
+        related.push(location);
+    }
+    if !related.is_empty() {
+        result["relatedLocations"] = related.into();
     }
     let steps = cause
         .iter()

@@ -8,8 +8,8 @@ use super::excerpt::Excerpt;
 use super::words;
 use crate::escape::{one_line, printable};
 use foreknown_report::{
-    Cause, Diagnostic, Inspection, Location, Repair, Report, Safety, Sample, Severity, StepRole,
-    Workspace,
+    Cause, Diagnostic, Explanation, Inspection, Location, Repair, Report, Safety, Sample, Severity,
+    StepRole, Workspace,
 };
 
 const WIDTH: usize = 100;
@@ -73,12 +73,16 @@ impl Terminal<'_> {
             Severity::Note => Paint::Strong,
         };
         let mut out = format!(
-            "{}: {}\n",
+            "{}: {} {}\n",
             self.paint(paint, words::severity(diagnostic)),
-            self.paint(Paint::Strong, &diagnostic.summary)
+            self.paint(Paint::Strong, &diagnostic.summary),
+            self.paint(Paint::Quiet, &format!("[{}]", diagnostic.code))
         );
         if let Some(location) = &diagnostic.location {
             self.quote(&mut out, location, paint, "");
+        }
+        for label in &diagnostic.labels {
+            self.quote(&mut out, &label.location, Paint::Strong, &label.text);
         }
         if !diagnostic.addresses.is_empty() {
             paragraph(
@@ -93,6 +97,29 @@ impl Terminal<'_> {
         }
         if let Some(cause) = &diagnostic.cause {
             self.cause(&mut out, cause);
+        }
+        out
+    }
+
+    /// What a code means, with its example.
+    pub fn explanation(&self, explanation: &Explanation) -> String {
+        let mut out = self.paint(Paint::Strong, explanation.code.as_str()) + "\n";
+        for text in explanation.paragraphs() {
+            out.push('\n');
+            paragraph(&mut out, 0, &text);
+        }
+        let example = (
+            format!("Example, for `{}`:", explanation.command),
+            explanation.example,
+        );
+        let corrected = explanation
+            .corrected
+            .map(|code| ("Corrected:".into(), code));
+        for (heading, code) in [example].into_iter().chain(corrected) {
+            _ = writeln!(out, "\n{}\n", self.paint(Paint::Strong, &heading));
+            for line in code.lines() {
+                _ = writeln!(out, "{}", format!("    {line}").trim_end());
+            }
         }
         out
     }

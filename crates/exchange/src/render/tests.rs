@@ -12,7 +12,7 @@ fn report(file: &str, text: &str) -> Report {
     let step = json!({"role": "spreads", "label": text, "value": text, "text": text, "location": location});
     let mut diagnostic = location.clone();
     let fields = json!({
-        "severity": "error", "summary": text, "detail": text, "addresses": [text],
+        "severity": "error", "code": "unknown-for-each", "summary": text, "detail": text, "addresses": [text],
         "cause": {"kind": "unknown", "origins": [], "through": [], "explanation": text, "steps": [step]},
     });
     diagnostic
@@ -57,7 +57,7 @@ fn the_terminal_underlines_by_characters() {
         colour: false,
     }
     .report(&report("main.tf", "Oops"));
-    let start = "error: Oops\n    --> main.tf:2:7\n   2 |   é = toset(var.pools)\n     |       ^^^^^^^^^^^^^^^^\n";
+    let start = "error: Oops [unknown-for-each]\n    --> main.tf:2:7\n   2 |   é = toset(var.pools)\n     |       ^^^^^^^^^^^^^^^^\n";
     assert!(text.starts_with(start), "{text}");
     assert!(text.contains("  spreads  Oops  main.tf:2\n"), "{text}");
     assert!(
@@ -160,7 +160,7 @@ fn sarif_moves_a_finding_in_a_published_module_to_the_users_file() {
         serde_json::from_str(&sarif(&Workspace::default(), &report, "./envs/dev")).unwrap();
     let result = &log["runs"][0]["results"][0];
     let uri = |key: &str| &result[key][0]["physicalLocation"]["artifactLocation"]["uri"];
-    assert_eq!(result["ruleId"], "invalid-for-each-argument");
+    assert_eq!(result["ruleId"], "unknown-for-each");
     assert_eq!(uri("locations"), "envs/dev/my%20main.tf");
     assert_eq!(
         uri("relatedLocations"),

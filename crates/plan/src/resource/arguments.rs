@@ -1,174 +1,152 @@
 //! One argument: its value, its conversion, and what may be wrong with it.
 
-use foreknown_base::behaviour;
+use foreknown_base::{Site, behaviour};
+use foreknown_diagnostics::{Blame, BlockMessage, Diagnostic, PluginSdk, ResourceMessage};
+use foreknown_eval::cost;
 use foreknown_providers::facts::Kind;
 use foreknown_providers::{Schema, Slot};
 use foreknown_syntax::{Body, Expr, Name, Span};
-use foreknown_value::{Cause, Operation, Origin, Type, Value, View, convert};
+use foreknown_value::{Operation, Value, convert};
 
 use super::decoder::Decoder;
-use crate::expr::cost;
-use crate::{Blame, Problem};
+use super::legacy;
 
 impl Decoder<'_, '_> {
     /// The value of an expression in the body, before conversion.
     pub fn evaluate(&mut self, expr: &Expr) -> Value {
-        let Some(unknown) = self.stands_for.clone() else {
+        let Some(unknown) = self.unknown_block.clone() else {
             return self.evaluator.eval(expr);
         };
         // The engine skips it. It is evaluated only to be coloured.
-        if !self.validating {
-            let earlier = self.evaluator.problems.len();
+        if !self.phase.is_validate() {
+            let earlier = self.evaluator.diagnostics.len();
             self.evaluator.eval(expr);
-            self.evaluator.problems.truncate(earlier);
+            self.evaluator.diagnostics.truncate(earlier);
         }
         unknown
     }
 
-    /// Adds a step to the chains of the value's unknowns, to say that they pass through this argument.
-    pub fn stamped(&self, value: Value, name: &Name, span: Span) -> Value {
-        match self.validating || self.depth > 0 {
-            true => value,
-            false => value.named(
-                || format!("{}.{}", self.address, name.text).into(),
-                self.evaluator.site(span),
-            ),
+    /// Adds a step to the causes of the value's unknowns, to say that they pass through this argument.
+    pub fn named(&self, value: Value, name: &Name, span: Span) -> Value {
+        if self.phase.is_validate() || self.depth > 0 {
+            return value;
         }
+        value.named(
+            || format!("{}.{}", self.target.address, name.text).into(),
+            self.evaluator.site(span),
+        )
     }
 
     pub fn argument(&mut self, schema: &Schema, slot: &Slot, name: &Name, expr: &Expr) -> Value {
-        let written = self.evaluate(expr);
-        let (engine, site, is_loose) = (
-            self.evaluator.run.engine,
-            self.evaluator.site(expr.span),
-            self.is_loose(),
-        );
-        let written = if is_loose {
-            loosened(written, &slot.ty)
-        } else {
-            written
-        };
-        let constraint = slot.constraint(is_loose);
-        self.evaluator
-            .run
-            .spend(cost::of_typing(&written, &constraint));
-        let value = match convert(&written, &constraint, engine) {
+        let site = self.evaluator.site(expr.span);
+        let value = self.converted(slot, expr);
+        if !takes_ephemeral(slot) {
+            self.refuse_ephemeral(&value, slot, site);
+        }
+        if let Some(message) = self.provider_refusal(schema, slot, &value) {
+            self.refusals.extend(self.misfit(message, site));
+        }
+        self.named(value, name, expr.span)
+    }
+
+    fn converted(&mut self, slot: &Slot, expr: &Expr) -> Value {
+        let (run, site) = (self.evaluator.run, self.evaluator.site(expr.span));
+        let is_flat = self.has(behaviour::FLAT_PROVIDER_PROTOCOL);
+        let mut written = self.evaluate(expr);
+        if is_flat {
+            written = legacy::loosened(written, &slot.ty);
+        }
+        let constraint = slot.constraint(is_flat);
+        run.spend(cost::of_typing(&written, &constraint));
+        match convert(&written, &constraint, run.engine) {
             Ok(value) => value.derived(|| Operation::Conversion, site, [&written]),
-            Err(_) if is_loose => {
-                let reason = format!(
-                    "how Terraform 0.11 converts this value of `{}` is not modelled",
-                    name.text
-                );
-                Value::undetermined(
-                    slot.ty.clone(),
-                    Cause::origin(Origin::Missing(reason.into()), site),
-                )
-            }
+            Err(_) if is_flat => legacy::unconverted(&slot.name, &slot.ty, site),
             Err(_) if written.is_undetermined() => written.retyped(slot.ty.clone()),
-            Err(why) => {
-                let detail = format!("The value does not suit `{}`: {why}.", name.text);
-                self.disagree("Incorrect attribute value type", detail, expr.span)
+            Err(error) => {
+                let message = BlockMessage::WrongArgumentType {
+                    name: slot.name.clone(),
+                    error,
+                };
+                self.report_misfit(message, expr.span)
                     .retyped(slot.ty.clone())
             }
-        };
-        if !slot.about.write_only
-            && slot.nested.as_ref().is_none_or(|nested| {
-                !nested
-                    .schema
-                    .slots
-                    .iter()
-                    .any(|inner| inner.about.write_only)
-            })
-        {
-            self.refuse_ephemeral(&value, name, expr.span);
         }
-        self.refuse_as_provider(schema, slot, &value, expr.span);
-        self.stamped(value, name, expr.span)
     }
 
-    fn refuse_ephemeral(&mut self, value: &Value, name: &Name, span: Span) {
-        let is_stored = matches!(self.kind, Kind::Resource | Kind::Data);
-        if !is_stored
-            || !value.has_marks()
-            || !value.marks_deep().is_ephemeral()
-            || !self.release.is_certain()
+    fn refuse_ephemeral(&mut self, value: &Value, slot: &Slot, site: Site) {
+        let is_stored = matches!(self.target.kind, Kind::Resource | Kind::Data);
+        if is_stored
+            && value.has_marks()
+            && value.marks_deep().is_ephemeral()
+            && self.target.release.is_certain()
         {
-            return;
+            let error = Diagnostic::error(
+                ResourceMessage::EphemeralInState {
+                    name: slot.name.clone(),
+                },
+                site,
+            );
+            self.refusals
+                .push(error.with_blame(Blame::ephemeral(value)));
         }
-        let summary = match self
-            .evaluator
-            .run
-            .engine
-            .has(behaviour::EPHEMERAL_CONTEXT_HEADLINE)
-        {
-            true => "Ephemeral value used in non-ephemeral context",
-            false => "Invalid use of ephemeral value",
-        };
-        let detail = format!(
-            "`{}` is kept in the state, so it cannot hold an ephemeral value. Only a write-only argument can.",
-            name.text
-        );
-        let problem = Problem::error(summary, detail, self.evaluator.site(span));
-        self.refusals.push(problem.blaming(Blame::ephemeral(value)));
     }
 
-    /// What both plugin SDKs check, each under its own headline.
-    fn refuse_as_provider(&mut self, schema: &Schema, slot: &Slot, value: &Value, span: Span) {
-        let (name, about) = (&slot.name, &slot.about);
+    /// What every plugin SDK checks of an argument.
+    fn provider_refusal(
+        &self,
+        schema: &Schema,
+        slot: &Slot,
+        value: &Value,
+    ) -> Option<ResourceMessage> {
+        let kind = self.target.kind;
+        if kind == Kind::Settings
+            || self.has(behaviour::FLAT_PROVIDER_PROTOCOL)
+            || self.unknown_block.is_some()
+        {
+            return None;
+        }
+        let sdk = if *self.target.release.provider == *"terraform" {
+            PluginSdk::BuiltIn
+        } else if schema.legacy {
+            PluginSdk::Legacy
+        } else {
+            PluginSdk::Framework
+        };
+        let name = slot.name.clone();
+        if value.is_null() && slot.about.required {
+            return Some(ResourceMessage::RequiredIsNull { name, sdk });
+        }
+        if value.is_null() || value.is_undetermined() {
+            return None;
+        }
+        if !slot.about.is_settable() {
+            return Some(ResourceMessage::ReadOnly { name, sdk });
+        }
         let is_implied_id =
-            schema.legacy && self.kind == Kind::Resource && self.depth == 0 && **name == *"id";
-        let is_given = !value.is_null() && !value.is_undetermined();
-        let (summary, detail) = match schema.legacy {
-            _ if self.kind == Kind::Settings || self.is_loose() || self.stands_for.is_some() => {
-                return;
-            }
-            legacy if about.required && value.is_null() => (
-                if legacy {
-                    "Missing required argument"
-                } else {
-                    "Missing Configuration for Required Attribute"
-                },
-                format!("`{name}` is required, and this is null."),
-            ),
-            legacy if is_given && !about.is_settable() => (
-                if legacy {
-                    "Value for unconfigurable attribute"
-                } else {
-                    "Invalid Configuration for Read-Only Attribute"
-                },
-                format!("The provider computes `{name}`, so it cannot be set."),
-            ),
-            _ if is_given && is_implied_id => (
-                "Invalid or unknown key",
-                "The provider computes `id`, so it cannot be set.".into(),
-            ),
-            _ => return,
-        };
-        let refusal = match *self.release.provider == *"terraform" && is_given {
-            true => self.disagreement(format!("\"{name}\" attribute is read-only"), detail, span),
-            false => self.disagreement(summary, detail, span),
-        };
-        self.refusals.extend(refusal);
+            schema.legacy && kind == Kind::Resource && self.depth == 0 && *name == *"id";
+        is_implied_id.then_some(ResourceMessage::ImpliedIdSet)
     }
 
     /// What stands in for a required argument or block that is not there.
     pub fn missing(&mut self, slot: &Slot, body: &Body, header: Span) -> Option<Value> {
-        let name = &slot.name;
         // A provider may take a required setting from its environment.
-        if self.kind == Kind::Settings && slot.takes_argument() {
+        if self.target.kind == Kind::Settings && slot.takes_argument() {
             return None;
         }
+        let name = slot.name.clone();
         if body.is_incomplete() {
             return Some(Value::opaque(
                 slot.ty.clone(),
-                &format!("{}.{name}", self.address),
+                &format!("{}.{name}", self.target.address),
             ));
         }
         let value = match &slot.nested {
-            Some(nested) if !slot.takes_argument() => self.too_few(slot, nested.min, header),
-            _ => self.disagree(
-                "Missing required argument",
-                format!("{} needs the argument `{name}`.", self.place()),
+            Some(nested) if !slot.takes_argument() => self.too_few(slot, nested, header),
+            _ => self.report_misfit(
+                ResourceMessage::MissingArgument {
+                    owner: self.owner(),
+                    name,
+                },
                 header,
             ),
         };
@@ -176,28 +154,11 @@ impl Decoder<'_, '_> {
     }
 }
 
-/// Terraform 0.11 splices lists into lists, wraps a lone block in one, and reads an empty string as unset.
-fn loosened(value: Value, wanted: &Type) -> Value {
-    match (value.view(), wanted) {
-        (View::String(text), Type::Number | Type::Bool) if text.is_empty() => Value::NULL,
-        (View::String(text), Type::Bool) if matches!(&**text, "0" | "1") => {
-            Value::bool(**text == *"1")
-        }
-        (View::Number(number), Type::Bool) => Value::bool(!number.is_zero()),
-        (View::Map(_) | View::Object(_), Type::List(_) | Type::Set(_)) => Value::tuple(vec![value]),
-        (View::Tuple([only]) | View::List([only]), Type::Map(_)) => only.clone(),
-        (View::Tuple(members), Type::List(_) | Type::Set(_)) => {
-            if let Some(lost) = members
-                .iter()
-                .find(|member| member.as_pending().is_some() && member.ty().is_sequence())
-            {
-                return lost.retyped(wanted.clone());
-            }
-            let spliced = members
-                .iter()
-                .flat_map(|member| member.items().unwrap_or(std::slice::from_ref(member)));
-            Value::tuple(spliced.cloned().collect()).with_marks(value.marks())
-        }
-        _ => value,
-    }
+/// Whether it is write-only, or has a part that is.
+fn takes_ephemeral(slot: &Slot) -> bool {
+    let mut parts = slot
+        .nested
+        .iter()
+        .flat_map(|nested| nested.schema.slots.iter());
+    slot.about.write_only || parts.any(|part| part.about.write_only)
 }

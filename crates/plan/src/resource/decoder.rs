@@ -1,87 +1,60 @@
-//! A body, to the configured value that the engine sends to the provider.
+//! The state of decoding one block's body, and how a misfit with the schema is reported.
 
-use foreknown_base::behaviour;
+use std::rc::Rc;
+
+use foreknown_base::{Behaviour, Site, behaviour};
+use foreknown_config::{Declared, Resource};
+use foreknown_diagnostics::{BodyOwner, Diagnostic, Message};
+use foreknown_eval::Evaluator;
 use foreknown_providers::facts::Kind;
-use foreknown_providers::{ChosenBy, Fidelity, Release, Schema};
-use foreknown_syntax::{Attribute, Block, Body, Span};
-use foreknown_value::{Cause, Origin, Value};
+use foreknown_providers::{ChosenBy, Fidelity, Release};
+use foreknown_syntax::Span;
+use foreknown_value::{Cause, Origin, Type, Value};
 
-use super::blocks::Gathered;
-use super::dynamic::made_kind;
-use crate::Problem;
-use crate::config::{Declared, Resource};
-use crate::expr::Evaluator;
-use crate::expr::hint;
+use crate::phase::Phase;
 
-/// Its hint compares a name with all those of the schema.
-const DISAGREEMENT_STEPS: u64 = 100;
+/// Its suggestion compares a name with all those of the schema.
+const MISFIT_STEPS: u64 = 100;
 const PROVIDER_META_ARGUMENTS: [&str; 3] = ["alias", "version", "for_each"];
+
+/// The resource or provider block to decode.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    pub declared: &'a Declared,
+    pub kind: Kind,
+    /// The resource's type, or the provider's name.
+    pub name: &'a str,
+    /// With its module path and no instance keys.
+    pub address: &'a str,
+    pub release: &'a Release,
+}
 
 pub(super) struct Decoder<'a, 'e> {
     pub evaluator: &'a mut Evaluator<'e>,
-    declared: &'a Declared,
-    pub kind: Kind,
-    /// The resource's type, or the provider's name.
-    pub owner: &'a str,
-    pub address: &'a str,
-    pub release: &'a Release,
-    pub validating: bool,
+    pub target: Target<'a>,
+    pub phase: &'a Phase,
     /// How many nested blocks it is inside.
     pub depth: usize,
-    /// Inside a `dynamic` block over an unknown, which every argument then takes after.
-    pub stands_for: Option<Value>,
+    /// Inside a `dynamic` block over an unknown: that unknown, which every argument then is.
+    pub unknown_block: Option<Value>,
     /// What the provider refuses. It sees only a body in which the engine found nothing wrong.
-    pub refusals: Vec<Problem>,
+    pub refusals: Vec<Diagnostic>,
 }
 
 impl<'a, 'e> Decoder<'a, 'e> {
-    pub fn new(
-        evaluator: &'a mut Evaluator<'e>,
-        declared: &'a Declared,
-        kind: Kind,
-        owner: &'a str,
-        address: &'a str,
-        release: &'a Release,
-    ) -> Self {
+    pub fn new(evaluator: &'a mut Evaluator<'e>, target: Target<'a>, phase: &'a Phase) -> Self {
         Decoder {
             evaluator,
-            declared,
-            kind,
-            owner,
-            address,
-            release,
-            validating: false,
+            target,
+            phase,
             depth: 0,
-            stands_for: None,
+            unknown_block: None,
             refusals: Vec::new(),
         }
     }
 
-    /// An object with an entry for each of the schema's slots.
-    pub fn decode(mut self, schema: &Schema) -> Value {
-        let (file, earlier) = (self.evaluator.file, self.evaluator.problems.len());
-        let block = self.declared.block();
-        let value = self.object(schema, &block.body, block.header);
-        if !self.evaluator.problems[earlier..]
-            .iter()
-            .any(Problem::is_error)
-        {
-            self.evaluator.problems.append(&mut self.refusals);
-        }
-        self.evaluator.file = file;
-        value
-    }
-
-    /// An object of what is written, for want of a schema.
-    pub fn decode_open(mut self) -> Value {
-        let file = self.evaluator.file;
-        let value = self.open_object(self.declared.body());
-        self.evaluator.file = file;
-        value
-    }
-
-    pub fn is_loose(&self) -> bool {
-        self.evaluator.run.engine.has(behaviour::LOOSE_LANGUAGE)
+    pub fn has(&self, behaviour: Behaviour) -> bool {
+        self.evaluator.run.has(behaviour)
     }
 
     /// Whether the provider gets to see this argument or kind of block. Also turns to its file.
@@ -89,8 +62,8 @@ impl<'a, 'e> Decoder<'a, 'e> {
         if self.depth > 0 {
             return true;
         }
-        self.evaluator.file = self.declared.file_of(name);
-        match self.kind {
+        self.evaluator.file = self.target.declared.file_of(name);
+        match self.target.kind {
             Kind::Settings => !PROVIDER_META_ARGUMENTS.contains(&name),
             _ => {
                 !Resource::META_ARGUMENTS.contains(&name) && !Resource::META_BLOCKS.contains(&name)
@@ -98,182 +71,55 @@ impl<'a, 'e> Decoder<'a, 'e> {
         }
     }
 
-    pub fn object(&mut self, schema: &Schema, body: &Body, header: Span) -> Value {
-        let mut values: Vec<Option<Value>> = vec![None; schema.slots.len()];
-        let mut gathered: Vec<(usize, Gathered)> = Vec::new();
-        let position = |name: &str| {
-            schema
-                .position(name)
-                .filter(|&at| !schema.slots[at].is_extra)
-        };
-        for attribute in &body.attributes {
-            if !self.enters(&attribute.name.text) {
-                continue;
-            }
-            let Some(at) = position(&attribute.name.text) else {
-                self.unsupported_argument(schema, attribute, body);
-                continue;
-            };
-            let slot = &schema.slots[at];
-            let as_blocks = (body.is_json && !slot.takes_argument())
-                || (self.is_loose() && slot.takes_blocks());
-            match as_blocks.then(|| attribute.as_blocks()).flatten() {
-                Some(blocks) => blocks
-                    .iter()
-                    .for_each(|block| self.gather(slot, block, Gathered::of(&mut gathered, at))),
-                None if slot.takes_argument() || self.is_loose() => {
-                    values[at] =
-                        Some(self.argument(schema, slot, &attribute.name, &attribute.value))
-                }
-                None => self.unsupported_argument(schema, attribute, body),
-            }
+    /// Whose body is being decoded.
+    pub fn owner(&self) -> BodyOwner {
+        let name = Rc::from(self.target.name);
+        match (self.depth, self.target.kind) {
+            (0, Kind::Settings) => BodyOwner::Provider(name),
+            (0, _) => BodyOwner::ResourceType(name),
+            _ => BodyOwner::NestedIn(name),
         }
-        for block in &body.blocks {
-            let Some(kind) = made_kind(block) else {
-                self.dynamic_without_type(block);
-                continue;
-            };
-            if !self.enters(&kind.text) {
-                continue;
-            }
-            match position(&kind.text).map(|at| (at, &schema.slots[at])) {
-                Some((at, slot)) if slot.takes_blocks() => {
-                    self.gather(slot, block, Gathered::of(&mut gathered, at))
-                }
-                Some((at, slot)) if self.is_loose() => {
-                    if let Some(expr) = body
-                        .blocks_as_value(&kind.text)
-                        .filter(|_| values[at].is_none())
-                    {
-                        values[at] = Some(self.argument(schema, slot, kind, &expr));
-                    }
-                }
-                _ => self.unsupported_block(schema, block),
-            }
-        }
-        if self.depth == 0 {
-            self.evaluator.file = self.declared.file.id;
-        }
-        for (at, blocks) in gathered {
-            values[at] = self.collect(&schema.slots[at], blocks, body, header);
-        }
-        for (slot, value) in schema.slots.iter().zip(&mut values) {
-            if slot.about.required && value.is_none() {
-                *value = self.missing(slot, body, header);
-            }
-        }
-        schema.object(values)
     }
 
-    /// An error if the facts are the release's own, a warning if they are a neighbour's.
-    pub fn disagreement(
-        &self,
-        summary: impl Into<std::borrow::Cow<'static, str>>,
-        detail: String,
-        span: Span,
-    ) -> Option<Problem> {
-        self.evaluator.run.spend(DISAGREEMENT_STEPS);
-        let site = self.evaluator.site(span);
-        let is_guessed = matches!(
-            self.release.chosen_by,
-            ChosenBy::Newest | ChosenBy::Constraints
-        );
-        let fidelity = match self.release.fidelity {
-            // Terraform 0.11 cannot run today's providers, so it would get an older release.
-            Fidelity::Exact if is_guessed && self.is_loose() => Fidelity::Nearby,
+    /// For a body that does not fit the schema: an error if the facts are the release's own, a
+    /// warning if they are a neighbour's, and nothing if they are another provider's.
+    pub fn misfit(&self, message: impl Into<Message>, site: Site) -> Option<Diagnostic> {
+        self.evaluator.run.spend(MISFIT_STEPS);
+        let release = self.target.release;
+        let is_guessed = matches!(release.chosen_by, ChosenBy::Newest | ChosenBy::Constraints);
+        let fidelity = match release.fidelity {
+            // Such an engine cannot run today's providers, so it would get an older release.
+            Fidelity::Exact if is_guessed && self.has(behaviour::FLAT_PROVIDER_PROTOCOL) => {
+                Fidelity::Nearby
+            }
             fidelity => fidelity,
         };
-        match (fidelity, &self.release.facts) {
+        match (fidelity, &release.facts) {
             (Fidelity::Subset, _) => None,
             (Fidelity::Nearby, Some(facts)) => {
-                let detail = format!(
-                    "{detail} That holds for {} {facts}; the release in use may differ.",
-                    self.release.provider
-                );
-                Some(Problem::warning(summary, detail, site))
+                let message = Message::ByNearbyRelease {
+                    mistake: Box::new(message.into()),
+                    provider: release.provider.clone(),
+                    facts: facts.clone(),
+                };
+                Some(Diagnostic::warning(message, site))
             }
-            _ => Some(Problem::error(summary, detail, site)),
+            _ => Some(Diagnostic::error(message, site)),
         }
     }
 
-    /// Reports a [disagreement](Self::disagreement), and gives what stands in for the value.
-    pub fn disagree(
-        &mut self,
-        summary: impl Into<std::borrow::Cow<'static, str>>,
-        detail: String,
-        span: Span,
-    ) -> Value {
-        let problem = self.disagreement(summary, detail, span);
-        let origin = match &problem {
-            Some(problem) if problem.is_error() => Origin::Error,
-            _ => Origin::Missing(
-                format!("the facts for `{}` do not fit this block", self.owner).into(),
-            ),
+    /// Reports a [misfit](Self::misfit), and gives what stands in for the value.
+    pub fn report_misfit(&mut self, message: impl Into<Message>, span: Span) -> Value {
+        let site = self.evaluator.site(span);
+        let diagnostic = self.misfit(message, site);
+        let origin = if diagnostic.as_ref().is_some_and(Diagnostic::is_error) {
+            Origin::Error
+        } else {
+            Origin::Missing(
+                format!("the facts for `{}` do not fit this block", self.target.name).into(),
+            )
         };
-        self.evaluator.problems.extend(problem);
-        Value::undetermined(
-            foreknown_value::Type::Dynamic,
-            Cause::origin(origin, self.evaluator.site(span)),
-        )
-    }
-
-    /// For a sentence.
-    pub fn place(&self) -> String {
-        match (self.depth, self.kind) {
-            (0, Kind::Settings) => format!("The {} provider", self.owner),
-            (0, _) => format!("`{}`", self.owner),
-            _ => format!("This block of `{}`", self.owner),
-        }
-    }
-
-    fn unsupported_argument(&mut self, schema: &Schema, attribute: &Attribute, body: &Body) {
-        let name = &*attribute.name.text;
-        let settable = schema
-            .slots
-            .iter()
-            .filter(|slot| slot.takes_argument() && slot.about.is_settable());
-        let hint = match schema.slot(name) {
-            Some(_) => {
-                format!(" It has a block of that name: write `{name} {{ … }}`, without `=`.")
-            }
-            None => hint(name, settable.map(|slot| &*slot.name)),
-        };
-        let summary = match (body.is_json, schema.slot(name)) {
-            (true, None) => "Extraneous JSON object property",
-            (true, Some(_)) => "Incorrect JSON value type",
-            (false, _) => "Unsupported argument",
-        };
-        self.disagree(
-            summary,
-            format!("{} has no argument `{name}`.{hint}", self.place()),
-            attribute.name.span,
-        );
-        self.apart(|decoder| _ = decoder.evaluator.eval(&attribute.value));
-    }
-
-    fn unsupported_block(&mut self, schema: &Schema, block: &Block) {
-        let kind = made_kind(block).unwrap_or(&block.kind);
-        let name = &*kind.text;
-        let kinds = schema.slots.iter().filter(|slot| slot.takes_blocks());
-        let hint = match schema.slot(name) {
-            Some(_) => format!(" It has an argument of that name: write `{name} = …`."),
-            None => hint(name, kinds.map(|slot| &*slot.name)),
-        };
-        self.disagree(
-            "Unsupported block type",
-            format!("{} has no block `{name}`.{hint}", self.place()),
-            kind.span,
-        );
-        self.apart(|decoder| decoder.gather_open(block, &mut Gathered::default()));
-    }
-
-    /// Evaluates what the facts have no place for, so that it is coloured. If the facts are
-    /// certain, the engine never gets that far, and its errors are dropped.
-    fn apart(&mut self, evaluate: impl FnOnce(&mut Self)) {
-        let earlier = self.evaluator.problems.len();
-        evaluate(self);
-        if self.release.is_certain() {
-            self.evaluator.problems.truncate(earlier);
-        }
+        self.evaluator.diagnostics.extend(diagnostic);
+        Value::undetermined(Type::Dynamic, Cause::origin(origin, site))
     }
 }

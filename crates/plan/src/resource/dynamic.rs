@@ -3,173 +3,160 @@
 use std::rc::Rc;
 
 use foreknown_base::behaviour;
-use foreknown_syntax::{Attribute, Block, Body, ExprKind, Name, Span};
+use foreknown_diagnostics::{Blame, Diagnostic, RepetitionMessage, Suggestion};
+use foreknown_eval::{Binding, stand_in};
+use foreknown_syntax::{Attribute, Block, Body, Expr, ExprKind, Span};
 use foreknown_value::{Key, Operation, Type, Value, View};
 
-use super::blocks::Gathered;
 use super::decoder::Decoder;
-use crate::expr::hint;
-use crate::expr::{Binding, stand_in};
-use crate::{Blame, Problem};
+use super::gathered::Gathered;
 
 const ARGUMENTS: [&str; 3] = ["for_each", "iterator", "labels"];
-const INVALID_FOR_EACH: &str = "Invalid dynamic for_each value";
 
 /// Decodes one block's body. The span is its header.
 pub(super) type Decode<'d, 'a, 'e> = &'d mut dyn FnMut(&mut Decoder<'a, 'e>, &Body, Span) -> Value;
 
-/// The kind of block that this is, or makes. `None` for a `dynamic` block that does not say.
-pub(super) fn made_kind(block: &Block) -> Option<&Name> {
-    match &*block.kind.text {
-        "dynamic" => block.labels.first(),
-        _ => Some(&block.kind),
-    }
-}
-
+/// The parts of a well-formed `dynamic` block.
 struct Generator<'b> {
-    for_each: &'b Attribute,
+    header: Span,
+    for_each: &'b Expr,
     iterator: Rc<str>,
     labels: Option<&'b Attribute>,
     content: &'b Block,
 }
 
+/// Why a `dynamic` block makes no blocks.
+enum Failure {
+    Error(Diagnostic),
+    /// Its text is incomplete, or the steps ran out. That has been reported or excused.
+    CannotTell,
+}
+
 impl<'a, 'e> Decoder<'a, 'e> {
     /// Decodes a nested block, or each that a `dynamic` block makes.
     pub fn expand(&mut self, block: &Block, gathered: &mut Gathered, decode: Decode<'_, 'a, 'e>) {
+        let header = self.evaluator.site(block.header);
         self.depth += 1;
-        if *block.kind.text != *"dynamic" {
+        if *block.kind.text == *"dynamic" {
+            match self
+                .generator(block)
+                .and_then(|generator| self.generate(&generator, gathered, decode))
+            {
+                Ok(()) => {}
+                Err(Failure::Error(error)) => {
+                    self.evaluator.diagnostics.push(error);
+                    gathered.failed = Some(stand_in(header));
+                }
+                Err(Failure::CannotTell) => gathered.unknown = Some(stand_in(header)),
+            }
+        } else {
             let label = block.labels.first().map(|label| label.text.clone());
             gathered
                 .objects
                 .push((label, decode(self, &block.body, block.header)));
-            gathered.headers.push(self.evaluator.site(block.header));
-        } else if let Err(problem) = self
-            .generator(block)
-            .and_then(|generator| self.generate(block, &generator, gathered, decode))
-        {
-            let stand_in = stand_in(self.evaluator.site(block.header));
-            match problem {
-                Some(problem) => {
-                    self.evaluator.problems.push(*problem);
-                    gathered.failed = Some(stand_in);
-                }
-                None => gathered.unknown = Some(stand_in),
-            }
+            gathered.headers.push(header);
         }
         self.depth -= 1;
     }
 
-    pub fn dynamic_without_type(&mut self, block: &Block) {
-        let detail = "A `dynamic` block needs a label that names the kind of block to make.";
+    pub fn dynamic_without_label(&mut self, block: &Block) {
         let site = self.evaluator.site(block.header);
-        self.evaluator
-            .problems
-            .push(Problem::error("Missing type for dynamic", detail, site));
+        self.evaluator.diagnostics.push(Diagnostic::error(
+            RepetitionMessage::DynamicWithoutLabel,
+            site,
+        ));
     }
 
-    /// The error is `None` where the text is incomplete, which has been reported or excused.
-    fn generator<'b>(&self, block: &'b Block) -> Result<Generator<'b>, Option<Box<Problem>>> {
+    fn failure(&self, message: RepetitionMessage, span: Span) -> Failure {
+        Failure::Error(Diagnostic::error(message, self.evaluator.site(span)))
+    }
+
+    fn generator<'b>(&self, block: &'b Block) -> Result<Generator<'b>, Failure> {
         let body = &block.body;
-        let error = |summary: &'static str, detail: String, span| {
-            Some(Box::new(Problem::error(
-                summary,
-                detail,
-                self.evaluator.site(span),
-            )))
-        };
-        let lacks = |summary, what| {
-            error(
-                summary,
-                format!("A `dynamic` block needs {what}."),
-                block.header,
-            )
-            .filter(|_| !body.is_incomplete())
-        };
         if let Some(label) = block.labels.get(1) {
-            return Err(error(
-                "Extraneous label for dynamic",
-                "A `dynamic` block takes one label.".into(),
-                label.span,
-            ));
+            return Err(self.failure(RepetitionMessage::DynamicExtraLabel, label.span));
         }
         if let Some(other) = body
             .attributes
             .iter()
             .find(|attribute| !ARGUMENTS.contains(&&*attribute.name.text))
         {
-            let (name, hint) = (&other.name.text, hint(&other.name.text, ARGUMENTS));
-            let detail = format!(
-                "A `dynamic` block has no argument `{name}`: the block's own go in `content`.{hint}"
+            let (name, suggestion) = (
+                other.name.text.clone(),
+                Suggestion::among(&other.name.text, ARGUMENTS),
             );
-            return Err(error("Unsupported argument", detail, other.name.span));
+            return Err(self.failure(
+                RepetitionMessage::DynamicArgument { name, suggestion },
+                other.name.span,
+            ));
         }
         if let Some(other) = body
             .blocks
             .iter()
             .find(|nested| *nested.kind.text != *"content")
         {
-            let detail = format!(
-                "A `dynamic` block holds only `content`, and `{}` goes in that.",
-                other.kind.text
-            );
-            return Err(error("Unsupported block type", detail, other.kind.span));
-        }
-        let for_each = body
-            .attribute("for_each")
-            .ok_or_else(|| lacks("Missing required argument", "the argument `for_each`"))?;
-        let content = body
-            .blocks
-            .first()
-            .ok_or_else(|| lacks("Missing dynamic content block", "a `content` block"))?;
-        if let Some(second) = body.blocks.get(1) {
-            return Err(error(
-                "Extraneous dynamic content block",
-                "A `dynamic` block has one `content`.".into(),
-                second.header,
+            let name = other.kind.text.clone();
+            return Err(self.failure(
+                RepetitionMessage::DynamicNestedBlock { name },
+                other.kind.span,
             ));
         }
-        let iterator = match body.attribute("iterator").map(|attribute| &attribute.value) {
-            None => block.label(0).unwrap_or_default(),
-            Some(expr) if expr.kind == ExprKind::Unread => return Err(None),
-            Some(expr) => expr.as_keyword().ok_or_else(|| {
-                let summary = if expr.as_reference().is_some() {
-                    "Invalid dynamic iterator name"
-                } else {
-                    "Invalid expression"
-                };
-                error(
-                    summary,
-                    "`iterator` takes one bare name, without quotes.".into(),
-                    expr.span,
-                )
-            })?,
+        let (for_each, content) = match (body.attribute("for_each"), &body.blocks[..]) {
+            (Some(for_each), [content]) => (&for_each.value, content),
+            (Some(_), [_, second, ..]) => {
+                return Err(self.failure(RepetitionMessage::DynamicSecondContent, second.header));
+            }
+            _ if body.is_incomplete() => return Err(Failure::CannotTell),
+            (None, _) => {
+                return Err(self.failure(RepetitionMessage::DynamicWithoutForEach, block.header));
+            }
+            (Some(_), []) => {
+                return Err(self.failure(RepetitionMessage::DynamicWithoutContent, block.header));
+            }
         };
         Ok(Generator {
+            header: block.header,
             for_each,
-            iterator: iterator.into(),
+            iterator: self.iterator_name(block)?.into(),
             labels: body.attribute("labels"),
             content,
         })
     }
 
+    fn iterator_name<'b>(&self, block: &'b Block) -> Result<&'b str, Failure> {
+        let Some(Attribute { value, .. }) = block.body.attribute("iterator") else {
+            return Ok(block.label(0).unwrap_or_default());
+        };
+        if let Some(name) = value.as_keyword() {
+            return Ok(name);
+        }
+        Err(if value.kind == ExprKind::Unread {
+            Failure::CannotTell
+        } else if value.as_reference().is_some() {
+            self.failure(RepetitionMessage::IteratorWithSteps, value.span)
+        } else {
+            self.failure(RepetitionMessage::IteratorNotAName, value.span)
+        })
+    }
+
     fn generate(
         &mut self,
-        block: &Block,
         generator: &Generator,
         gathered: &mut Gathered,
         decode: Decode<'_, 'a, 'e>,
-    ) -> Result<(), Option<Box<Problem>>> {
-        let header = self.evaluator.site(block.header);
-        let content = self.evaluator.site(generator.content.header);
-        let written = self.evaluator.eval(&generator.for_each.value);
-        self.check_iterable(&written, generator.for_each.value.span)
-            .map_err(Some)?;
+    ) -> Result<(), Failure> {
+        let (header, content) = (
+            self.evaluator.site(generator.header),
+            self.evaluator.site(generator.content.header),
+        );
+        let written = self.evaluator.eval(generator.for_each);
+        self.check_iterable(&written, generator.for_each.span)?;
         if written.is_unknown() {
             let unknown =
                 Value::unknown(Type::Dynamic).derived(|| Operation::Dynamic, header, [&written]);
-            let outer = self.stands_for.replace(unknown.clone());
+            let outer = self.unknown_block.replace(unknown.clone());
             let made = self.generate_one(generator, unknown.clone(), unknown.clone(), decode);
-            self.stands_for = outer;
+            self.unknown_block = outer;
             gathered.objects.push(made);
             gathered.headers.push(content);
             gathered.unknown = Some(unknown);
@@ -177,59 +164,47 @@ impl<'a, 'e> Decoder<'a, 'e> {
         }
         let collection = written.as_sample(false);
         gathered.marks.add(collection.marks());
-        if self.stands_for.is_none() && collection.members().next().is_some() {
+        if self.unknown_block.is_none() && collection.members().next().is_some() {
             self.evaluator.use_content(content);
         }
         let marks = collection.marks().without_sample();
         for (index, member) in collection.members().enumerate() {
             if !self.evaluator.run.spend(1) {
-                return Err(None);
+                return Err(Failure::CannotTell);
             }
-            let key = match (collection.view(), collection.marks().sample_name()) {
-                (View::Map(entries) | View::Object(entries), _) => {
-                    Value::string(entries[index].0.clone())
-                }
-                (View::Set(_), _) => member.clone(),
-                (_, Some(name)) => Value::opaque(Type::Dynamic, &format!("keys({name})[{index}]")),
-                _ => Value::number(index),
-            };
-            let (key, member) = (key.with_marks(&marks), member.clone().with_marks(&marks));
-            gathered
-                .objects
-                .push(self.generate_one(generator, key, member, decode));
+            let key = key_at(&collection, index, member).with_marks(&marks);
+            let made = self.generate_one(generator, key, member.clone().with_marks(&marks), decode);
+            gathered.objects.push(made);
             gathered.headers.push(content);
         }
         Ok(())
     }
 
-    fn check_iterable(&self, value: &Value, span: Span) -> Result<(), Box<Problem>> {
-        let error =
-            |detail: String| Problem::error(INVALID_FOR_EACH, detail, self.evaluator.site(span));
-        let problem = if value.is_undetermined() {
+    fn check_iterable(&self, value: &Value, span: Span) -> Result<(), Failure> {
+        if value.is_undetermined() {
             return Ok(());
-        } else if value.ty().is_primitive() {
-            error(format!(
-                "A `dynamic` block runs over a collection, and this is a {}.",
-                value.ty()
-            ))
-        } else if value.is_null() {
-            error("A `dynamic` block runs over a collection, and this is null. For no blocks, give it an empty one.".into())
-        } else if value.marks().is_sensitive()
-            && !value.ty().is_dynamic()
-            && !self
-                .evaluator
-                .run
-                .engine
-                .has(behaviour::SENSITIVE_DYNAMIC_BLOCKS)
+        }
+        let ty = value.ty();
+        if ty.is_primitive() {
+            return Err(self.failure(
+                RepetitionMessage::DynamicOverPrimitive { ty: ty.clone() },
+                span,
+            ));
+        }
+        if value.is_null() {
+            return Err(self.failure(RepetitionMessage::DynamicOverNull, span));
+        }
+        if value.marks().is_sensitive()
+            && !ty.is_dynamic()
+            && !self.has(behaviour::SENSITIVE_DYNAMIC_BLOCKS)
         {
-            error(
-                "In this release, a `dynamic` block cannot run over a sensitive collection.".into(),
-            )
-            .blaming(Blame::sensitive(value))
-        } else {
-            return Ok(());
-        };
-        Err(problem.into())
+            let error = Diagnostic::error(
+                RepetitionMessage::DynamicOverSensitive,
+                self.evaluator.site(span),
+            );
+            return Err(Failure::Error(error.with_blame(Blame::sensitive(value))));
+        }
+        Ok(())
     }
 
     fn generate_one(
@@ -249,5 +224,15 @@ impl<'a, 'e> Decoder<'a, 'e> {
         let object = decode(self, &generator.content.body, generator.content.header);
         self.evaluator.bindings.pop();
         (label, object)
+    }
+}
+
+/// The iterator's `key`.
+fn key_at(collection: &Value, index: usize, member: &Value) -> Value {
+    match (collection.view(), collection.marks().sample_name()) {
+        (View::Map(entries) | View::Object(entries), _) => Value::string(entries[index].0.clone()),
+        (View::Set(_), _) => member.clone(),
+        (_, Some(name)) => Value::opaque(Type::Dynamic, &format!("keys({name})[{index}]")),
+        (_, None) => Value::number(index),
     }
 }

@@ -3,9 +3,8 @@
 use foreknown_syntax::{Block, Body};
 use foreknown_value::{Key, Origin, StepKind, Value};
 
-use super::blocks::Gathered;
 use super::decoder::Decoder;
-use super::dynamic::made_kind;
+use super::gathered::{Gathered, made_kind};
 
 impl Decoder<'_, '_> {
     /// Nested blocks of one kind make a tuple.
@@ -14,7 +13,7 @@ impl Decoder<'_, '_> {
         for attribute in &body.attributes {
             if self.enters(&attribute.name.text) {
                 let value = self.evaluate(&attribute.value);
-                let value = self.stamped(value, &attribute.name, attribute.value.span);
+                let value = self.named(value, &attribute.name, attribute.value.span);
                 entries.push((attribute.name.text.clone(), value));
             }
         }
@@ -28,7 +27,7 @@ impl Decoder<'_, '_> {
                     self.gather_open(block, Gathered::of(&mut gathered, kind.text.clone()))
                 }
                 Some(_) => {}
-                None => self.dynamic_without_type(block),
+                None => self.dynamic_without_label(block),
             }
         }
         for (kind, blocks) in gathered {
@@ -93,8 +92,8 @@ fn complete_at(
                 },
             )
             .collect();
-        let value = match value.items().filter(|_| !inner.is_empty()) {
-            Some(members) => {
+        let value = match value.items() {
+            Some(members) if !inner.is_empty() => {
                 // The last name is the `id`, which only the resource itself is sure to have.
                 let names = if prefix.is_empty() {
                     &names[..names.len() - 1]
@@ -113,7 +112,7 @@ fn complete_at(
                 });
                 Value::tuple(members.collect()).with_marks(value.marks())
             }
-            None => value.clone(),
+            _ => value.clone(),
         };
         entries.push((name.clone(), value));
     }

@@ -3,28 +3,31 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use foreknown_base::{InstanceAddress, Site};
+use foreknown_config::Resource;
+use foreknown_diagnostics::Diagnostic;
+use foreknown_eval::files::Content;
+use foreknown_eval::{Evaluator, Run};
+use foreknown_providers::checks::RuleFailure;
 use foreknown_providers::facts::Kind;
 use foreknown_providers::{FileText, Instance, Origins, Release, Schema, Settings};
 use foreknown_value::{Cause, Deferral, Doubt, Key, Marks, Origin, StepKind, Type, Value};
 
-use super::decoder::Decoder;
-use super::{findings, open};
-use crate::Problem;
-use crate::config::Resource;
-use crate::expr::Evaluator;
-use crate::files::Content;
-use crate::run::Run;
+use super::decoder::{Decoder, Target};
+use super::{checks, open};
+use crate::phase::Phase;
 
 /// What all instances of one block share.
 pub(crate) struct Planner {
-    release: Rc<Release>,
-    kind: Kind,
-    address: Rc<str>,
-    model: Model,
-    /// About the block's type.
-    problem: Option<Problem>,
+    pub(super) release: Rc<Release>,
+    pub(super) kind: Kind,
+    /// With its module path and no instance keys.
+    pub(super) address: Rc<str>,
+    pub(super) model: Model,
+    /// If the provider does not have the block's type.
+    pub(super) unsupported_type: Option<Diagnostic>,
     /// For the module instance that was planned last.
-    origins: RefCell<Option<Rc<Origins>>>,
+    pub(super) origins: RefCell<Option<Rc<Origins>>>,
 }
 
 pub(super) enum Model {
@@ -37,11 +40,10 @@ pub(super) enum Model {
     },
 }
 
-pub(crate) struct Request<'a> {
+pub(crate) struct InstanceRequest<'a> {
+    pub address: &'a InstanceAddress,
     /// `None` where no block configures the provider.
     pub provider: Option<&'a Settings>,
-    /// With every key, such as `module.vpc["a"].data.aws_ami.base[0]`: for naming opaque values.
-    pub address: &'a str,
     /// Why a data source must wait for apply, whatever its arguments are. A `Defers` step.
     pub deferral: Option<&'a Cause>,
     /// The `id` of an `import` block for this instance.
@@ -60,29 +62,19 @@ pub(crate) struct Planned {
     pub usual: Vec<Key>,
 }
 
-impl Planner {
-    pub(super) fn new(
-        release: Rc<Release>,
-        kind: Kind,
-        address: Rc<str>,
-        model: Model,
-        problem: Option<Problem>,
-    ) -> Planner {
-        Planner {
-            release,
-            kind,
-            address,
-            model,
-            problem,
-            origins: RefCell::default(),
-        }
-    }
+/// What a provider makes of one instance.
+struct Response {
+    value: Value,
+    usual: Vec<Key>,
+    failures: Vec<RuleFailure>,
+}
 
+impl Planner {
     /// The check that the engine makes of each block, even one with no instances, while every
-    /// variable and resource is unknown. Its errors are not repeated by [`Planner::plan`]'s caller.
+    /// variable and resource is unknown.
     pub fn validate(&self, resource: &Resource, evaluator: &mut Evaluator) {
-        evaluator.problems.extend(self.problem.clone());
-        self.decode(resource, evaluator, true);
+        evaluator.diagnostics.extend(self.unsupported_type.clone());
+        self.decode(resource, &Phase::Validate, evaluator);
     }
 
     /// The type of an instance; dynamic without facts.
@@ -96,83 +88,75 @@ impl Planner {
     pub fn plan(
         &self,
         resource: &Resource,
-        request: &Request,
+        request: &InstanceRequest,
         evaluator: &mut Evaluator,
     ) -> Planned {
-        let earlier = evaluator.problems.len();
-        let config = self.decode(resource, evaluator, false);
-        let is_sound = !evaluator.problems[earlier..].iter().any(Problem::is_error);
-        let origins = self.origins(resource, evaluator);
-        let deferral = self.deferral(resource, request, &config, evaluator);
-        let mut usual = Vec::new();
-        let mut value = match &self.model {
+        let (run, earlier) = (evaluator.run, evaluator.diagnostics.len());
+        let config = self.decode(resource, &Phase::Plan, evaluator);
+        let is_sound = !evaluator.diagnostics[earlier..]
+            .iter()
+            .any(Diagnostic::is_error);
+        let origins = self.origins(evaluator.in_module(resource.declared.header()));
+        let deferral = self.deferral(resource, request, &config, origins.site);
+        let mut response = match &self.model {
             Model::Open { mentioned, lack } => {
-                evaluator.run.spend(mentioned.len() as u64);
-                open::complete(&config, resource.declared.body(), mentioned, &|path| {
-                    let ty = if path == "id" {
-                        Type::String
-                    } else {
-                        Type::Dynamic
-                    };
-                    match (lack, &deferral) {
-                        (Some(lack), _) => {
-                            Value::undetermined(ty, Cause::origin(lack.clone(), origins.site))
-                        }
-                        (None, Some((doubt, why))) => origins.deferred(path, &ty, doubt, why),
-                        _ if self.kind == Kind::Resource && request.import_id.is_none() => {
-                            origins.unknown(path, &ty, path != "id")
-                        }
-                        _ => Value::opaque(ty, &format!("{}.{path}", request.address)),
-                    }
-                })
+                run.spend(mentioned.len() as u64);
+                let unset = |path: &str| match lack {
+                    Some(lack) => Value::undetermined(
+                        open_type(path),
+                        Cause::origin(lack.clone(), origins.site),
+                    ),
+                    None => self.guess_unset(path, request, &origins, deferral.as_ref()),
+                };
+                let value = open::complete(&config, resource.declared.body(), mentioned, &unset);
+                Response {
+                    value,
+                    usual: Vec::new(),
+                    failures: Vec::new(),
+                }
             }
-            Model::Facts(schema) => {
-                let defaults = Settings::default();
-                let instance = Instance {
-                    engine: evaluator.run.engine,
+            Model::Facts(schema) => ask_provider(
+                run,
+                &Instance {
+                    engine: run.engine,
                     release: &self.release,
-                    settings: request.provider.unwrap_or(&defaults),
+                    settings: request.provider.unwrap_or(&Settings::default()),
                     kind: self.kind,
-                    type_name: &resource.type_name,
+                    type_name: resource.type_name(),
                     schema,
                     config: &config,
                     origins: &origins,
-                    address: request.address,
+                    address: request.address.as_str(),
                     import_id: request.import_id,
                     deferral: deferral.as_ref(),
-                };
-                let (value, found) = match self.kind {
-                    Kind::Data if deferral.is_none() => {
-                        let run = evaluator.run;
-                        let answer = instance.answer(&|path| {
-                            run.secrecy.note_read(origins.site, &run.resolve(path));
-                            file_text(run, path)
-                        });
-                        usual = answer.usual;
-                        (answer.value, answer.failure.into_iter().collect())
-                    }
-                    Kind::Resource => (instance.plan(), instance.findings()),
-                    _ => (instance.plan(), Vec::new()),
-                };
-                let found = found.into_iter().filter(|_| is_sound);
-                let problems = found.filter_map(|finding| {
-                    findings::problem(finding, &resource.declared, origins.site)
-                });
-                evaluator.problems.extend(problems);
-                evaluator.run.secrecy.with_copies_private(value, &config)
-            }
+                },
+            ),
         };
+        // The provider never sees a body that the engine refuses.
+        for failure in response.failures {
+            let is_ignored = failure.is_ignorable
+                && failure
+                    .field
+                    .is_some_and(|field| resource.lifecycle.ignore_changes.covers(field));
+            if is_sound && !is_ignored {
+                evaluator.diagnostics.extend(checks::diagnostic(
+                    failure,
+                    &resource.declared,
+                    origins.site,
+                ));
+            }
+        }
         if self.kind == Kind::Ephemeral {
             let origin = Cause::origin(Origin::Declared(self.address.clone()), origins.site);
-            value = value.with_marks(&Marks::ephemeral(Some(origin)));
+            response.value = response.value.with_marks(&Marks::ephemeral(Some(origin)));
         }
-        let deferred = deferral.is_some_and(|(doubt, _)| doubt != Doubt::Undetermined);
         Planned {
-            value,
+            value: response.value,
             kind: self.kind,
             config,
-            deferred: deferred && self.kind == Kind::Data,
-            usual,
+            deferred: self.kind == Kind::Data
+                && deferral.is_some_and(|(doubt, _)| doubt != Doubt::Undetermined),
+            usual: response.usual,
         }
     }
 
@@ -185,42 +169,54 @@ impl Planner {
         }
     }
 
-    fn decode(&self, resource: &Resource, evaluator: &mut Evaluator, validating: bool) -> Value {
-        let (declared, type_name) = (&resource.declared, &resource.type_name);
-        if let Model::Facts(schema) = &self.model {
-            evaluator.run.secrecy.note_schema(type_name, schema);
-        }
-        let mut decoder = Decoder::new(
-            evaluator,
-            declared,
-            self.kind,
-            type_name,
-            &self.address,
-            &self.release,
-        );
-        decoder.validating = validating;
-        match &self.model {
-            Model::Facts(schema) => decoder.decode(schema),
-            Model::Open { .. } => decoder.decode_open(),
-        }
+    fn decode(&self, resource: &Resource, phase: &Phase, evaluator: &mut Evaluator) -> Value {
+        let target = Target {
+            declared: &resource.declared,
+            kind: self.kind,
+            name: resource.type_name(),
+            address: &self.address,
+            release: &self.release,
+        };
+        let schema = match &self.model {
+            Model::Facts(schema) => Some(&**schema),
+            Model::Open { .. } => None,
+        };
+        Decoder::new(evaluator, target, phase).decode(schema)
     }
 
-    fn origins(&self, resource: &Resource, evaluator: &Evaluator) -> Rc<Origins> {
-        let mut site = evaluator.site(resource.declared.block().header);
-        site.file = resource.declared.file.id;
+    fn origins(&self, header: Site) -> Rc<Origins> {
         let mut last = self.origins.borrow_mut();
-        last.take_if(|origins| origins.site != site);
-        last.get_or_insert_with(|| Rc::new(Origins::new(self.address.clone(), site)))
+        last.take_if(|origins| origins.site != header);
+        last.get_or_insert_with(|| Rc::new(Origins::new(self.address.clone(), header)))
             .clone()
+    }
+
+    /// Without facts, what is not written is taken to be computed.
+    fn guess_unset(
+        &self,
+        path: &str,
+        request: &InstanceRequest,
+        origins: &Origins,
+        deferral: Option<&(Doubt, Cause)>,
+    ) -> Value {
+        let ty = open_type(path);
+        if let Some((doubt, why)) = deferral {
+            return origins.deferred(path, &ty, doubt, why);
+        }
+        if self.kind == Kind::Resource && request.import_id.is_none() {
+            let is_guessed = path != "id";
+            return origins.unknown(path, &ty, is_guessed);
+        }
+        Value::opaque(ty, &format!("{}.{path}", request.address))
     }
 
     /// Why a data source or an ephemeral resource waits for apply, and how sure that is.
     fn deferral(
         &self,
         resource: &Resource,
-        request: &Request,
+        request: &InstanceRequest,
         config: &Value,
-        evaluator: &Evaluator,
+        header: Site,
     ) -> Option<(Doubt, Cause)> {
         if self.kind == Kind::Resource {
             return None;
@@ -234,35 +230,68 @@ impl Planner {
             (!value.has_certain_unknown(), *doubt != Doubt::Undetermined)
         });
         // An unknown argument is named first, since dropping a `depends_on` would not help then.
-        match (argument, request.deferral) {
-            (Some((name, value, doubt)), waits) if waits.is_none() || doubt == Doubt::Unknown => {
-                let mut site = self.origins(resource, evaluator).site;
-                let declared = &resource.declared;
-                let block = || {
-                    declared
-                        .blocks()
-                        .find(|(_, block)| block.kind.text == *name || block.label(0) == Some(name))
-                };
-                let place = (declared
-                    .argument(name)
-                    .map(|argument| (argument.file, argument.attribute.span)))
-                .or_else(|| block().map(|(file, block)| (file, block.header)));
-                if let Some((file, span)) = place {
-                    (site.file, site.start, site.end) = (file, span.start, span.end);
-                }
-                let kind = StepKind::Defers(Deferral::Argument(name.clone()));
-                Some((
-                    doubt,
-                    Cause::new(kind, site, Some(value.clone()), value.causes()),
-                ))
+        let (name, value, doubt) = match argument {
+            Some((name, value, doubt)) if request.deferral.is_none() || doubt == Doubt::Unknown => {
+                (name, value, doubt)
             }
-            (_, waits) => waits.map(|why| (Doubt::Unknown, why.clone())),
-        }
+            _ => return Some((Doubt::Unknown, request.deferral?.clone())),
+        };
+        let site = match resource.declared.argument(name) {
+            Some(argument) => Site::new(argument.file, argument.attribute.span),
+            None => checks::first_block(&resource.declared, name).unwrap_or(header),
+        };
+        let kind = StepKind::Defers(Deferral::Argument(name.clone()));
+        Some((
+            doubt,
+            Cause::new(
+                kind,
+                site.in_module(header.module),
+                Some(value.clone()),
+                value.causes(),
+            ),
+        ))
     }
 }
 
-fn file_text(run: &Run, path: &str) -> FileText {
-    match run.files.read(&run.resolve(path)) {
+fn open_type(path: &str) -> Type {
+    if path == "id" {
+        Type::String
+    } else {
+        Type::Dynamic
+    }
+}
+
+fn ask_provider(run: &Run, instance: &Instance) -> Response {
+    let mut response = match instance.kind {
+        Kind::Data if instance.deferral.is_none() => {
+            let answer = instance.answer(&|path| read_file(run, path, instance.origins.site));
+            Response {
+                value: answer.value,
+                usual: answer.usual,
+                failures: Vec::from_iter(answer.failure),
+            }
+        }
+        Kind::Resource => Response {
+            value: instance.plan(),
+            usual: Vec::new(),
+            failures: instance.failures(),
+        },
+        _ => Response {
+            value: instance.plan(),
+            usual: Vec::new(),
+            failures: Vec::new(),
+        },
+    };
+    response.value = run
+        .secrecy
+        .with_copies_private(response.value, instance.config);
+    response
+}
+
+fn read_file(run: &Run, path: &str, reader: Site) -> FileText {
+    let path = run.resolve(path);
+    run.secrecy.note_read(reader, &path);
+    match run.files.read(&path) {
         Content::Text(text) => FileText::Text(text),
         // A state file is rarely kept with the code, so its absence counts only when asked to be strict.
         Content::Missing if run.workspace.strict => FileText::Missing,

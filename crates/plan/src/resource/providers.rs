@@ -1,55 +1,67 @@
 //! The providers of a run: their releases, their settings, and the facts for each block.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use foreknown_base::Engine;
+use foreknown_base::{Engine, Mode, ProviderAddress, Version};
+use foreknown_config::{Declared, ProviderRequirement, Resource};
+use foreknown_diagnostics::{Blame, Diagnostic, ProviderMessage, ResourceMessage, Suggestion};
+use foreknown_eval::{Evaluator, Run};
 use foreknown_providers::facts::{Formula, Kind};
-use foreknown_providers::{Fidelity, Lookup, Release, Schema, Settings};
-use foreknown_report::{Need, ProviderUse};
-use foreknown_value::{Doubt, Key, Origin, Site, Type};
+use foreknown_providers::{Fidelity, Lookup, Release, Schema, Settings, Store};
+use foreknown_report::{Need, ProviderUse, Severity};
+use foreknown_value::{Doubt, Key, Origin, Type, Value};
+use rustc_hash::FxHashMap;
 
-use super::decoder::Decoder;
-use super::planner::Model;
-use super::releases::{caveat, provider_use, wishes};
-use super::{Facts, Planner, findings};
-use crate::config::{Declared, Mode, Resource};
-use crate::expr::Evaluator;
-use crate::expr::hint;
-use crate::run::Run;
-use crate::{Blame, Problem, SourceFile};
+use super::decoder::{Decoder, Target};
+use super::planner::{Model, Planner};
+use super::{checks, releases};
+use crate::phase::Phase;
 
-/// A provider that the configuration uses.
-#[derive(Clone, Debug)]
-pub(crate) struct Requirement {
-    /// The last part of its source, such as `google-beta`; `terraform` for the built-in one.
-    pub name: Rc<str>,
-    /// In lower case and without the default host, such as `hashicorp/google-beta`.
-    pub source: Rc<str>,
-    /// Every module's version constraint on it.
-    pub constraints: Vec<(String, Site)>,
+/// Provider facts that have been loaded. Kept from one run to the next.
+#[derive(Default)]
+pub struct Facts(Store);
+
+impl Facts {
+    /// Answers a [`Need::Facts`]. `None` says that the file cannot be had, and ends the need.
+    pub fn add(&mut self, file: &str, bytes: Option<&[u8]>) -> Result<(), String> {
+        self.0.add_file(file, bytes)
+    }
 }
 
-/// The providers of one run, each at its release. They are numbered as the requirements were.
+/// One of the providers of a run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ProviderId(usize);
+
+struct Provider {
+    requirement: ProviderRequirement,
+    release: Rc<Release>,
+    /// Whether its facts were asked for.
+    is_consulted: Cell<bool>,
+}
+
 pub(crate) struct Providers {
     engine: Engine,
     facts: Rc<RefCell<Facts>>,
-    chosen: Vec<(Requirement, Rc<Release>)>,
-    problems: Vec<Problem>,
+    providers: Vec<Provider>,
+    ids: FxHashMap<ProviderAddress, ProviderId>,
+    /// About the choice of their releases.
+    diagnostics: Vec<Diagnostic>,
+    /// The files of facts that were wanted and are not loaded yet.
     needs: RefCell<BTreeSet<String>>,
-    /// By provider, whether its facts were asked for.
-    consulted: Vec<Cell<bool>>,
     /// Why each file that failed did.
     failures: RefCell<BTreeSet<String>>,
+    /// Those in use, by type name. A resource and a data source may share one.
+    schemas: RefCell<BTreeMap<Rc<str>, Vec<Rc<Schema>>>>,
 }
 
 /// What the providers have to say once the run is over.
 #[derive(Default)]
-pub(crate) struct Account {
+pub(crate) struct ProviderSummary {
     pub uses: Vec<ProviderUse>,
     pub needs: Vec<Need>,
-    pub problems: Vec<Problem>,
+    pub diagnostics: Vec<Diagnostic>,
     /// The providers in use for which there are no facts.
     pub guessed: Vec<String>,
 }
@@ -58,79 +70,86 @@ impl Providers {
     pub fn new(
         run: &Run,
         facts: Rc<RefCell<Facts>>,
-        requirements: Vec<Requirement>,
-        lock_file: Option<&SourceFile>,
+        requirements: Vec<ProviderRequirement>,
     ) -> Providers {
-        let unreadable = facts.borrow_mut().0.set_schemas(&run.workspace.schemas);
-        let mut problems: Vec<Problem> = (unreadable.iter())
-            .map(|why| {
-                let detail = format!("It is left out, because {why}. Make one with `terraform providers schema -json`.");
-                Problem::warning("An added schema cannot be read", detail, None)
-            })
-            .collect();
-        let consulted = vec![Cell::new(false); requirements.len()];
-        let chosen = requirements.into_iter().map(|requirement| {
-            let wishes = wishes(run, &requirement, lock_file, &mut problems);
-            let release = facts.borrow().0.release(&requirement.source, &wishes);
-            (requirement, Rc::new(release))
-        });
+        let mut diagnostics = Vec::new();
+        for reason in facts.borrow_mut().0.set_schemas(&run.workspace.schemas) {
+            diagnostics.push(Diagnostic::warning(
+                ProviderMessage::UnreadableSchema { reason },
+                None,
+            ));
+        }
+        let lock_file = releases::lock_file(run);
+        let (mut providers, mut ids) = (Vec::new(), FxHashMap::default());
+        for requirement in requirements {
+            let request = releases::release_request(
+                run,
+                &requirement,
+                lock_file.as_deref(),
+                &mut diagnostics,
+            );
+            let release = facts
+                .borrow()
+                .0
+                .release(requirement.source.as_str(), &request);
+            ids.insert(requirement.source.clone(), ProviderId(providers.len()));
+            providers.push(Provider {
+                requirement,
+                release: Rc::new(release),
+                is_consulted: Cell::new(false),
+            });
+        }
         Providers {
             engine: run.engine,
-            chosen: chosen.collect(),
             facts,
-            problems,
+            providers,
+            ids,
+            diagnostics,
             needs: RefCell::default(),
-            consulted,
             failures: RefCell::default(),
+            schemas: RefCell::default(),
         }
     }
 
-    /// Evaluates a `provider` block, but for `alias`, `version` and `for_each`. When the engine is
-    /// `validating`, every variable is unknown.
+    /// `None` if the configuration does not use it.
+    pub fn find(&self, source: &ProviderAddress) -> Option<ProviderId> {
+        self.ids.get(source).copied()
+    }
+
+    /// Evaluates a `provider` block, but for `alias`, `version` and `for_each`.
     pub fn configure(
         &self,
-        provider: usize,
+        id: ProviderId,
         block: &Declared,
+        phase: &Phase,
         evaluator: &mut Evaluator,
-        validating: bool,
     ) -> Settings {
-        let (requirement, release) = &self.chosen[provider];
-        let address = format!("provider.{}", requirement.name);
-        let mut decoder = Decoder::new(
-            evaluator,
-            block,
-            Kind::Settings,
-            &requirement.name,
-            &address,
+        let provider = &self.providers[id.0];
+        let (name, release) = (provider.requirement.source.name(), &provider.release);
+        let target = Target {
+            declared: block,
+            kind: Kind::Settings,
+            name,
+            address: &format!("provider.{name}"),
             release,
-        );
-        decoder.validating = validating;
-        let settings = match self.schema(provider, Kind::Settings, "") {
-            Lookup::Found(schema) => decoder.decode(&schema),
-            _ => decoder.decode_open(),
         };
-        let entries = settings.entries().unwrap_or_default().iter();
-        for (name, value) in
-            entries.filter(|(_, value)| !validating && value.doubt() == Some(Doubt::Unknown))
-        {
-            let detail = format!(
-                "The {} provider's `{name}` is known only after apply, so the provider has to plan without it.",
-                requirement.name
-            );
-            let site = block
-                .argument(name)
-                .map_or(block.header(), |argument| argument.site());
-            let note = Problem::note("A provider setting is unknown", detail, site);
-            evaluator.problems.push(note.blaming(Blame::unknown(value)));
+        let schema = match self.schema(provider, Kind::Settings, "") {
+            Lookup::Found(schema) => Some(schema),
+            _ => None,
+        };
+        let value = Decoder::new(evaluator, target, phase).decode(schema.as_deref());
+        let settings = Settings(Some(value.clone()));
+        if !phase.is_validate() {
+            evaluator
+                .diagnostics
+                .extend(unknown_settings(name, block, &value));
+            if let Some(failure) = release.refusal(&settings) {
+                let header = evaluator.in_module(block.header());
+                evaluator
+                    .diagnostics
+                    .extend(checks::diagnostic(failure, block, header));
+            }
         }
-        let settings = Settings(Some(settings));
-        let header = Site {
-            file: block.file.id,
-            ..evaluator.site(block.block().header)
-        };
-        let refusal = release.refusal(&settings).filter(|_| !validating);
-        let problem = refusal.and_then(|finding| findings::problem(finding, block, header));
-        evaluator.problems.extend(problem);
         settings
     }
 
@@ -139,49 +158,59 @@ impl Providers {
     /// names that the configuration may read from it, at any depth.
     pub fn planner(
         &self,
-        provider: usize,
+        id: ProviderId,
         resource: &Resource,
         address: Rc<str>,
         mentioned: &dyn Fn() -> Vec<Key>,
     ) -> Planner {
-        let release = &self.chosen[provider].1;
-        let kind = match resource.mode {
+        let (provider, type_name) = (&self.providers[id.0], resource.type_name());
+        let kind = match resource.mode() {
             Mode::Managed => Kind::Resource,
             Mode::Data => Kind::Data,
             Mode::Ephemeral => Kind::Ephemeral,
         };
+        let is_certain = provider.release.is_certain();
         let open = |lack| Model::Open {
             mentioned: mentioned(),
             lack,
         };
         let missing = |reason: String| open(Some(Origin::Missing(reason.into())));
-        let mut problem = None;
-        let model = match self.schema(provider, kind, &resource.type_name) {
-            Lookup::Found(schema) if release.is_certain() => Model::Facts(schema),
-            Lookup::Found(schema) => Model::Facts(schema.with_extras(mentioned())),
-            Lookup::Unmeasured | Lookup::Failed(_) => open(None),
-            Lookup::Needs(_) => missing(format!(
-                "the facts for `{}` are not loaded yet",
-                resource.type_name
-            )),
-            Lookup::Absent => {
-                problem = self.no_such_type(provider, kind, resource);
-                match release.is_certain() {
-                    true => open(Some(Origin::Error)),
-                    false => missing(format!("the facts do not have `{}`", resource.type_name)),
-                }
-            }
+        let lookup = self.schema(provider, kind, type_name);
+        let unsupported_type = match lookup {
+            Lookup::Absent => self.unsupported_type(provider, kind, resource),
+            _ => None,
         };
-        Planner::new(release.clone(), kind, address, model, problem)
+        let model = match lookup {
+            Lookup::Found(schema) => {
+                self.note_schema(type_name, &schema);
+                Model::Facts(if is_certain {
+                    schema
+                } else {
+                    schema.with_extras(mentioned())
+                })
+            }
+            Lookup::Unmeasured | Lookup::Failed(_) => open(None),
+            Lookup::Needs(_) => missing(format!("the facts for `{type_name}` are not loaded yet")),
+            Lookup::Absent if is_certain => open(Some(Origin::Error)),
+            Lookup::Absent => missing(format!("the facts do not have `{type_name}`")),
+        };
+        Planner {
+            release: provider.release.clone(),
+            kind,
+            address,
+            model,
+            unsupported_type,
+            origins: RefCell::default(),
+        }
     }
 
-    fn no_such_type(&self, provider: usize, kind: Kind, resource: &Resource) -> Option<Problem> {
-        let (requirement, release) = &self.chosen[provider];
-        let (summary, noun) = match kind {
-            Kind::Data => ("Invalid data source", "data source"),
-            Kind::Ephemeral => ("Invalid ephemeral resource", "ephemeral resource"),
-            _ => ("Invalid resource type", "resource type"),
-        };
+    fn unsupported_type(
+        &self,
+        provider: &Provider,
+        kind: Kind,
+        resource: &Resource,
+    ) -> Option<Diagnostic> {
+        let release = &provider.release;
         if release.fidelity == Fidelity::Subset {
             return None;
         }
@@ -189,86 +218,150 @@ impl Providers {
             Lookup::Found(names) => names,
             _ => Vec::new(),
         };
-        let owner = match &release.facts {
-            Some(version) => format!("{} {version}", requirement.name),
-            None => format!("The {} provider", requirement.name),
+        let message = ResourceMessage::NoSuchType {
+            mode: resource.mode(),
+            name: resource.type_name().clone(),
+            provider: provider.requirement.source.name().into(),
+            facts: release.facts.as_ref().map(Version::to_string),
+            suggestion: Suggestion::among(resource.type_name(), names.iter().map(String::as_str)),
         };
-        let hint = hint(&resource.type_name, names.iter().map(String::as_str));
-        let detail = format!("{owner} has no {noun} `{}`.{hint}", resource.type_name);
-        let report = if release.is_certain() {
-            Problem::error
+        let severity = if release.is_certain() {
+            Severity::Error
         } else {
-            Problem::warning
+            Severity::Warning
         };
-        Some(report(summary, detail, resource.declared.header()))
+        Some(Diagnostic::new(
+            severity,
+            message,
+            resource.declared.header(),
+        ))
     }
 
     /// For a resource that a paste does not declare: the attribute's type, if its provider leaves
     /// it unknown until apply. Without facts that is `id` alone.
-    pub fn computed_type(&self, provider: usize, type_name: &str, attribute: &str) -> Option<Type> {
+    pub fn computed_type(&self, id: ProviderId, type_name: &str, attribute: &str) -> Option<Type> {
+        let provider = &self.providers[id.0];
         let Lookup::Found(schema) = self.schema(provider, Kind::Resource, type_name) else {
             return (attribute == "id").then_some(Type::String);
         };
         let slot = schema.slot(attribute)?;
         let is_unknown = matches!(slot.about.unset, Formula::Unknown | Formula::Unmeasured)
-            || *self.chosen[provider].1.provider == *"terraform";
+            || provider.is_built_in();
         // What can be set may be, in the part that the paste leaves out.
         let is_computed = slot.about.computed && (!slot.about.optional || attribute == "id");
         (is_computed && is_unknown).then(|| slot.ty.clone())
     }
 
-    fn schema(&self, provider: usize, kind: Kind, type_name: &str) -> Lookup<Rc<Schema>> {
-        self.consulted[provider].set(true);
-        let release = &self.chosen[provider].1;
-        self.noted((self.facts.borrow_mut().0).schema(release, kind, type_name, self.engine))
+    /// `path` names the blocks around the argument, then it.
+    pub fn is_sensitive_argument(&self, type_name: &str, path: &[&str]) -> bool {
+        let schemas = self.schemas.borrow();
+        let mut of_type = schemas.get(type_name).into_iter().flatten();
+        of_type.any(|schema| is_sensitive(schema, path))
     }
 
+    fn note_schema(&self, type_name: &Rc<str>, schema: &Rc<Schema>) {
+        let mut schemas = self.schemas.borrow_mut();
+        let of_type = schemas.entry(type_name.clone()).or_default();
+        if !of_type.iter().any(|other| Rc::ptr_eq(other, schema)) {
+            of_type.push(schema.clone());
+        }
+    }
+
+    fn schema(&self, provider: &Provider, kind: Kind, type_name: &str) -> Lookup<Rc<Schema>> {
+        provider.is_consulted.set(true);
+        let Facts(store) = &mut *self.facts.borrow_mut();
+        self.noted(store.schema(&provider.release, kind, type_name, self.engine))
+    }
+
+    /// Keeps what a look-up lacked, for the summary.
     fn noted<T>(&self, lookup: Lookup<T>) -> Lookup<T> {
         match &lookup {
-            Lookup::Needs(file) => _ = self.needs.borrow_mut().insert(file.clone()),
-            Lookup::Failed(why) => _ = self.failures.borrow_mut().insert(why.clone()),
+            Lookup::Needs(file) => {
+                self.needs.borrow_mut().insert(file.clone());
+            }
+            Lookup::Failed(reason) => {
+                self.failures.borrow_mut().insert(reason.clone());
+            }
             _ => {}
         }
         lookup
     }
 
-    pub fn account(&self) -> Account {
-        let mut problems = self.problems.clone();
-        let all = self.chosen.iter().zip(&self.consulted);
-        problems.extend(
-            all.filter_map(|(chosen, consulted)| caveat(chosen).filter(|_| consulted.get())),
-        );
-        problems.extend(self.failures.borrow().first().map(|why| {
-            let detail = format!("{why}. What the configuration does not set is assumed unknown.");
-            Problem::note("Provider facts could not be loaded", detail, None)
-        }));
-        let needs: Vec<Need> = (self.needs.borrow().iter().cloned())
-            .map(|file| Need::Facts { file })
-            .collect();
-        if !needs.is_empty() {
-            let detail = "Until they are, foreknown cannot tell what the resources plan.";
-            problems.push(Problem::inconclusive(
-                "Provider facts are not loaded yet",
-                detail,
+    pub fn summary(&self) -> ProviderSummary {
+        let failure = self.failures.borrow().first().cloned();
+        let mut summary = ProviderSummary {
+            diagnostics: self.diagnostics.clone(),
+            ..ProviderSummary::default()
+        };
+        for provider in &self.providers {
+            let (source, release) = (&provider.requirement.source, &provider.release);
+            if !provider.is_built_in() {
+                summary
+                    .uses
+                    .push(releases::provider_use(&provider.requirement, release));
+            }
+            if !provider.is_consulted.get() {
+                continue;
+            }
+            summary
+                .diagnostics
+                .extend(releases::caveat(source, release));
+            if failure.is_some() || release.fidelity == Fidelity::None {
+                summary.guessed.push(source.name().into());
+            }
+        }
+        if let Some(reason) = failure {
+            summary.diagnostics.push(Diagnostic::note(
+                ProviderMessage::FactsUnavailable { reason },
                 None,
             ));
         }
-        let listed = self
-            .chosen
-            .iter()
-            .filter(|(_, release)| *release.provider != *"terraform");
-        let has_failed = !self.failures.borrow().is_empty();
-        let mut guessed = Vec::new();
-        for ((requirement, release), consulted) in self.chosen.iter().zip(&self.consulted) {
-            if consulted.get() && (has_failed || release.fidelity == Fidelity::None) {
-                guessed.push(requirement.name.to_string());
-            }
+        for file in self.needs.borrow().iter() {
+            summary.needs.push(Need::Facts { file: file.clone() });
         }
-        Account {
-            guessed,
-            uses: listed.map(provider_use).collect(),
-            needs,
-            problems,
+        if !summary.needs.is_empty() {
+            summary.diagnostics.push(Diagnostic::inconclusive(
+                ProviderMessage::FactsNotLoaded,
+                None,
+            ));
+        }
+        summary
+    }
+}
+
+impl Provider {
+    fn is_built_in(&self) -> bool {
+        *self.release.provider == *"terraform"
+    }
+}
+
+fn unknown_settings(provider: &str, block: &Declared, settings: &Value) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    for (name, value) in settings.entries().unwrap_or_default() {
+        if value.doubt() == Some(Doubt::Unknown) {
+            let site = block
+                .argument(name)
+                .map_or(block.header(), |argument| argument.site());
+            let message = ProviderMessage::UnknownSetting {
+                provider: provider.into(),
+                name: name.clone(),
+            };
+            notes.push(Diagnostic::note(message, site).with_blame(Blame::unknown(value)));
         }
     }
+    notes
+}
+
+fn is_sensitive(schema: &Schema, path: &[&str]) -> bool {
+    let Some((name, rest)) = path.split_first() else {
+        return false;
+    };
+    let Some(slot) = schema.slot(name) else {
+        return false;
+    };
+    slot.about.sensitive
+        || slot
+            .nested
+            .as_ref()
+            .is_some_and(|nested| is_sensitive(&nested.schema, rest))
 }

@@ -3,79 +3,96 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foreknown_base::{Constraint, Flavour, Version};
-use foreknown_providers::{ChosenBy, Fidelity, Release, Wishes, plain_source};
+use foreknown_base::{Constraint, Flavour, ProviderAddress, Version};
+use foreknown_config::ProviderRequirement;
+use foreknown_diagnostics::{BlockMessage, Diagnostic, ProviderMessage};
+use foreknown_eval::files::Content;
+use foreknown_eval::{Grammar, Run, SourceFile};
+use foreknown_providers::{ChosenBy, Fidelity, Release, ReleaseRequest};
 use foreknown_report::ProviderUse;
+use foreknown_syntax::Options;
 
-use super::Requirement;
-use crate::run::Run;
-use crate::{Problem, SourceFile};
+pub(super) fn lock_file(run: &Run) -> Option<Rc<SourceFile>> {
+    let path = run.resolve(".terraform.lock.hcl");
+    let Content::Text(text) = run.files.read(&path) else {
+        return None;
+    };
+    Some(run.parse(&path, &text, Grammar::Native(Options::default())))
+}
 
-pub(super) fn wishes(
+pub(super) fn release_request(
     run: &Run,
-    requirement: &Requirement,
+    requirement: &ProviderRequirement,
     lock_file: Option<&SourceFile>,
-    problems: &mut Vec<Problem>,
-) -> Wishes {
+    diagnostics: &mut Vec<Diagnostic>,
+) -> ReleaseRequest {
     let mut constraint = Constraint::default();
-    for (text, site) in &requirement.constraints {
-        match Constraint::parse(text, Flavour::Provider) {
+    for written in &requirement.constraints {
+        match Constraint::parse(&written.text, Flavour::Provider) {
             Ok(parsed) => constraint = constraint.and(parsed),
-            Err(why) => problems.push(Problem::error(
-                "Invalid version constraint",
-                format!("{why}."),
-                *site,
+            Err(error) => diagnostics.push(Diagnostic::error(
+                BlockMessage::InvalidVersionConstraint { error },
+                written.site,
             )),
         }
     }
-    let (name, settings) = (&*requirement.name, &run.workspace.providers);
-    // The two google providers are released together.
-    let names = [
-        &*requirement.source,
-        name,
-        name.strip_suffix("-beta").unwrap_or(name),
-    ];
-    let setting = names
-        .iter()
-        .find_map(|name| settings.get(*name))
-        .and_then(|text| {
-            let ignored = |why| {
-                Problem::warning(
-                    "The chosen provider release is ignored",
-                    format!("For {name}, {why}."),
-                    None,
-                )
-            };
-            text.parse::<Version>()
-                .map_err(|why| problems.push(ignored(why)))
-                .ok()
-        });
-    let locked = lock_file.and_then(|file| locked_version(file, &requirement.source));
-    if let Some(version) = setting
-        .as_ref()
-        .or(locked.as_ref())
-        .filter(|version| !constraint.allows(version))
+    let source = &requirement.source;
+    let setting = chosen_version(run, source, diagnostics);
+    let locked = lock_file.and_then(|file| locked_version(file, source));
+    if let Some(release) = setting.as_ref().or(locked.as_ref())
+        && !constraint.allows(release)
     {
-        let detail = format!(
-            "{name} {version} is used, although the configuration asks for `{constraint}`: `init` would refuse it."
-        );
-        let site = requirement.constraints.first().map(|(_, site)| *site);
-        problems.push(Problem::note(
-            "The provider release is outside its constraints",
-            detail,
-            site,
+        let message = ProviderMessage::ReleaseOutsideConstraints {
+            provider: source.name().into(),
+            release: release.clone(),
+            constraint: constraint.to_string(),
+        };
+        diagnostics.push(Diagnostic::note(
+            message,
+            requirement.constraints.first().map(|first| first.site),
         ));
     }
-    Wishes {
+    ReleaseRequest {
         setting,
         locked,
         constraint,
     }
 }
 
-fn locked_version(lock_file: &SourceFile, source: &str) -> Option<Version> {
+fn chosen_version(
+    run: &Run,
+    source: &ProviderAddress,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Version> {
+    let name = source.name();
+    // The two google providers are released together.
+    let names = [
+        source.as_str(),
+        name,
+        name.strip_suffix("-beta").unwrap_or(name),
+    ];
+    let text = names
+        .iter()
+        .find_map(|name| run.workspace.providers.get(*name))?;
+    match text.parse() {
+        Ok(version) => Some(version),
+        Err(error) => {
+            diagnostics.push(Diagnostic::warning(
+                ProviderMessage::ChosenReleaseIgnored {
+                    provider: name.into(),
+                    error,
+                },
+                None,
+            ));
+            None
+        }
+    }
+}
+
+fn locked_version(lock_file: &SourceFile, source: &ProviderAddress) -> Option<Version> {
     let mut blocks = lock_file.body.blocks_of("provider");
-    let block = blocks.find(|block| plain_source(block.label(0).unwrap_or_default()) == source)?;
+    let block =
+        blocks.find(|block| ProviderAddress::new(block.label(0).unwrap_or_default()) == *source)?;
     block
         .body
         .attribute("version")?
@@ -86,53 +103,47 @@ fn locked_version(lock_file: &SourceFile, source: &str) -> Option<Version> {
 }
 
 /// What the reader should know about the facts that stood for a provider.
-pub(super) fn caveat((requirement, release): &(Requirement, Rc<Release>)) -> Option<Problem> {
-    let (name, facts) = (
-        &requirement.name,
-        release
-            .facts
-            .as_ref()
-            .map(Version::to_string)
-            .unwrap_or_default(),
-    );
-    let (summary, detail) = match release.fidelity {
+pub(super) fn caveat(source: &ProviderAddress, release: &Release) -> Option<Diagnostic> {
+    let provider = source.name().into();
+    let facts = release
+        .facts
+        .as_ref()
+        .map(Version::to_string)
+        .unwrap_or_default();
+    let message = match release.fidelity {
         Fidelity::Exact | Fidelity::Schema => return None,
         Fidelity::Nearby => {
-            let wanted = match (&release.version, release.chosen_by) {
-                (Some(version), ChosenBy::Setting | ChosenBy::LockFile) => {
-                    format!("{name} {version}")
-                }
-                _ => format!("any {name} release that the constraints allow"),
+            let wanted = match release.chosen_by {
+                ChosenBy::Setting | ChosenBy::LockFile => release.version.clone(),
+                _ => None,
             };
-            let detail = format!(
-                "There are no facts for {wanted}, so those of {facts} are used. An argument that they disagree with is only a warning."
-            );
-            ("A nearby provider release is used", detail)
+            ProviderMessage::NearbyFacts {
+                provider,
+                wanted,
+                facts,
+            }
         }
-        Fidelity::Subset => {
-            let detail = format!(
-                "The facts of {} {facts} stand in for {name}. What they lack is undetermined.",
-                release.provider
-            );
-            ("Another provider's facts are used", detail)
-        }
-        Fidelity::None => {
-            let detail = format!(
-                "What the configuration does not set on a resource of `{}` is assumed unknown. \
-                 To know better, add the output of `terraform providers schema -json`.",
-                requirement.source
-            );
-            ("No facts for this provider", detail)
-        }
+        Fidelity::Subset => ProviderMessage::BorrowedFacts {
+            provider,
+            lender: release.provider.to_string(),
+            facts,
+        },
+        Fidelity::None => ProviderMessage::NoFacts {
+            source: source.clone(),
+        },
     };
-    Some(Problem::note(summary, detail, None))
+    Some(Diagnostic::note(message, None))
 }
 
-pub(super) fn provider_use((requirement, release): &(Requirement, Rc<Release>)) -> ProviderUse {
-    let texts = requirement.constraints.iter().map(|(text, _)| text.clone());
-    let constraints: BTreeSet<String> = texts.collect();
+pub(super) fn provider_use(requirement: &ProviderRequirement, release: &Release) -> ProviderUse {
+    let constraints = BTreeSet::from_iter(
+        requirement
+            .constraints
+            .iter()
+            .map(|written| written.text.to_string()),
+    );
     ProviderUse {
-        name: requirement.name.to_string(),
+        name: requirement.source.name().into(),
         version: release.version.as_ref().map(Version::to_string),
         facts: release.facts.as_ref().map(Version::to_string),
         chosen_by: release.chosen_by.name().into(),

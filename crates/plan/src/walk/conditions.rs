@@ -1,246 +1,178 @@
 //! Validations, preconditions, postconditions and assertions: each passes, fails or waits for apply.
 
-use std::collections::BTreeMap;
+use std::fmt::Display;
 
-use foreknown_base::behaviour;
+use foreknown_base::{ModuleInstanceId, RuleKind, Site, behaviour};
+use foreknown_config::{Check, CheckRule};
+use foreknown_diagnostics::{Blame, Diagnostic, LabelKind, RuleText, VariableMessage};
 use foreknown_report::ConditionStatus;
-use foreknown_syntax::Block;
-use foreknown_value::{Doubt, Site, Type, Value, convert, symbol};
+use foreknown_value::{Doubt, Type, Value, convert, symbol};
 
-use super::Walk;
 use super::place::Place;
-use crate::config::{Argument, Check, Variable};
-use crate::{Blame, Problem};
+use super::state::Walk;
+use crate::results::CheckResult;
 
-/// A rule's worst result over all its instances.
-#[derive(Clone, Debug)]
-pub struct Tested {
-    pub kind: &'static str,
-    pub owner: String,
-    pub status: ConditionStatus,
-    /// Its `condition`.
-    pub site: Site,
-    /// Why it waits for apply.
-    pub blame: Option<Blame>,
-}
-
-/// By node, file and offset.
-pub(crate) type Record = BTreeMap<(usize, u32, u32), Tested>;
-
+/// The kind of block that has a rule.
 #[derive(Clone, Copy)]
-pub(super) enum Rule<'a> {
-    /// With the variable's value, and the place that a failure is blamed on.
-    Validation(&'a Value, Site),
-    Precondition,
-    Postcondition,
-    OutputPrecondition,
-    Assertion,
+pub(super) enum Checked<'a> {
+    /// With its value, and the place that the engine blames for a failure.
+    Variable(&'a Value, Site),
+    Resource,
+    Output,
+    Check,
 }
 
-impl Rule<'_> {
-    fn kind(self) -> &'static str {
-        match self {
-            Rule::Validation(..) => "validation",
-            Rule::Precondition | Rule::OutputPrecondition => "precondition",
-            Rule::Postcondition => "postcondition",
-            Rule::Assertion => "assert",
-        }
-    }
-
-    fn failure(self, message: String, condition: Site) -> Problem {
-        match self {
-            Rule::Validation(value, site) => {
-                let problem = Problem::error("Invalid value for variable", message, site);
-                if value.has_certain_unknown() && value.is_unknown() {
-                    problem.blaming(Blame::unknown(value))
-                } else {
-                    problem
-                }
-            }
-            Rule::Precondition => {
-                Problem::error("Resource precondition failed", message, condition)
-            }
-            Rule::Postcondition => {
-                Problem::error("Resource postcondition failed", message, condition)
-            }
-            Rule::OutputPrecondition => Problem::error(
-                "Module output value precondition failed",
-                message,
-                condition,
-            ),
-            Rule::Assertion => Problem::warning("Check block assertion failed", message, condition),
+impl Walk<'_> {
+    pub fn check(&self, module: ModuleInstanceId, check: &Check) {
+        for rule in &check.assertions {
+            self.at(module)
+                .test(rule, Checked::Check, format_args!("check.{}", check.name));
         }
     }
 }
 
-impl Walk {
-    pub(super) fn validate_variable(
-        &self,
-        instance: u32,
-        variable: &Variable,
-        value: &Value,
-        blamed: Site,
-    ) {
-        let is_at_block = self.instance(instance).parent.is_none()
-            && !self
-                .setup
-                .run
-                .engine
-                .has(behaviour::VALIDATION_BLAMES_VARIABLES_FILE);
-        let blamed = if is_at_block {
-            self.at(instance).site(variable.declared.header())
-        } else {
-            blamed
-        };
-        for (file, block) in variable.declared.blocks_of("validation") {
-            let owner = || self.static_address(instance, format_args!("var.{}", variable.name));
-            self.at(instance)
-                .test(Rule::Validation(value, blamed), file, block, owner);
-        }
-    }
-
-    pub(super) fn check(&self, instance: u32, check: &Check) {
-        for (file, block) in check.declared.blocks_of("assert") {
-            self.at(instance).test(Rule::Assertion, file, block, || {
-                self.static_address(instance, format_args!("check.{}", check.name))
-            });
-        }
-    }
-}
-
-impl Place<'_> {
-    pub(super) fn test(
-        &self,
-        rule: Rule,
-        file: u32,
-        block: &Block,
-        owner: impl FnOnce() -> String,
-    ) {
-        let argument = |name| {
-            block
-                .body
-                .attribute(name)
-                .map(|attribute| Argument { file, attribute })
-        };
-        let Some(condition) = argument("condition") else {
+impl Place<'_, '_> {
+    /// `owner` is the address of the rule's block, within its module.
+    pub fn test(&self, rule: &CheckRule, checked: Checked, owner: impl Display) {
+        let Some(condition) = rule.condition() else {
             return;
         };
-        let (walk, site) = (self.walk, self.site(condition.site()));
-        let is_validation = matches!(rule, Rule::Validation(..));
-        let result = self.evaluate(condition);
+        let (result, site) = (self.evaluate(condition), self.site(condition.site()));
         // The message is evaluated, and may fail, even when the condition holds.
-        let message = argument("error_message")
-            .map(|message| (self.evaluate(message), self.site(message.site())));
-        let holds = convert(&result, &Type::Bool, walk.setup.run.engine)
-            .ok()
-            .filter(|holds| !holds.is_null());
-        let Some(holds) = holds else {
-            let summary = if is_validation {
-                "Invalid variable validation result"
-            } else {
-                "Invalid condition result"
-            };
-            return self.report(Problem::error(
-                summary,
-                format!(
-                    "A condition must be true or false, and this is `{}`.",
-                    result.brief(40)
-                ),
+        let message = rule
+            .error_message()
+            .map(|message| (self.evaluate(message), message.site()));
+        let Some(status) = self.status_of(&result) else {
+            self.error(
+                VariableMessage::ConditionNotABool {
+                    rule: rule.kind,
+                    result,
+                },
                 site,
-            ));
+            );
+            return;
         };
-        let status = match (holds.as_bool(), holds.doubt()) {
-            (Some(true), _) => ConditionStatus::Passes,
-            (Some(false), _) => ConditionStatus::Fails,
-            (_, None) => ConditionStatus::Assumed,
-            (_, Some(Doubt::Undetermined)) => ConditionStatus::Undetermined,
-            _ => ConditionStatus::Waits,
-        };
-        let text = message
-            .filter(|_| is_validation || !walk.validating)
-            .and_then(|(value, site)| self.message(&value, site, is_validation, status));
-        let blame = result.has_unknown().then(|| Blame::unknown(&result));
-        match (status, rule, &blame) {
-            _ if walk.validating && !is_validation => {}
-            (ConditionStatus::Fails, ..) => text
-                .into_iter()
-                .for_each(|text| self.report(rule.failure(text, site))),
-            (ConditionStatus::Waits, Rule::Assertion, Some(blame)) => {
-                let detail = "The plan cannot test this assertion, and leaves it for apply.";
-                self.report(
-                    Problem::warning("Check block assertion known after apply", detail, site)
-                        .blaming(blame.clone()),
-                );
-            }
-            _ => {}
+        // Only a variable's rules can fail before the plan.
+        if self.walk.is_validating() && rule.kind != RuleKind::Validation {
+            return;
         }
-        if !walk.validating && self.standing.is_planned() {
-            let mut tested = walk.tested.borrow_mut();
-            let key = (walk.instance(self.instance).node, site.file, site.start);
-            if tested
-                .get(&key)
-                .is_none_or(|earlier| earlier.status < status)
-            {
-                tested.insert(
-                    key,
-                    Tested {
-                        kind: rule.kind(),
-                        owner: owner(),
-                        status,
-                        site,
-                        blame,
-                    },
-                );
-            }
+        if let Some((message, message_site)) = message
+            && let Some(text) = self.failure_text(rule.kind, status, &message, message_site)
+        {
+            self.report(failure(rule.kind, checked, text, site));
+        }
+        let blame = result.has_unknown().then(|| Blame::unknown(&result));
+        if rule.kind == RuleKind::Assert
+            && status == ConditionStatus::Waits
+            && let Some(blame) = &blame
+        {
+            self.report(
+                Diagnostic::warning(VariableMessage::AssertionUnknown, site)
+                    .with_blame(blame.clone()),
+            );
+        }
+        if self.walk.is_validating() || !self.existence.is_planned() {
+            return;
+        }
+        let key = (
+            self.walk.results.module(self.module).node,
+            site.file,
+            site.start,
+        );
+        let mut checks = self.walk.results.checks.borrow_mut();
+        if checks
+            .get(&key)
+            .is_none_or(|earlier| earlier.status < status)
+        {
+            checks.insert(
+                key,
+                CheckResult {
+                    kind: rule.kind,
+                    owner: self.block_address(owner),
+                    status,
+                    site,
+                    blame,
+                },
+            );
         }
     }
 
-    /// What to say if the rule fails; `None` if the message is itself the error.
-    fn message(
-        &self,
-        value: &Value,
-        site: Site,
-        is_validation: bool,
-        status: ConditionStatus,
-    ) -> Option<String> {
-        let (engine, has_failed) = (self.walk.setup.run.engine, status == ConditionStatus::Fails);
-        let refuse = |summary, detail: &str| {
-            self.report(Problem::error(summary, detail, site));
-            None
-        };
-        let Some(text) = convert(value, &Type::String, engine)
-            .ok()
-            .filter(|text| !text.is_null() || !has_failed)
-        else {
-            return refuse("Invalid error message", "`error_message` must be a string.");
-        };
-        if !has_failed {
+    /// `None` if the result is no bool.
+    fn status_of(&self, result: &Value) -> Option<ConditionStatus> {
+        let holds = convert(result, &Type::Bool, self.run().engine).ok()?;
+        if holds.is_null() {
             return None;
         }
-        let is_strict = is_validation && engine.has(behaviour::UNKNOWN_MESSAGE_REFUSED);
-        match text.as_key() {
-            _ if text.marks().is_sensitive() => {
-                if is_validation && engine.has(behaviour::SENSITIVE_MESSAGE_REFUSED) {
-                    refuse(
-                        "Error message refers to sensitive values",
-                        "The message would show a sensitive value.",
-                    );
-                }
-                Some(
-                    "The condition is false. Its message is hidden, because it is sensitive."
-                        .into(),
-                )
+        Some(match (holds.as_bool(), holds.doubt()) {
+            (Some(true), _) => ConditionStatus::Passes,
+            (Some(false), _) => ConditionStatus::Fails,
+            (None, None) => ConditionStatus::Assumed,
+            (None, Some(Doubt::Undetermined)) => ConditionStatus::Undetermined,
+            (None, Some(_)) => ConditionStatus::Waits,
+        })
+    }
+
+    /// Checks an `error_message`. `None` unless the rule fails and is to be reported with that text.
+    fn failure_text(
+        &self,
+        kind: RuleKind,
+        status: ConditionStatus,
+        message: &Value,
+        site: Site,
+    ) -> Option<RuleText> {
+        let text = match convert(message, &Type::String, self.run().engine) {
+            Ok(_) if status != ConditionStatus::Fails => return None,
+            Ok(text) if !text.is_null() => text,
+            _ => {
+                self.error(VariableMessage::ErrorMessageNotAString, site);
+                return None;
             }
-            _ if self.walk.setup.run.secrecy.hides(&text) => Some(
-                "The condition is false. Its message is hidden, because it holds a secret.".into(),
-            ),
-            Some(text) => Some(symbol::display(text.trim()).into_owned()),
-            None if is_strict && self.walk.validating => None,
-            None if is_strict && text.has_certain_unknown() => refuse(
-                "Invalid error message",
-                "The condition is false, and the message is known only after apply.",
-            ),
-            None => Some("The condition is false.".into()),
+        };
+        let is_validation = kind == RuleKind::Validation;
+        if text.marks().is_sensitive() {
+            if is_validation && self.has(behaviour::SENSITIVE_MESSAGE_REFUSED) {
+                self.error(VariableMessage::ErrorMessageSensitive, site);
+            }
+            return Some(RuleText::Sensitive);
         }
+        if self.run().secrecy.hides(&text) {
+            return Some(RuleText::Secret);
+        }
+        if let Some(text) = text.as_key() {
+            return Some(RuleText::Known(symbol::display(text.trim()).into_owned()));
+        }
+        if is_validation && self.has(behaviour::UNKNOWN_MESSAGE_REFUSED) {
+            // The plan may yet know it.
+            if self.walk.is_validating() {
+                return None;
+            }
+            if text.has_certain_unknown() {
+                self.error(VariableMessage::ErrorMessageUnknown, site);
+                return None;
+            }
+        }
+        Some(RuleText::Unknown)
+    }
+}
+
+fn failure(rule: RuleKind, checked: Checked, text: RuleText, condition: Site) -> Diagnostic {
+    match checked {
+        Checked::Variable(value, site) => {
+            let error = Diagnostic::error(VariableMessage::ValidationFailed { text }, site)
+                .with_label(LabelKind::FailedRule, condition);
+            if value.is_unknown() && value.has_certain_unknown() {
+                return error.with_blame(Blame::unknown(value));
+            }
+            error
+        }
+        Checked::Resource => Diagnostic::error(
+            VariableMessage::ResourceConditionFailed { rule, text },
+            condition,
+        ),
+        Checked::Output => Diagnostic::error(
+            VariableMessage::OutputPreconditionFailed { text },
+            condition,
+        ),
+        Checked::Check => Diagnostic::warning(VariableMessage::AssertionFailed { text }, condition),
     }
 }

@@ -1,192 +1,182 @@
 //! Whether a data source must wait for apply because something that it depends on will be created.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use foreknown_base::behaviour;
-use foreknown_value::{Cause, Deferral, Site, StepKind};
-use rustc_hash::FxHashMap;
+use foreknown_base::{Mode, ModuleInstanceId, RuleKind, Site, behaviour};
+use foreknown_config::{LinkRole, Resource, Vertex};
+use foreknown_value::{Cause, Deferral, StepKind};
 
-use super::Walk;
-use crate::config::{LinkRole, Mode, Resource};
-use crate::graph::Vertex;
+use super::state::{Certainty, Walk};
 
-/// The opaque input that decides whether a change happens; `None` if it is certain.
-type OnlyIf = Option<Rc<str>>;
-
-/// The resources that the plan creates.
-#[derive(Default)]
-pub(super) struct Changes {
-    /// In one module instance, or with `None` in any.
-    created: FxHashMap<(Vertex, Option<u32>), OnlyIf>,
-    ancestors: RefCell<FxHashMap<Vertex, Rc<[Vertex]>>>,
+/// Why a data source is read during apply.
+pub(super) struct Deferred {
+    pub cause: Cause,
+    pub certainty: Certainty,
 }
 
-impl Changes {
-    pub fn add(&mut self, vertex: Vertex, instance: u32, only_if: OnlyIf) {
-        for key in [(vertex, Some(instance)), (vertex, None)] {
-            let known = self.created.entry(key).or_insert_with(|| only_if.clone());
-            if only_if.is_none() {
-                *known = None;
+/// Which block has a `depends_on`.
+#[derive(Clone, Copy, PartialEq)]
+enum Holder {
+    /// A resource in its list counts alone. Anything else stands for all the resources that it depends on.
+    DataSource,
+    /// A resource in its list stands for those that it depends on too.
+    ModuleCall,
+}
+
+/// Looks for the first certain reason to wait, or failing that the first possible one.
+struct Search<'a, 'w> {
+    walk: &'a Walk<'w>,
+    /// The data source's.
+    module: ModuleInstanceId,
+    found: Option<Deferred>,
+}
+
+impl Walk<'_> {
+    /// Notes that the plan creates an instance of a resource.
+    pub fn note_created(
+        &mut self,
+        resource: Vertex,
+        module: ModuleInstanceId,
+        certainty: &Certainty,
+    ) {
+        for key in [(resource, Some(module)), (resource, None)] {
+            let known = self.created.entry(key).or_insert_with(|| certainty.clone());
+            if *certainty == Certainty::Certain {
+                *known = Certainty::Certain;
             }
         }
     }
-}
 
-pub(super) struct Waits {
-    pub cause: Cause,
-    pub only_if: OnlyIf,
-}
-
-struct Search<'a> {
-    walk: &'a Walk,
-    /// The data source's module instance.
-    instance: u32,
-    found: Option<Waits>,
-}
-
-impl Walk {
-    pub(super) fn deferral(
+    pub fn deferral(
         &self,
-        instance: u32,
+        module: ModuleInstanceId,
         vertex: Vertex,
         resource: &Resource,
-    ) -> Option<Waits> {
-        let (setup, engine) = (&self.setup, self.setup.run.engine);
+    ) -> Option<Deferred> {
         let mut search = Search {
             walk: self,
-            instance,
+            module,
             found: None,
         };
-        let (node, item) = setup.graph.place(vertex);
-        search.depends_on(instance, item, false);
-        let mut called = self.instance(instance);
-        while let (Some(caller), Some((_, call))) =
-            (called.parent, setup.tree.nodes[called.node].parent)
-        {
-            search.depends_on(caller, call, true);
-            called = self.instance(caller);
+        let (node, item) = self.setup.graph.place(vertex);
+        search.depends_on(module, item, Holder::DataSource);
+        for (caller, call) in self.results.callers(module) {
+            search.depends_on(caller, call, Holder::ModuleCall);
         }
-        if engine.has(behaviour::DATA_WAITS_FOR_REFERENCES) {
-            let links = &setup.module(node).links[item];
-            for link in links
-                .links
-                .iter()
-                .filter(|link| link.role != LinkRole::DependsOn)
-            {
-                search.consider(
-                    &[setup.graph.vertex(node, link.target)],
-                    instance,
-                    link.site,
-                    |target| Deferral::Reference { target },
-                );
-            }
-            for left_out in links
-                .left_out
-                .iter()
-                .filter(|left_out| left_out.type_name.is_some())
-            {
-                search.accept(
-                    Deferral::Reference {
-                        target: left_out.address.clone(),
-                    },
-                    instance,
-                    left_out.site,
-                    None,
-                );
-            }
+        if self.setup.run.has(behaviour::DATA_WAITS_FOR_REFERENCES) {
+            search.direct_references(node, item);
         }
-        if let Some((file, rule)) = resource
-            .rules("precondition")
-            .chain(resource.rules("postcondition"))
+        let rules = |kind| resource.lifecycle.rules(kind);
+        if let Some(rule) = rules(RuleKind::Precondition)
+            .chain(rules(RuleKind::Postcondition))
             .next()
         {
-            search.consider(
-                &self.ancestors(vertex),
-                instance,
-                crate::config::site(file, rule.header),
-                |target| Deferral::Condition { target },
-            );
+            let site = rule.header().in_module(module);
+            search.consider(&self.managed_ancestors(vertex), site, |target| {
+                Deferral::Condition { target }
+            });
         }
         search.found
     }
 
-    fn ancestors(&self, vertex: Vertex) -> Rc<[Vertex]> {
-        let mut known = self.changes.ancestors.borrow_mut();
+    fn managed_ancestors(&self, vertex: Vertex) -> Rc<[Vertex]> {
         let find = || {
             let ancestors = self.setup.graph.managed_ancestors(&self.setup.tree, vertex);
             self.setup.run.spend(ancestors.len() as u64);
             ancestors.into()
         };
-        known.entry(vertex).or_insert_with(find).clone()
+        self.ancestors
+            .borrow_mut()
+            .entry(vertex)
+            .or_insert_with(find)
+            .clone()
     }
 }
 
-impl Search<'_> {
-    /// The `depends_on` of one item. For a data source a resource counts alone, and anything else
-    /// stands for all the resources that it depends on. For a module call, a resource does too.
-    fn depends_on(&mut self, instance: u32, item: usize, through_resources: bool) {
-        let (walk, setup) = (self.walk, &self.walk.setup);
-        let node = walk.instance(instance).node;
-        let module = setup.module(node);
-        let holder = || {
-            Rc::<str>::from(
-                walk.static_address(instance, format_args!("{}", module.items[item].address())),
-            )
-        };
-        for link in module.links[item]
+impl Search<'_, '_> {
+    fn direct_references(&mut self, node: usize, item: usize) {
+        let setup = self.walk.setup;
+        let links = &setup.module(node).links[item];
+        for link in links
             .links
             .iter()
-            .filter(|link| link.role == LinkRole::DependsOn)
+            .filter(|link| link.role != LinkRole::DependsOn)
         {
-            let target = setup.graph.target(&setup.tree, node, link);
-            let written = || {
-                walk.static_address(
-                    instance,
-                    format_args!("{}", module.items[link.target].address()),
-                )
-                .into()
-            };
-            let reason = |_| Deferral::DependsOn {
-                holder: holder(),
-                target: written(),
-            };
-            self.consider(&[target], instance, link.site, reason);
-            if through_resources || setup.graph.mode(&setup.tree, target).is_none() {
-                self.consider(&walk.ancestors(target), instance, link.site, reason);
-            }
-            if !setup.run.engine.has(behaviour::DATA_WAITS_FOR_REFERENCES) {
-                self.accept(reason("".into()), instance, link.site, None);
-            } else if setup.tree.nodes[node].missing_child(link.target).is_some() {
-                let only_if = format!("what {} creates", written());
-                self.accept(reason("".into()), instance, link.site, Some(only_if.into()));
-            }
+            let (target, site) = (
+                setup.graph.vertex(node, link.target),
+                link.site.in_module(self.module),
+            );
+            self.consider(&[target], site, |target| Deferral::Reference { target });
         }
-        for left_out in module.links[item]
+        for left_out in links
             .left_out
             .iter()
-            .filter(|left_out| left_out.role == LinkRole::DependsOn)
+            .filter(|left_out| left_out.type_name.is_some())
         {
+            let reason = Deferral::Reference {
+                target: left_out.address.clone(),
+            };
             self.accept(
-                Deferral::DependsOn {
-                    holder: holder(),
-                    target: left_out.address.clone(),
-                },
-                instance,
-                left_out.site,
-                None,
+                reason,
+                left_out.site.in_module(self.module),
+                Certainty::Certain,
             );
         }
     }
 
-    fn consider(
-        &mut self,
-        targets: &[Vertex],
-        at: u32,
-        site: Site,
-        reason: impl Fn(Rc<str>) -> Deferral,
-    ) {
-        let (walk, setup) = (self.walk, &self.walk.setup);
+    fn depends_on(&mut self, module: ModuleInstanceId, item: usize, holder: Holder) {
+        let (walk, setup) = (self.walk, self.walk.setup);
+        let (node, declarations) = (
+            walk.results.module(module).node,
+            walk.results.declarations(module),
+        );
+        let address = |item: usize| -> Rc<str> {
+            walk.results
+                .block_address(module, declarations.items[item].address())
+                .into()
+        };
+        let links = &declarations.links[item];
+        for link in links
+            .links
+            .iter()
+            .filter(|link| link.role == LinkRole::DependsOn)
+        {
+            let (target, site) = (
+                setup.graph.target(&setup.tree, node, link),
+                link.site.in_module(module),
+            );
+            // The reason names what is written, not the resource that was found behind it.
+            let reason = || Deferral::DependsOn {
+                holder: address(item),
+                target: address(link.target),
+            };
+            self.consider(&[target], site, |_| reason());
+            if holder == Holder::ModuleCall || setup.graph.mode(&setup.tree, target).is_none() {
+                self.consider(&walk.managed_ancestors(target), site, |_| reason());
+            }
+            if !setup.run.has(behaviour::DATA_WAITS_FOR_REFERENCES) {
+                self.accept(reason(), site, Certainty::Certain);
+            } else if setup.tree.nodes[node].missing_child(link.target).is_some() {
+                let input = format!("what {} creates", address(link.target));
+                self.accept(reason(), site, Certainty::OnlyIf(input.into()));
+            }
+        }
+        for left_out in links
+            .left_out
+            .iter()
+            .filter(|left_out| left_out.role == LinkRole::DependsOn)
+        {
+            let reason = Deferral::DependsOn {
+                holder: address(item),
+                target: left_out.address.clone(),
+            };
+            self.accept(reason, left_out.site.in_module(module), Certainty::Certain);
+        }
+    }
+
+    /// Accepts each target that the plan creates. `reason` is given that resource's address.
+    fn consider(&mut self, targets: &[Vertex], site: Site, reason: impl Fn(Rc<str>) -> Deferral) {
+        let (walk, setup) = (self.walk, self.walk.setup);
         for &target in targets {
             if self.is_settled() || !setup.run.spend(1) {
                 return;
@@ -196,14 +186,14 @@ impl Search<'_> {
             }
             // Within the data source's own module, only its own instance counts.
             let (node, item) = setup.graph.place(target);
-            let within = (node == walk.instance(self.instance).node).then_some(self.instance);
-            if let Some(only_if) = walk.changes.created.get(&(target, within)) {
+            let within = (node == walk.results.module(self.module).node).then_some(self.module);
+            if let Some(certainty) = walk.created.get(&(target, within)) {
                 let address = format!(
                     "{}{}",
                     setup.tree.nodes[node].prefix,
                     setup.module(node).items[item].address()
                 );
-                self.accept(reason(address.into()), at, site, only_if.clone());
+                self.accept(reason(address.into()), site, certainty.clone());
             }
         }
     }
@@ -211,18 +201,13 @@ impl Search<'_> {
     fn is_settled(&self) -> bool {
         self.found
             .as_ref()
-            .is_some_and(|found| found.only_if.is_none())
+            .is_some_and(|found| found.certainty == Certainty::Certain)
     }
 
-    fn accept(&mut self, reason: Deferral, at: u32, site: Site, only_if: OnlyIf) {
-        if !self.is_settled() && (self.found.is_none() || only_if.is_none()) {
-            let cause = Cause::new(
-                StepKind::Defers(reason),
-                Site { module: at, ..site },
-                None,
-                Vec::new(),
-            );
-            self.found = Some(Waits { cause, only_if });
+    fn accept(&mut self, reason: Deferral, site: Site, certainty: Certainty) {
+        if self.found.is_none() || (certainty == Certainty::Certain && !self.is_settled()) {
+            let cause = Cause::new(StepKind::Defers(reason), site, None, Vec::new());
+            self.found = Some(Deferred { cause, certainty });
         }
     }
 }

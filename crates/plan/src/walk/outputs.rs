@@ -1,118 +1,102 @@
 //! The value of an output, and the rules on what may leave a module.
 
-use foreknown_base::behaviour;
+use foreknown_base::{ModuleInstanceId, Site, behaviour};
+use foreknown_config::Output;
+use foreknown_diagnostics::{Blame, Diagnostic, VariableMessage};
+use foreknown_eval::stand_in;
 use foreknown_value::{Operation, Value};
 
-use super::Walk;
-use super::conditions::Rule;
-use crate::config::Output;
-use crate::expr::stand_in;
-use crate::{Blame, Problem};
+use super::conditions::Checked;
+use super::marks::DeclaredMarks;
+use super::place::Place;
+use super::state::Walk;
 
-impl Walk {
-    pub(super) fn output(&mut self, instance: u32, output: &Output) -> Value {
-        let is_root = self.instance(instance).parent.is_none();
-        let mut place = self.at(instance);
+impl Walk<'_> {
+    pub fn output(&mut self, module: ModuleInstanceId, output: &Output) -> Value {
+        let mut place = self.at(module);
         let header = place.site(output.declared.header());
-        let name = format_args!("{}{}", if is_root { "output." } else { "" }, output.name);
-        place.stage(|place| {
-            for (file, block) in output.declared.blocks_of("precondition") {
-                place.test(Rule::OutputPrecondition, file, block, || {
-                    self.static_address(instance, format_args!("output.{}", output.name))
-                });
+        place.step(|place| {
+            for rule in &output.preconditions {
+                place.test(
+                    rule,
+                    Checked::Output,
+                    format_args!("output.{}", output.name),
+                );
             }
         });
         let Some(argument) = output.declared.argument("value") else {
             return stand_in(header);
         };
-        let site = place.site(argument.site());
-        let earlier = self.errors.get();
-        let mut value = place.evaluate(argument);
-        let is_checked = self.errors.get() == earlier
-            || !self
-                .setup
-                .run
-                .engine
-                .has(behaviour::FAILED_OUTPUT_NOT_CHECKED);
-        if let Some(constraint) = &output.constraint {
-            value = match constraint.apply(&value, &self.setup.run) {
-                Ok(converted) => converted.derived(|| Operation::Conversion, site, [&value]),
-                Err(fault) => {
-                    place.report(Problem::error(
-                        "Invalid output value",
-                        format!("The value does not fit the output's type: {fault}."),
-                        site,
-                    ));
-                    stand_in(site)
-                }
-            };
-        }
-        if let Some(problem) = self.refusal(output, &value, is_root).filter(|_| is_checked) {
-            let site = problem.site.map(|site| place.site(site));
-            place.report(Problem { site, ..problem });
+
+        let (site, earlier_errors) = (place.site(argument.site()), self.visit.errors.get());
+        let value = place.evaluate(argument);
+        let is_checked = self.visit.errors.get() == earlier_errors
+            || !place.has(behaviour::FAILED_OUTPUT_NOT_CHECKED);
+        let mut value = place.typed_output(output, value, site);
+        if is_checked && let Some(error) = place.forbidden_output(output, &value, site) {
+            place.report(error);
             value = stand_in(header);
         }
-        let value = self.named(value, instance, name, site);
-        if is_root && !self.validating {
-            let mut kept = value.clone();
-            if output.sensitive {
-                kept = self.setup.run.secrecy.private(kept);
-            }
-            self.outputs.insert(output.name.to_string(), kept);
+
+        // A child module's output is named as its caller reads it: `module.vpc.id`.
+        let is_root = module == ModuleInstanceId::ROOT;
+        let name = format_args!("{}{}", if is_root { "output." } else { "" }, output.name);
+        let value = place.named(value, name, site);
+        let marks = DeclaredMarks {
+            sensitive: output.sensitive && !place.has(behaviour::MODULE_OUTPUTS_LOSE_SENSITIVITY),
+            ephemeral: output.ephemeral,
+        };
+        let for_caller = place.with_declared_marks(value.clone(), marks, name, header);
+        if is_root {
+            let reported = if output.sensitive {
+                self.setup.run.secrecy.private(value)
+            } else {
+                value
+            };
+            self.results
+                .outputs
+                .insert(output.name.to_string(), reported);
         }
-        let is_sensitive = output.sensitive
-            && !self
-                .setup
-                .run
-                .engine
-                .has(behaviour::MODULE_OUTPUTS_LOSE_SENSITIVITY);
-        self.with_declared_marks(
-            value,
-            (is_sensitive, output.ephemeral),
-            || self.static_address(instance, name),
-            header,
-        )
+        for_caller
+    }
+}
+
+impl Place<'_, '_> {
+    fn typed_output(&self, output: &Output, value: Value, site: Site) -> Value {
+        let Some(constraint) = &output.constraint else {
+            return value;
+        };
+        match constraint.apply(&value, self.run()) {
+            Ok(converted) => converted.derived(|| Operation::Conversion, site, [&value]),
+            Err(error) => {
+                self.error(VariableMessage::WrongOutputType { error }, site);
+                stand_in(site)
+            }
+        }
     }
 
-    fn refusal(&self, output: &Output, value: &Value, is_root: bool) -> Option<Problem> {
-        let (marks, header) = (value.marks_deep(), output.declared.header());
-        let is_opentofu = self.setup.run.engine.has(behaviour::OPENTOFU_WORDING);
+    /// The error for a mark that the output does not declare, or may not.
+    fn forbidden_output(&self, output: &Output, value: &Value, site: Site) -> Option<Diagnostic> {
+        let (marks, header) = (value.marks_deep(), self.site(output.declared.header()));
+        let (name, is_root) = (output.name.clone(), self.module == ModuleInstanceId::ROOT);
         if is_root && output.ephemeral {
-            let summary = if is_opentofu {
-                "Invalid output configuration"
-            } else {
-                "Ephemeral output not allowed"
-            };
-            Some(Problem::error(
-                summary,
-                "A root module's outputs are saved, so they cannot be ephemeral.",
+            return Some(Diagnostic::error(
+                VariableMessage::EphemeralRootOutput,
                 header,
-            ))
-        } else if marks.is_ephemeral() && !output.ephemeral {
-            let summary = if is_opentofu {
-                "Output does not allow ephemeral value"
-            } else {
-                "Ephemeral value not allowed"
-            };
-            let detail = format!(
-                "`{}` is not declared ephemeral, so it cannot give an ephemeral value.",
-                output.name
-            );
-            Some(
-                Problem::error(summary, detail, output.declared.argument("value")?.site())
-                    .blaming(Blame::ephemeral(value)),
-            )
-        } else if is_root && marks.is_sensitive() && !output.sensitive {
-            let detail = format!(
-                "`{}` would show a sensitive value. Add `sensitive = true` to it.",
-                output.name
-            );
-            Some(
-                Problem::error("Output refers to sensitive values", detail, header)
-                    .blaming(Blame::sensitive(value)),
-            )
-        } else {
-            None
+            ));
         }
+        if marks.is_ephemeral() && !output.ephemeral {
+            return Some(
+                Diagnostic::error(VariableMessage::EphemeralInOutput { name }, site)
+                    .with_blame(Blame::ephemeral(value)),
+            );
+        }
+        if is_root && marks.is_sensitive() && !output.sensitive {
+            return Some(
+                Diagnostic::error(VariableMessage::SensitiveOutput { name }, header)
+                    .with_blame(Blame::sensitive(value)),
+            );
+        }
+        None
     }
 }

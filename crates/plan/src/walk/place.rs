@@ -1,105 +1,175 @@
-//! A place in one module instance, at which expressions are evaluated and problems reported.
+//! A place in one module instance, at which expressions are evaluated and diagnostics reported.
 
+use std::fmt::Display;
 use std::rc::Rc;
 
+use foreknown_base::{Behaviour, FileId, ModuleInstanceId, Site};
+use foreknown_config::Argument;
+use foreknown_diagnostics::{Diagnostic, Message};
+use foreknown_eval::{Evaluator, Run};
 use foreknown_report::Severity;
-use foreknown_value::{Site, Value};
+use foreknown_syntax::Expr;
+use foreknown_value::Value;
 
-use super::Walk;
-use super::expansion::{Member, Standing};
-use crate::Problem;
-use crate::config::Argument;
-use crate::expr::Evaluator;
+use super::state::Walk;
+use crate::results::{Existence, RepetitionData};
+use crate::scope::ModuleScope;
 
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub walk: &'a Walk,
-    pub instance: u32,
-    /// The instance of the block in hand, if it has `count` or `for_each`.
-    pub member: Option<&'a Member>,
-    /// The value of `self`.
-    pub own: Option<&'a Value>,
-    /// The address of the resource or module instance.
-    pub label: &'a Rc<str>,
-    pub standing: Standing,
-    pub is_recorded: bool,
-    /// It is evaluated only for its colours.
-    pub is_quiet: bool,
-    /// The engine would have stopped at an earlier error in this instance.
-    pub is_skipped: bool,
-    /// In a `check` block's data source, errors are warnings.
-    pub only_warns: bool,
+pub(super) struct Place<'a, 'w> {
+    pub walk: &'a Walk<'w>,
+    pub module: ModuleInstanceId,
+    /// Of the instance whose block is being evaluated.
+    pub repetition: &'a RepetitionData,
+    pub self_value: Option<&'a Value>,
+    /// Of the resource or module instance, for diagnostics and the trace.
+    pub address: &'a Rc<str>,
+    pub existence: Existence,
+    pub reporting: Reporting,
 }
 
-impl Walk {
-    pub(super) fn at(&self, instance: u32) -> Place<'_> {
-        let module = self.instance(instance);
-        let (label, standing) = (&module.address, module.standing);
+/// What becomes of the errors at a place.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reporting {
+    Normal,
+    /// The engine would have stopped at an earlier error in this instance.
+    Masked,
+    /// As in a `check` block's data source.
+    AsWarnings,
+    /// The place is evaluated only for its values.
+    Silent,
+}
+
+impl<'w> Walk<'w> {
+    /// The top level of a module instance.
+    pub fn at(&self, module: ModuleInstanceId) -> Place<'_, 'w> {
+        let instance = self.results.module(module);
         Place {
             walk: self,
-            instance,
-            member: None,
-            own: None,
-            label,
-            standing,
-            is_recorded: true,
-            is_quiet: false,
-            is_skipped: false,
-            only_warns: false,
+            module,
+            repetition: &RepetitionData::None,
+            self_value: None,
+            address: instance.address.text(),
+            existence: instance.existence,
+            reporting: Reporting::Normal,
         }
     }
 
     /// Where the arguments for a module instance are evaluated: in its caller.
-    pub(super) fn at_call_of(&self, instance: u32) -> Option<Place<'_>> {
-        let called = self.instance(instance);
+    pub fn at_call_of(&self, module: ModuleInstanceId) -> Option<Place<'_, 'w>> {
+        let called = self.results.module(module);
         Some(Place {
-            member: Some(&called.member),
-            label: &called.address,
-            standing: called.standing,
-            ..self.at(called.parent?)
+            repetition: &called.repetition,
+            address: called.address.text(),
+            existence: called.existence,
+            ..self.at(called.caller?)
         })
     }
 }
 
-impl Place<'_> {
-    pub(super) fn evaluate(&self, argument: Argument) -> Value {
-        self.with(argument.file, |evaluator| evaluator.eval(argument.expr()))
+impl<'a> Place<'a, '_> {
+    pub fn run(&self) -> &'a Run {
+        &self.walk.setup.run
     }
 
-    /// Runs `work` with an evaluator, and reports what it finds.
-    pub(super) fn with<T>(&self, file: u32, work: impl FnOnce(&mut Evaluator) -> T) -> T {
-        let mut evaluator = Evaluator::new(&self.walk.setup.run, self, file, self.instance);
+    pub fn has(&self, behaviour: Behaviour) -> bool {
+        self.run().has(behaviour)
+    }
+
+    pub fn silent(self) -> Self {
+        Place {
+            reporting: Reporting::Silent,
+            ..self
+        }
+    }
+
+    /// A site in the configuration, as it is in this module instance.
+    pub fn site(&self, site: Site) -> Site {
+        site.in_module(self.module)
+    }
+
+    /// The address of something in this module, without keys.
+    pub fn block_address(&self, local: impl Display) -> String {
+        self.walk.results.block_address(self.module, local)
+    }
+
+    pub fn evaluate(&self, argument: Argument) -> Value {
+        self.evaluate_expr(argument.file, argument.expr())
+    }
+
+    pub fn evaluate_expr(&self, file: FileId, expr: &Expr) -> Value {
+        self.with_evaluator(file, |evaluator| evaluator.eval(expr))
+    }
+
+    /// Runs `work` with an evaluator, and reports what that finds.
+    pub fn with_evaluator<T>(&self, file: FileId, work: impl FnOnce(&mut Evaluator) -> T) -> T {
+        let results = &self.walk.results;
+        let scope = ModuleScope {
+            results,
+            module: self.module,
+            repetition: self.repetition,
+            self_value: self.self_value,
+            trace: results.trace.as_ref().map(|trace| (trace, self.address)),
+            report: &|diagnostic| self.report(diagnostic),
+        };
+        let mut evaluator = scope.evaluator(file);
         let result = work(&mut evaluator);
-        evaluator
-            .problems
-            .into_iter()
-            .for_each(|problem| self.report(problem));
+        for diagnostic in evaluator.diagnostics {
+            self.report(diagnostic);
+        }
         result
     }
 
-    pub(super) fn report(&self, mut problem: Problem) {
-        if problem.is_error() && (self.standing == Standing::Doubtful || self.only_warns) {
-            problem.severity = Severity::Warning;
-            problem.inconclusive = !self.only_warns;
-        }
-        if !self.is_quiet {
-            self.walk
-                .report_at(problem, Some(self.label), self.is_skipped);
+    /// Puts a constant that was evaluated earlier into the trace.
+    pub fn record(&self, file: FileId, expr: &Expr, value: &Value) {
+        if let Some(trace) = &self.walk.results.trace {
+            trace
+                .borrow_mut()
+                .record(file, expr.id, value, self.address, &[]);
         }
     }
 
-    /// Runs one stage of planning an instance. The engine skips the later stages once one has failed.
-    pub(super) fn stage<T>(&mut self, work: impl FnOnce(&Self) -> T) -> T {
-        let earlier = self.walk.errors.get();
+    /// Adds a step to the value's causes, to say that it is kept under this name in the module.
+    pub fn named(&self, value: Value, name: impl Display, site: Site) -> Value {
+        // Nothing explains validation's unknowns, but its errors may blame a mark.
+        if self.walk.is_validating() && !value.has_marks() {
+            return value;
+        }
+        value.named(|| self.block_address(name).into(), site)
+    }
+
+    pub fn error(&self, message: impl Into<Message>, site: Site) {
+        self.report(Diagnostic::error(message, self.site(site)));
+    }
+
+    pub fn report(&self, mut diagnostic: Diagnostic) {
+        match self.reporting {
+            Reporting::Silent => return,
+            Reporting::AsWarnings if diagnostic.is_error() => {
+                diagnostic.severity = Severity::Warning
+            }
+            Reporting::Masked => diagnostic.masked = true,
+            Reporting::Normal | Reporting::AsWarnings => {}
+        }
+        // An instance that may not exist may not fail either.
+        if diagnostic.is_error() && self.existence == Existence::Undetermined {
+            diagnostic.severity = Severity::Warning;
+            diagnostic.inconclusive = true;
+        }
+        self.walk.report(diagnostic, Some(self.address));
+    }
+
+    /// Runs one step of planning an instance. The engine skips the later steps once one has failed.
+    pub fn step<T>(&mut self, work: impl FnOnce(&Self) -> T) -> T {
+        let errors = &self.walk.visit.errors;
+        let earlier = errors.get();
         let result = work(self);
-        self.is_skipped |= !self.walk.validating && self.walk.errors.get() > earlier;
-        result
-    }
-
-    pub(super) fn site(&self, site: Site) -> Site {
-        Site {
-            module: self.instance,
-            ..site
+        if errors.get() > earlier
+            && self.reporting == Reporting::Normal
+            && !self.walk.is_validating()
+        {
+            self.reporting = Reporting::Masked;
         }
+        result
     }
 }

@@ -1,112 +1,127 @@
 //! The instances of `provider` blocks, and which of them serves a resource instance.
 
+use foreknown_base::ModuleInstanceId;
+use foreknown_config::{ProviderBlock, ProviderChoice, ProviderReference, Vertex};
+use foreknown_diagnostics::{Blame, Diagnostic, ProviderMessage};
 use foreknown_providers::Settings;
-use foreknown_value::{Doubt, Key, Type, Value, convert, quoted};
+use foreknown_value::{Doubt, Type, Value, convert, quoted};
 
-use super::Walk;
-use super::expansion::Standing;
 use super::place::Place;
-use crate::config::{ProviderBlock, ProviderReference};
-use crate::graph::Vertex;
-use crate::tree::ProviderChoice;
-use crate::{Blame, Problem};
+use super::state::{ConfiguredProvider, Walk};
+use crate::results::Existence;
 
-/// One block's instances.
-pub(super) struct Configured {
-    /// In order of key. A block without `for_each` has one, with no key.
-    instances: Vec<(Option<Key>, Settings)>,
-    /// No key is opaque or unknown, so any other has no instance.
-    is_complete: bool,
-}
-
-impl Walk {
-    pub(super) fn configure(&mut self, instance: u32, vertex: Vertex, block: &ProviderBlock) {
-        let (setup, declared) = (&self.setup, &block.declared);
-        let provider = setup.provider(self.instance(instance).node, &block.name.local);
-        let expansion = self.at(instance).expand(
-            declared,
+impl Walk<'_> {
+    pub fn configure_provider(
+        &mut self,
+        module: ModuleInstanceId,
+        vertex: Vertex,
+        block: &ProviderBlock,
+    ) {
+        let provider = self
+            .setup
+            .provider(self.visit.node, &block.name.local)
+            .unwrap_or_default();
+        let expansion = self.at(module).expand(
             format_args!("provider.{}", block.name),
-            declared.argument("count").is_none(),
+            block.repetition_arguments(),
         );
-        let instances = expansion.members.iter().map(|member| {
+        let mut configured = ConfiguredProvider {
+            instances: Vec::new(),
+            is_complete: expansion.existence == Existence::Certain,
+        };
+        for repetition in &expansion.instances {
             let place = Place {
-                member: Some(member),
-                ..self.at(instance)
+                repetition,
+                ..self.at(module)
             };
-            let settings = place.with(declared.file.id, |evaluator| {
-                setup.providers.configure(
-                    provider.unwrap_or_default(),
-                    declared,
+            let settings = place.with_evaluator(block.declared.file.id, |evaluator| {
+                self.setup.providers.configure(
+                    provider,
+                    &block.declared,
+                    &self.results.phase,
                     evaluator,
-                    self.validating,
                 )
             });
-            (
-                member.key.as_ref().and_then(Value::as_key).cloned(),
-                settings,
-            )
-        });
-        let mut keys = expansion.members.iter().flat_map(|member| &member.key);
-        let configured = Configured {
-            instances: instances.collect(),
-            is_complete: expansion.standing == Standing::Real && keys.all(Value::is_concrete),
-        };
-        self.configured.entry(vertex).or_insert(configured);
+            let key = repetition.key();
+            configured.is_complete &= key.is_none_or(Value::is_concrete);
+            configured
+                .instances
+                .push((key.and_then(Value::as_key).cloned(), settings));
+        }
+        self.providers.entry(vertex).or_insert(configured);
     }
 }
 
-impl<'a> Place<'a> {
+impl<'a> Place<'a, '_> {
     /// The settings for the resource instance at this place. `None` for the provider's defaults.
-    pub(super) fn configured(&self, choice: &ProviderChoice) -> Option<&'a Settings> {
-        let (walk, &ProviderChoice::Block(node, block, reference)) = (self.walk, choice) else {
+    pub fn provider_settings(&self, choice: &ProviderChoice) -> Option<&'a Settings> {
+        let &ProviderChoice::Block {
+            node,
+            item,
+            reference,
+        } = choice
+        else {
             return None;
         };
-        let configured = walk.configured.get(&walk.setup.graph.vertex(node, block))?;
-        let position = reference
-            .filter(|reference| reference.key.is_some())
-            .and_then(|reference| {
-                // The key is written in the block's module: in the resource, or in a call above it.
-                let mut place = *self;
-                while walk.instance(place.instance).node != node {
-                    place = walk.at_call_of(place.instance)?;
-                }
-                place.position_among(configured, reference)
-            });
+        let configured = self
+            .walk
+            .providers
+            .get(&self.walk.setup.graph.vertex(node, item))?;
         // Where the key is not certain, the first instance stands for all.
-        Some(&configured.instances.get(position.unwrap_or(0))?.1)
+        let position =
+            reference.and_then(|reference| self.provider_position(node, configured, reference));
+        let (_, settings) = configured.instances.get(position.unwrap_or(0))?;
+        Some(settings)
     }
 
-    fn position_among(
+    /// The instance that a reference in `node` picks with its key.
+    fn provider_position(
         &self,
-        configured: &Configured,
+        node: usize,
+        configured: &ConfiguredProvider,
         reference: &ProviderReference,
     ) -> Option<usize> {
-        const INVALID_KEY: &str = "Invalid provider instance key";
-        let (written, site) = (reference.key.as_ref()?, self.site(reference.site));
-        let given = self.with(site.file, |evaluator| evaluator.eval(written));
-        let key = convert(&given, &Type::String, self.walk.setup.run.engine).unwrap_or(Value::NULL);
-        let found = configured
-            .instances
-            .binary_search_by(|(other, _)| other.as_ref().cmp(&key.as_key()));
-        let problem = match key.as_str() {
-            _ if key.as_key().is_some() && found.is_ok() => return found.ok(),
-            Some(key) if configured.is_complete => {
-                let key = if self.walk.setup.run.secrecy.hides(&given) {
-                    given.brief(40)
-                } else {
-                    quoted(key)
-                };
-                let detail = format!("`{}` has no instance {key}.", reference.name);
-                Problem::error("Provider instance not present", detail, site)
-            }
-            _ if key.is_null() => Problem::error(INVALID_KEY, "The key must be a string.", site),
-            _ if key.doubt() == Some(Doubt::Unknown) => {
-                let detail = "A plan must know which instance of the provider to ask, but this key is known only after apply.";
-                Problem::error(INVALID_KEY, detail, site).blaming(Blame::unknown(&given))
-            }
-            _ => return None,
-        };
-        self.report(problem);
+        let written = reference.key.as_ref()?;
+        // The key is written in the block's module: in the resource, or in a call above it.
+        let mut place = *self;
+        while self.walk.results.module(place.module).node != node {
+            place = self.walk.at_call_of(place.module)?;
+        }
+        let (given, site) = (
+            place.evaluate_expr(reference.site.file, written),
+            place.site(reference.site),
+        );
+        let key = convert(&given, &Type::String, self.run().engine).unwrap_or(Value::NULL);
+        if key.as_key().is_some()
+            && let Ok(position) = configured
+                .instances
+                .binary_search_by(|(other, _)| other.as_ref().cmp(&key.as_key()))
+        {
+            return Some(position);
+        }
+        if configured.is_complete
+            && let Some(text) = key.as_str()
+        {
+            let key = if self.run().secrecy.hides(&given) {
+                given.brief(40)
+            } else {
+                quoted(text)
+            };
+            place.error(
+                ProviderMessage::NoSuchInstance {
+                    provider: reference.name.to_string(),
+                    key,
+                },
+                site,
+            );
+        } else if key.is_null() {
+            place.error(ProviderMessage::KeyNotAString, site);
+        } else if key.doubt() == Some(Doubt::Unknown) {
+            place.report(
+                Diagnostic::error(ProviderMessage::UnknownKey, site)
+                    .with_blame(Blame::unknown(&given)),
+            );
+        }
         None
     }
 }

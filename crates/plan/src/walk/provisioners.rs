@@ -1,13 +1,12 @@
 //! Provisioners and connections. They run during apply, so only validating finds errors in them.
 
-use foreknown_base::behaviour;
+use foreknown_base::{FileId, Site, behaviour};
+use foreknown_config::{Argument, Resource};
+use foreknown_diagnostics::{BlockMessage, Suggestion};
 use foreknown_syntax::Block;
-use foreknown_value::{Site, Type, Value, convert};
+use foreknown_value::{Type, Value, convert};
 
 use super::place::Place;
-use crate::Problem;
-use crate::config::{Argument, Resource, site};
-use crate::expr::hint;
 
 struct BuiltIn {
     arguments: &'static [&'static str],
@@ -45,29 +44,26 @@ fn argument_type(name: &str) -> Type {
     }
 }
 
-impl Place<'_> {
-    pub(super) fn evaluate_provisioners(&self, resource: &Resource) {
+impl Place<'_, '_> {
+    pub fn evaluate_provisioners(&self, resource: &Resource) {
         let declared = &resource.declared;
-        let is_checked = self.walk.validating
-            && self
-                .walk
-                .setup
-                .run
-                .engine
-                .has(behaviour::PROVISIONERS_CHECKED);
-        let shared = declared.blocks_of("connection").next();
+        let is_checked = self.walk.is_validating() && self.has(behaviour::PROVISIONERS_CHECKED);
         for (file, connection) in declared.blocks_of("connection") {
             self.evaluate_connection(file, connection);
         }
         for (file, block) in declared.blocks_of("provisioner") {
-            let schema = block.label(0).and_then(built_in).filter(|_| is_checked);
+            let schema = match block.label(0) {
+                Some(name) if is_checked => built_in(name),
+                _ => None,
+            };
             for attribute in &block.body.attributes {
-                if !matches!(&*attribute.name.text, "when" | "on_failure") {
-                    let argument = Argument { file, attribute };
-                    let value = self.evaluate(argument);
-                    if let Some(schema) = &schema {
-                        self.check_provisioner_argument(schema, argument, &value);
-                    }
+                if matches!(&*attribute.name.text, "when" | "on_failure") {
+                    continue;
+                }
+                let argument = Argument { file, attribute };
+                let value = self.evaluate(argument);
+                if let Some(schema) = &schema {
+                    self.check_provisioner_argument(schema, argument, &value);
                 }
             }
             for connection in block.body.blocks_of("connection") {
@@ -75,74 +71,77 @@ impl Place<'_> {
             }
             if let Some(schema) = &schema {
                 self.check_provisioner_body(schema, file, block);
-                let own = block
-                    .body
-                    .blocks_of("connection")
-                    .next()
-                    .map(|own| (file, own));
-                // A provisioner's own connection adds to the resource's.
-                if shared.is_none_or(|(_, shared)| lacks(shared, "host"))
-                    && let Some((file, connection)) = own.or(shared)
-                {
-                    self.require(file, connection, "host");
-                }
+                self.check_host(resource, file, block);
             }
         }
     }
 
-    fn evaluate_connection(&self, file: u32, connection: &Block) {
+    fn evaluate_connection(&self, file: FileId, connection: &Block) {
         for attribute in &connection.body.attributes {
             self.evaluate(Argument { file, attribute });
         }
     }
 
     fn check_provisioner_argument(&self, schema: &BuiltIn, argument: Argument, value: &Value) {
-        let name = &*argument.attribute.name.text;
-        if !schema.arguments.contains(&name) {
-            let hint = hint(name, schema.arguments.iter().copied());
-            let detail = format!("This provisioner has no `{name}`.{hint}");
-            self.refuse("Unsupported argument", detail, argument.name_site());
+        let name = argument.name().clone();
+        if !schema.arguments.contains(&&*name) {
+            let suggestion = Suggestion::among(&name, schema.arguments.iter().copied());
+            self.error(
+                BlockMessage::UnsupportedProvisionerArgument { name, suggestion },
+                argument.name_site(),
+            );
         } else if !value.has_undetermined()
-            && let Err(why) = convert(value, &argument_type(name), self.walk.setup.run.engine)
+            && let Err(error) = convert(value, &argument_type(&name), self.run().engine)
         {
-            let detail = format!("The value does not suit `{name}`: {why}.");
-            self.refuse("Incorrect attribute value type", detail, argument.site());
+            self.error(
+                BlockMessage::WrongArgumentType { name, error },
+                argument.site(),
+            );
         }
     }
 
-    fn check_provisioner_body(&self, schema: &BuiltIn, file: u32, block: &Block) {
+    fn check_provisioner_body(&self, schema: &BuiltIn, file: FileId, block: &Block) {
         for nested in &block.body.blocks {
-            let kind = &*nested.kind.text;
-            if !matches!(kind, "connection" | "_") {
-                let detail = match schema.arguments.contains(&kind) {
-                    true => format!("`{kind}` is an argument: write `{kind} = …`."),
-                    false => format!("This provisioner takes no `{kind}` block."),
-                };
-                self.refuse(
-                    "Unsupported block type",
-                    detail,
-                    site(file, nested.kind.span),
-                );
-            }
+            let name = nested.kind.text.clone();
+            let message = match &*name {
+                "connection" | "_" => continue,
+                kind if schema.arguments.contains(&kind) => {
+                    BlockMessage::ProvisionerArgumentAsBlock { name }
+                }
+                _ => BlockMessage::UnsupportedProvisionerBlock { name },
+            };
+            self.error(message, Site::new(file, nested.kind.span));
         }
         if let Some(name) = schema.required {
             self.require(file, block, name);
         }
     }
 
-    fn require(&self, file: u32, block: &Block, name: &str) {
-        if lacks(block, name) {
-            let detail = format!("This `{}` block needs `{name}`.", block.kind.text);
-            self.refuse(
-                "Missing required argument",
-                detail,
-                site(file, block.header),
-            );
+    /// A provisioner's own connection adds to the resource's, and one of them must have a `host`.
+    fn check_host(&self, resource: &Resource, file: FileId, provisioner: &Block) {
+        let shared = resource.declared.blocks_of("connection").next();
+        let own = provisioner
+            .body
+            .blocks_of("connection")
+            .next()
+            .map(|own| (file, own));
+        if shared.is_none_or(|(_, shared)| lacks(shared, "host"))
+            && let Some((file, connection)) = own.or(shared)
+        {
+            self.require(file, connection, "host");
         }
     }
 
-    fn refuse(&self, summary: &'static str, detail: String, at: Site) {
-        self.report(Problem::error(summary, detail, self.site(at)));
+    fn require(&self, file: FileId, block: &Block, name: &'static str) {
+        if lacks(block, name) {
+            self.error(
+                BlockMessage::MissingArgument {
+                    block: block.kind.text.clone(),
+                    name,
+                },
+                Site::new(file, block.header),
+            );
+        }
     }
 }
 

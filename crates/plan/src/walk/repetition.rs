@@ -1,292 +1,279 @@
-//! The rules for `count`, `for_each` and `enabled`.
+//! From `count`, `for_each` or `enabled` to a block's instances. `for_each` has a file of its own.
 
-use super::expansion::{Expansion, Member, Shape, Standing};
+use std::fmt::Display;
+use std::rc::Rc;
+
+use foreknown_base::{Repetition, Site, behaviour};
+use foreknown_config::{Argument, RepetitionArguments};
+use foreknown_diagnostics::{Blame, Diagnostic, LimitMessage, RepetitionMessage};
+use foreknown_eval::limits::MAX_INSTANCES;
+use foreknown_eval::stand_in;
+use foreknown_value::{
+    Cause, ConvertError, Doubt, Operation, Origin, Refinements, Type, Value, View, convert, symbol,
+};
+
 use super::place::Place;
-use crate::config::{Argument, Declared};
-use crate::expr::stand_in;
-use crate::limits::MAX_INSTANCES;
-use crate::{Blame, Problem};
-use foreknown_base::behaviour;
-use foreknown_value::{Doubt, Operation, Site, Type, Value, View, convert, symbol};
+use crate::results::{Existence, Expansion, RepetitionData, Shape};
 
 /// One of the three arguments, with its value.
-pub(super) struct Repetition<'a> {
-    pub place: &'a Place<'a>,
-    name: &'a str,
-    shape: Shape,
+pub(super) struct Expander<'a, 'w> {
+    pub place: Place<'a, 'w>,
+    argument: Repetition,
     pub value: Value,
-    pub site: Site,
+    site: Site,
 }
 
-impl Place<'_> {
-    /// Expands the block that has this address in the module. `repeats`: whether `count` and
-    /// `for_each` mean that in this kind of block.
-    pub(super) fn expand(
-        &self,
-        declared: &Declared,
-        address: std::fmt::Arguments,
-        repeats: bool,
-    ) -> Expansion {
-        let label = self.walk.instance(self.instance).address_of(address).into();
-        Place {
-            label: &label,
+impl Place<'_, '_> {
+    /// Expands the block that has this address within its module.
+    pub fn expand(&self, block: impl Display, arguments: RepetitionArguments) -> Expansion {
+        let address = self
+            .walk
+            .results
+            .module(self.module)
+            .address
+            .qualify(block)
+            .into();
+        let place = Place {
+            address: &address,
             ..*self
-        }
-        .expand_here(declared, repeats)
-    }
-
-    fn expand_here(&self, declared: &Declared, repeats: bool) -> Expansion {
-        let argument = |name| declared.argument(name).filter(|_| repeats);
-        let enabled = declared.lifecycle("enabled").filter(|_| {
-            !self.walk.validating && self.walk.setup.run.engine.has(behaviour::ENABLED_ARGUMENT)
-        });
-        let expansion = match (argument("count"), argument("for_each"), enabled) {
-            (Some(_), Some(for_each), _) => {
-                let lost = stand_in(for_each.site());
-                let member = Member {
-                    key: Some(lost.clone()),
-                    value: Some(lost.clone()),
-                };
-                Expansion {
-                    members: vec![member],
-                    ..Expansion::lost(Shape::Keys, &lost, lost.clone(), Standing::Ghost)
-                }
-            }
-            (Some(count), ..) => self.repetition(count, Shape::Count).count(),
-            (_, Some(for_each), _) => self.repetition(for_each, Shape::Keys).for_each(),
-            (.., Some(enabled)) => self.repetition(enabled, Shape::Single).enabled(),
-            _ => Expansion::of(Shape::Single, vec![Member::default()]),
         };
-        if self.walk.validating {
-            let unknown = self.walk.unknown_while_validating(Type::Dynamic);
-            return Expansion::lost(expansion.shape, &unknown, unknown.clone(), Standing::Real);
+        let is_validating = self.walk.is_validating();
+        let mut expansion = match (arguments.count, arguments.for_each, arguments.enabled) {
+            (Some(_), Some(for_each), _) => conflicting(for_each.site()),
+            (Some(count), None, _) => Expander::new(place, Repetition::Count, count).count(),
+            (None, Some(for_each), _) => {
+                Expander::new(place, Repetition::ForEach, for_each).for_each()
+            }
+            (None, None, Some(enabled))
+                if !is_validating && self.has(behaviour::ENABLED_ARGUMENT) =>
+            {
+                Expander::new(place, Repetition::Enabled, enabled).enabled()
+            }
+            (None, None, _) => Expansion::of(Shape::Single, vec![RepetitionData::None]),
+        };
+        if is_validating {
+            let unknown = self.walk.results.placeholder(Type::Dynamic);
+            return Expansion::unknown(
+                expansion.shape,
+                &unknown,
+                unknown.clone(),
+                Existence::Certain,
+            );
         }
-        Expansion {
-            standing: expansion.standing.max(self.standing),
-            ..expansion
-        }
-    }
-
-    fn repetition<'a>(&'a self, argument: Argument<'a>, shape: Shape) -> Repetition<'a> {
-        let (name, value) = (&argument.attribute.name.text, self.evaluate(argument));
-        Repetition {
-            place: self,
-            name,
-            shape,
-            value,
-            site: self.site(argument.site()),
-        }
+        expansion.existence = expansion.existence.max(self.existence);
+        expansion
     }
 }
 
-impl Repetition<'_> {
-    pub(super) fn has(&self, behaviour: foreknown_base::Behaviour) -> bool {
-        self.place.walk.setup.run.engine.has(behaviour)
+/// For `count` beside `for_each`, which has been reported.
+fn conflicting(site: Site) -> Expansion {
+    let lost = stand_in(site);
+    Expansion {
+        instances: vec![RepetitionData::ForEach {
+            key: lost.clone(),
+            value: lost.clone(),
+        }],
+        ..Expansion::unknown(Shape::ForEach, &lost, lost.clone(), Existence::Failed)
+    }
+}
+
+impl<'a, 'w> Expander<'a, 'w> {
+    fn new(place: Place<'a, 'w>, argument: Repetition, written: Argument) -> Self {
+        Expander {
+            place,
+            argument,
+            value: place.evaluate(written),
+            site: place.site(written.site()),
+        }
     }
 
-    pub(super) fn error(&self, detail: impl Into<String>) -> Problem {
-        Problem::error(format!("Invalid {} argument", self.name), detail, self.site)
-    }
-
-    pub(super) fn refuse(&self, problem: Problem) -> Expansion {
-        self.place.report(problem);
-        let lost = stand_in(self.site);
-        Expansion::lost(self.shape, &lost, lost.clone(), Standing::Ghost)
-    }
-
-    pub(super) fn refuse_marks(&self, may_be_sensitive: bool) -> Option<Expansion> {
-        let marks = match self.has(behaviour::FOR_EACH_REFUSES_INNER_MARKS) {
-            true => self.value.marks_deep(),
-            false => self.value.marks().clone(),
-        };
-        let name = self.name;
-        let problem = if marks.is_sensitive() && !may_be_sensitive {
-            self.error(format!(
-                "`{name}` is sensitive, and what it decides would show in the plan's addresses."
-            ))
-            .blaming(Blame::sensitive(&self.value))
-        } else if marks.is_ephemeral()
-            && !(self.shape == Shape::Count && self.has(behaviour::COUNT_MAY_BE_EPHEMERAL))
-        {
-            self.error(format!("`{name}` is ephemeral, but the instances must be the same in the plan and the apply.")).blaming(Blame::ephemeral(&self.value))
-        } else {
-            return None;
-        };
-        Some(self.refuse(problem))
-    }
-
-    fn converted(&self, ty: &Type) -> Result<Value, String> {
-        let value = convert(&self.value, ty, self.place.walk.setup.run.engine)
-            .map_err(|fault| fault.to_string())?;
-        Ok(value.derived(|| Operation::Conversion, self.site, [&self.value]))
+    fn shape(&self) -> Shape {
+        match self.argument {
+            Repetition::Count => Shape::Count,
+            Repetition::ForEach => Shape::ForEach,
+            Repetition::Enabled => Shape::Single,
+        }
     }
 
     fn count(self) -> Expansion {
-        let as_number = self
-            .value
-            .as_bool()
-            .filter(|_| self.has(behaviour::LOOSE_LANGUAGE))
-            .map(|on| Ok(Value::number(i64::from(on))));
-        let count = match as_number.unwrap_or_else(|| self.converted(&Type::Number)) {
-            Ok(count) => count,
-            Err(fault) => {
-                return self.refuse(Problem::error(
-                    "Incorrect value type",
-                    format!("`count` must be a number: {fault}."),
-                    self.site,
-                ));
+        let count = match (self.value.as_bool(), self.converted(&Type::Number)) {
+            (Some(is_on), _) if self.place.has(behaviour::LOOSE_CONVERSIONS) => {
+                Value::number(i64::from(is_on))
+            }
+            (_, Ok(count)) => count,
+            (_, Err(error)) => {
+                return self.refuse(self.error(RepetitionMessage::CountNotANumber { error }));
             }
         };
-        if let Some(refused) = self.refuse_marks(true) {
-            return refused;
+        if let Some(error) = self.forbidden_mark() {
+            return self.refuse(error);
         }
-        match (count.view(), count.opaque_name()) {
-            (_, Some(name)) => Expansion::sample(Shape::Count, name, None),
-            (View::Pending(_), _) => self.unknown(),
-            (View::Number(number), _) if number.is_integer() && !number.is_negative() => {
-                let count = number.to_usize().unwrap_or(usize::MAX);
-                self.members(
-                    count,
-                    (0..count).map(|index| Member {
-                        key: Some(Value::number(index)),
-                        value: None,
-                    }),
-                )
+        if let Some(name) = count.opaque_name() {
+            return Expansion::sample(Shape::Count, name, None);
+        }
+        match count.view() {
+            View::Pending(_) => self.not_known(),
+            View::Number(number) if number.is_integer() && !number.is_negative() => {
+                let indexes = 0..number.to_usize().unwrap_or(usize::MAX);
+                self.instances(indexes.map(|index| RepetitionData::Count {
+                    index: Value::number(index),
+                }))
             }
-            _ => self.refuse(self.error(format!(
-                "`count` must be a whole number, zero or more, and it is `{}`.",
-                count.brief(40)
-            ))),
+            _ => self.refuse(self.error(RepetitionMessage::CountOutOfRange { count })),
         }
     }
 
     fn enabled(self) -> Expansion {
-        if let Some(refused) = self.refuse_marks(false) {
-            return refused;
+        if let Some(error) = self.forbidden_mark() {
+            return self.refuse(error);
         }
         let enabled = self.converted(&Type::Bool).unwrap_or(Value::NULL);
-        match (enabled.as_bool(), enabled.opaque_name()) {
-            (Some(on), _) => Expansion::of(Shape::Single, vec![Member::default(); usize::from(on)]),
-            (_, Some(name)) => Expansion::sample(Shape::Single, name, None),
-            _ if enabled.is_unknown() => self.unknown(),
-            _ => self.refuse(self.error(format!(
-                "`enabled` must be true or false, and it is `{}`.",
-                self.value.brief(40)
-            ))),
+        if let Some(is_on) = enabled.as_bool() {
+            return Expansion::of(
+                Shape::Single,
+                vec![RepetitionData::None; usize::from(is_on)],
+            );
         }
+        if let Some(name) = enabled.opaque_name() {
+            return Expansion::sample(Shape::Single, name, None);
+        }
+        if enabled.is_unknown() {
+            return self.not_known();
+        }
+        let value = self.value.clone();
+        self.refuse(self.error(RepetitionMessage::EnabledNotABool { value }))
     }
 
-    pub(super) fn members(&self, count: usize, members: impl Iterator<Item = Member>) -> Expansion {
-        let walk = self.place.walk;
-        if walk.validating {
-            return Expansion::of(self.shape, Vec::new());
+    fn converted(&self, ty: &Type) -> Result<Value, ConvertError> {
+        let value = convert(&self.value, ty, self.place.run().engine)?;
+        Ok(value.derived(|| Operation::Conversion, self.site, [&self.value]))
+    }
+
+    /// The error for a sensitive or ephemeral value. A `count` may be sensitive.
+    pub fn forbidden_mark(&self) -> Option<Diagnostic> {
+        let (argument, value) = (self.argument, &self.value);
+        let marks = if self.place.has(behaviour::FOR_EACH_REFUSES_INNER_MARKS) {
+            value.marks_deep()
+        } else {
+            value.marks().clone()
+        };
+        let is_count = argument == Repetition::Count;
+        if marks.is_sensitive() && !is_count {
+            return Some(
+                self.error(RepetitionMessage::Sensitive { argument })
+                    .with_blame(Blame::sensitive(value)),
+            );
         }
-        let total = walk.instance_count.get().saturating_add(count);
+        let may_be_ephemeral = is_count && self.place.has(behaviour::COUNT_MAY_BE_EPHEMERAL);
+        if marks.is_ephemeral() && !may_be_ephemeral {
+            return Some(
+                self.error(RepetitionMessage::Ephemeral { argument })
+                    .with_blame(Blame::ephemeral(value)),
+            );
+        }
+        None
+    }
+
+    pub fn error(&self, message: RepetitionMessage) -> Diagnostic {
+        Diagnostic::error(message, self.site)
+    }
+
+    pub fn refuse(&self, error: Diagnostic) -> Expansion {
+        self.place.report(error);
+        let lost = stand_in(self.site);
+        Expansion::unknown(self.shape(), &lost, lost.clone(), Existence::Failed)
+    }
+
+    /// These instances, unless they are too many.
+    pub fn instances(&self, instances: impl ExactSizeIterator<Item = RepetitionData>) -> Expansion {
+        let walk = self.place.walk;
+        if walk.is_validating() {
+            return Expansion::of(self.shape(), Vec::new());
+        }
+        let total = walk.instance_count.get().saturating_add(instances.len());
         if total <= MAX_INSTANCES {
             walk.instance_count.set(total);
-            return Expansion::of(self.shape, members.collect());
+            return Expansion::of(self.shape(), instances.collect());
         }
-        self.place.report(Problem::limit(
-            format!(
-                "With this `{}` there would be more than {MAX_INSTANCES} instances.",
-                self.name
-            ),
+        self.place.report(Diagnostic::limit(
+            LimitMessage::Instances {
+                most: MAX_INSTANCES,
+            },
             self.site,
         ));
-        let cause = foreknown_value::Cause::origin(
-            foreknown_value::Origin::Missing("there are too many instances".into()),
-            self.site,
-        );
-        let lost = Value::undetermined(Type::Dynamic, cause);
-        Expansion::lost(self.shape, &lost, lost.clone(), Standing::Doubtful)
+        let origin = Origin::Missing("there are too many instances".into());
+        let lost = Value::undetermined(Type::Dynamic, Cause::origin(origin, self.site));
+        Expansion::unknown(self.shape(), &lost, lost.clone(), Existence::Undetermined)
     }
 
     /// The instances depend on something that is unknown, may be, or is undetermined.
-    pub(super) fn unknown(&self) -> Expansion {
-        if self.place.walk.validating {
-            return Expansion::of(self.shape, Vec::new());
+    pub fn not_known(&self) -> Expansion {
+        let (argument, shape, value) = (self.argument, self.shape(), &self.value);
+        if self.place.walk.is_validating() {
+            return Expansion::of(shape, Vec::new());
         }
-        let (name, blame) = (self.name, Blame::unknown(&self.value));
-        let what = match self.shape {
-            Shape::Single => "whether there is an instance",
-            Shape::Count => "how many instances there are",
-            Shape::Keys => "the keys of the instances",
-        };
-        let doubt = self.value.doubt().unwrap_or(Doubt::Unknown);
-        let cause = blame.causes.first().cloned();
-        let ty = if self.value.is_unknown() {
-            self.value.ty().clone()
+        let (blame, doubt) = (
+            Blame::unknown(value),
+            value.doubt().unwrap_or(Doubt::Unknown),
+        );
+        let ty = if value.is_unknown() {
+            value.ty().clone()
         } else {
             Type::Dynamic
         };
         let key = Value::pending(
             doubt.clone(),
             ty,
-            foreknown_value::Refinements::NONE,
-            cause.clone(),
+            Refinements::NONE,
+            blame.causes.first().cloned(),
         );
         match doubt {
-            Doubt::Undetermined if cause.is_some_and(|cause| cause.follows_error()) => {
-                Expansion::lost(
-                    self.shape,
-                    &key,
-                    key.retyped(Type::Dynamic),
-                    Standing::Ghost,
-                )
+            Doubt::Unknown => {
+                self.place.report(
+                    self.error(RepetitionMessage::Unknown { argument })
+                        .with_blame(blame),
+                );
+                Expansion::unknown(shape, &key, stand_in(self.site), Existence::Failed)
+            }
+            Doubt::Undetermined if blame.follows_error() => {
+                Expansion::unknown(shape, &key, key.retyped(Type::Dynamic), Existence::Failed)
             }
             Doubt::Undetermined => {
-                let detail = format!(
-                    "A plan must know {what}, and foreknown cannot tell whether this `{name}` is known."
-                );
-                self.place.report(
-                    Problem::inconclusive(
-                        format!("Cannot tell whether {name} is known"),
-                        detail,
-                        self.site,
-                    )
-                    .blaming(blame),
-                );
-                Expansion::lost(
-                    self.shape,
+                self.report_doubt(RepetitionMessage::Undetermined { argument }, blame);
+                Expansion::unknown(
+                    shape,
                     &key,
                     key.retyped(Type::Dynamic),
-                    Standing::Doubtful,
+                    Existence::Undetermined,
                 )
             }
-            Doubt::UnknownIf(input) | Doubt::Opaque(input) => {
-                // The name of an opaque value spells out what it was computed from.
-                let shown = if self.place.walk.setup.run.secrecy.hides(&self.value) {
-                    "a sensitive value".into()
-                } else {
-                    symbol::display(&input)
+            Doubt::UnknownIf(name) | Doubt::Opaque(name) => {
+                self.report_doubt(
+                    RepetitionMessage::UnknownIf {
+                        argument,
+                        input: self.shown(&name),
+                    },
+                    blame,
+                );
+                let element = match value.ty() {
+                    Type::Set(_) => None,
+                    ty => Some(ty.element().unwrap_or(&Type::Dynamic)),
                 };
-                let detail = format!(
-                    "A plan must know {what}. This fails if `{shown}` picks the unknown value, and plans if it does not."
-                );
-                self.place.report(
-                    Problem::inconclusive(
-                        format!("Fails if {shown} makes {name} unknown"),
-                        detail,
-                        self.site,
-                    )
-                    .blaming(blame),
-                );
-                let element = (!matches!(self.value.ty(), Type::Set(_)))
-                    .then(|| self.value.ty().element().unwrap_or(&Type::Dynamic));
-                Expansion::sample(self.shape, input, element)
-            }
-            Doubt::Unknown => {
-                let mut problem = self
-                    .error(format!(
-                        "A plan must know {what}, but this `{name}` is known only after apply."
-                    ))
-                    .blaming(blame);
-                if self.has(behaviour::LOOSE_LANGUAGE) {
-                    problem.summary = "value of 'count' cannot be computed".into();
-                }
-                self.place.report(problem);
-                Expansion::lost(self.shape, &key, stand_in(self.site), Standing::Ghost)
+                Expansion::sample(shape, name, element)
             }
         }
+    }
+
+    fn report_doubt(&self, message: RepetitionMessage, blame: Blame) {
+        self.place
+            .report(Diagnostic::inconclusive(message, self.site).with_blame(blame));
+    }
+
+    /// The name of an opaque value spells out what it was computed from, which may be a secret.
+    fn shown(&self, opaque_name: &str) -> Rc<str> {
+        if self.place.run().secrecy.hides(&self.value) {
+            return "a sensitive value".into();
+        }
+        symbol::display(opaque_name).into()
     }
 }

@@ -1,205 +1,248 @@
 //! Resources and data sources: their instances and their conditions.
 
-use std::rc::Rc;
-
-use foreknown_base::behaviour;
+use foreknown_base::{InstanceAddress, Mode, ModuleInstanceId, RuleKind, behaviour};
+use foreknown_config::{Resource, Vertex};
 use foreknown_value::{Type, Value};
 
-use super::Walk;
-use super::conditions::Rule;
-use super::expansion::{Expansion, Shape, Standing};
-use super::place::Place;
-use crate::config::{Mode, Resource};
-use crate::graph::Vertex;
-use crate::resource::{Planned, Request};
+use super::conditions::Checked;
+use super::place::{Place, Reporting};
+use super::state::{Certainty, Walk};
+use crate::phase::Phase;
+use crate::resource::{InstanceRequest, Planned};
+use crate::results::{Existence, Expansion, PlannedInstance, Shape, Unseen};
 
-impl Walk {
-    pub(super) fn resource(&mut self, instance: u32, vertex: Vertex, resource: &Resource) -> Value {
-        let expansion = self.at(instance).expand(
-            &resource.declared,
-            format_args!("{}", resource.address),
-            true,
-        );
-        match self.validating {
-            true => self.validate_resource(instance, vertex, resource, &expansion),
-            false => self.plan_resource(instance, vertex, resource, &expansion),
+impl Walk<'_> {
+    pub fn resource(
+        &mut self,
+        module: ModuleInstanceId,
+        vertex: Vertex,
+        resource: &Resource,
+    ) -> Value {
+        let expansion = self
+            .at(module)
+            .expand(&resource.address, resource.repetition_arguments());
+        match self.results.phase {
+            Phase::Validate => self.validate_resource(module, vertex, resource, &expansion),
+            Phase::Plan | Phase::Apply(_) => {
+                self.plan_resource(module, vertex, resource, &expansion)
+            }
         }
     }
 
     fn validate_resource(
         &self,
-        instance: u32,
+        module: ModuleInstanceId,
         vertex: Vertex,
         resource: &Resource,
         expansion: &Expansion,
     ) -> Value {
         let planner = self.setup.planner(vertex, resource);
-        let own = self.unknown_while_validating(planner.instance_type());
+        let instance = self.results.placeholder(planner.instance_type());
         let place = Place {
-            member: expansion.members.first(),
-            own: Some(&own),
-            ..self.at(instance)
+            repetition: &expansion.instances[0],
+            self_value: Some(&instance),
+            ..self.at(module)
         };
-        place.with(resource.declared.file.id, |evaluator| {
+        place.with_evaluator(resource.declared.file.id, |evaluator| {
             planner.validate(resource, evaluator)
         });
-        place.test_rules(resource, "precondition", Rule::Precondition);
-        place.test_rules(resource, "postcondition", Rule::Postcondition);
+        place.test_conditions(resource, RuleKind::Precondition);
+        place.test_conditions(resource, RuleKind::Postcondition);
         place.evaluate_provisioners(resource);
-        super::attributes::check_ignored(resource, own.ty())
-            .for_each(|problem| place.report(problem));
-        match expansion.shape {
-            Shape::Single
-                if self
-                    .setup
-                    .run
-                    .engine
-                    .has(behaviour::RESOURCES_TYPED_WHILE_VALIDATING)
-                    && !resource.declared.body().elided =>
-            {
-                own
-            }
-            _ => self.unknown_while_validating(Type::Dynamic),
+        place.check_ignored_attributes(resource, instance.ty());
+        // An elided block may have a `count` that is left out.
+        let is_single = expansion.shape == Shape::Single && !resource.declared.body().elided;
+        if is_single && place.has(behaviour::RESOURCES_TYPED_WHILE_VALIDATING) {
+            return instance;
         }
+        self.results.placeholder(Type::Dynamic)
     }
 
     fn plan_resource(
         &mut self,
-        instance: u32,
+        module: ModuleInstanceId,
         vertex: Vertex,
         resource: &Resource,
         expansion: &Expansion,
     ) -> Value {
-        let setup = self.setup.clone();
-        let provider = setup
-            .tree
-            .provider_for(self.instance(instance).node, &resource.provider);
-        let may_wait = resource.mode != Mode::Managed
-            && !expansion.members.is_empty()
-            && setup.run.applying().is_none();
-        let waits = if may_wait {
-            self.deferral(instance, vertex, resource)
+        let (setup, mode) = (self.setup, resource.mode());
+        let provider = setup.tree.provider_for(self.visit.node, &resource.provider);
+        let may_wait = mode != Mode::Managed
+            && !expansion.instances.is_empty()
+            && matches!(self.results.phase, Phase::Plan);
+        let deferred = if may_wait {
+            self.deferral(module, vertex, resource)
         } else {
             None
         };
-        let mut values = Vec::with_capacity(expansion.members.len());
-        for member in &expansion.members {
-            if !self.setup.run.spend(10) {
-                return self.unevaluated(resource.declared.header());
+        let certainty = self.certainty_of(module, expansion);
+        let reporting = if expansion.is_unknown() {
+            Reporting::Silent
+        } else if resource.check.is_some() {
+            Reporting::AsWarnings
+        } else {
+            Reporting::Normal
+        };
+
+        let mut values = Vec::with_capacity(expansion.instances.len());
+        for repetition in &expansion.instances {
+            if !setup.run.spend(10) {
+                return self.results.unevaluated(resource.declared.header());
             }
-            let address: Rc<str> = self
-                .instance(instance)
-                .address_of(format_args!("{}{}", resource.address, member.suffix()))
-                .into();
-            let import_id = self.imports.take(&address);
+            let address = InstanceAddress::new(
+                self.results.module(module).address.clone(),
+                resource.address.clone(),
+                repetition.instance_key(),
+            );
+            let import = self.imports.remove(&address);
             let place = Place {
-                member: Some(member),
-                label: &address,
-                standing: expansion.standing,
-                is_quiet: expansion.is_lost(),
-                only_warns: resource.check.is_some(),
-                ..self.at(instance)
+                repetition,
+                address: address.text(),
+                existence: expansion.existence,
+                reporting,
+                ..self.at(module)
             };
-            let request = Request {
-                provider: place.configured(&provider),
+            let request = InstanceRequest {
                 address: &address,
-                deferral: waits.as_ref().map(|waits| &waits.cause),
-                import_id: import_id.as_ref(),
+                provider: place.provider_settings(&provider),
+                deferral: deferred.as_ref().map(|deferred| &deferred.cause),
+                import_id: import.as_ref().map(|import| &import.id),
             };
-            let mut planned = self.plan_instance(place, vertex, resource, &request);
-            if let Some(input) = waits.as_ref().and_then(|waits| waits.only_if.as_ref()) {
+            let mut planned = place.plan_instance(vertex, resource, &request);
+            if let Some(deferred) = &deferred
+                && let Certainty::OnlyIf(input) = &deferred.certainty
+            {
                 planned.value = planned.value.unknown_only_if(input);
             }
-            let is_listed = match resource.mode {
-                Mode::Managed => true,
-                Mode::Data => planned.deferred || resource.check.is_some(),
-                Mode::Ephemeral => setup.run.engine.has(behaviour::EPHEMERAL_INSTANCES_LISTED),
-            };
-            if is_listed && expansion.standing.is_planned() {
-                let listed = match resource.mode {
-                    Mode::Ephemeral => Value::object(Vec::new()),
-                    _ => planned.value.clone(),
-                };
-                self.planned.push((address, vertex, listed));
+            if expansion.existence.is_planned()
+                && let Some(value) = self.listed_value(resource, &planned)
+            {
+                self.results.instances.push(PlannedInstance {
+                    address,
+                    block: vertex,
+                    value,
+                });
             }
-            if resource.mode == Mode::Managed && import_id.is_none() {
-                self.changes
-                    .add(vertex, instance, self.existence(instance, expansion));
+            if mode == Mode::Managed && import.is_none() {
+                self.note_created(vertex, module, &certainty);
             }
             values.push(planned.value);
         }
         expansion.gather(values)
     }
 
-    /// The opaque input that decides whether these instances exist, if one does.
-    fn existence(&self, instance: u32, expansion: &Expansion) -> Option<Rc<str>> {
-        if expansion.standing != Standing::Sample {
-            return (expansion.standing == Standing::Doubtful)
-                .then(|| "what foreknown cannot tell".into());
+    /// What a plan shows of an instance; `None` if it does not list it.
+    fn listed_value(&self, resource: &Resource, planned: &Planned) -> Option<Value> {
+        match resource.mode() {
+            Mode::Managed => Some(planned.value.clone()),
+            Mode::Data if planned.deferred || resource.check.is_some() => {
+                Some(planned.value.clone())
+            }
+            Mode::Ephemeral if self.setup.run.has(behaviour::EPHEMERAL_INSTANCES_LISTED) => {
+                Some(Value::object(Vec::new()))
+            }
+            Mode::Data | Mode::Ephemeral => None,
         }
-        let mut line = std::iter::successors(Some(self.instance(instance)), |module| {
-            Some(self.instance(module.parent?))
-        });
-        let from_calls = || {
-            line.find_map(|module| {
-                let (_, call) = self.setup.tree.nodes[module.node].parent?;
-                self.instance(module.parent?)
-                    .calls
-                    .get(&call)?
-                    .0
-                    .marks
-                    .sample_name()
-                    .cloned()
-            })
-        };
-        expansion.marks.sample_name().cloned().or_else(from_calls)
     }
 
-    fn plan_instance(
-        &self,
-        mut place: Place,
-        vertex: Vertex,
-        resource: &Resource,
-        request: &Request,
-    ) -> Planned {
-        place.stage(|place| place.test_rules(resource, "precondition", Rule::Precondition));
-        place.stage(|place| place.check_triggers(resource));
-        let planner = self.setup.planner(vertex, resource);
-        let mut planned = place.stage(|place| {
-            place.with(resource.declared.file.id, |evaluator| {
-                planner.plan(resource, request, evaluator)
-            })
-        });
-        if resource.mode == Mode::Data && !planned.deferred {
-            planned.value = self.guess_attributes(place.instance, vertex, resource, &planned);
-        }
-        if let Some(applying) = self.setup.run.applying() {
-            planned.value = place.apply_instance(&applying, resource, &planned, request.import_id);
-        }
-        let place = Place {
-            own: Some(&planned.value),
-            ..place
-        };
-        place.test_rules(resource, "postcondition", Rule::Postcondition);
-        if self.trace.is_some() {
-            // They run during apply, so a plan finds no error in them.
-            Place {
-                is_quiet: true,
-                ..place
+    /// Whether these instances exist for certain, or an opaque value decides: their own or a caller's.
+    fn certainty_of(&self, module: ModuleInstanceId, expansion: &Expansion) -> Certainty {
+        match expansion.existence {
+            Existence::Certain | Existence::Failed => Certainty::Certain,
+            Existence::Undetermined => Certainty::OnlyIf("what foreknown cannot tell".into()),
+            Existence::Sample => {
+                let calls = self
+                    .results
+                    .callers(module)
+                    .filter_map(|(caller, call)| self.results.module(caller).calls.get(&call));
+                let mut expansions = [expansion]
+                    .into_iter()
+                    .chain(calls.map(|call| &call.expansion));
+                let name = expansions.find_map(|expansion| expansion.marks.sample_name().cloned());
+                name.map_or(Certainty::Certain, Certainty::OnlyIf)
             }
-            .evaluate_provisioners(resource);
         }
-        planned
     }
 }
 
-impl Place<'_> {
-    fn test_rules(&self, resource: &Resource, kind: &str, rule: Rule) {
-        for (file, block) in resource.rules(kind) {
-            self.test(rule, file, block, || {
-                self.walk
-                    .static_address(self.instance, format_args!("{}", resource.address))
-            });
+impl Place<'_, '_> {
+    fn plan_instance(
+        mut self,
+        vertex: Vertex,
+        resource: &Resource,
+        request: &InstanceRequest,
+    ) -> Planned {
+        let results = &self.walk.results;
+        self.step(|place| place.test_conditions(resource, RuleKind::Precondition));
+        self.step(|place| place.check_triggers(resource));
+        let planner = self.walk.setup.planner(vertex, resource);
+        let mut planned = self.step(|place| {
+            place.with_evaluator(resource.declared.file.id, |evaluator| {
+                planner.plan(resource, request, evaluator)
+            })
+        });
+        if resource.mode() == Mode::Data && !planned.deferred {
+            planned.value = self.guess_attributes(vertex, resource, &planned);
         }
+        if let Some(applying) = results.phase.applying() {
+            planned.value = self.apply_instance(applying, resource, &planned, request.import_id);
+        }
+        let place = Place {
+            self_value: Some(&planned.value),
+            ..self
+        };
+        place.test_conditions(resource, RuleKind::Postcondition);
+        // They run during apply, so a plan finds no error in them.
+        if results.trace.is_some() {
+            place.silent().evaluate_provisioners(resource);
+        }
+        planned
+    }
+
+    fn test_conditions(&self, resource: &Resource, kind: RuleKind) {
+        for rule in resource.lifecycle.rules(kind) {
+            self.test(rule, Checked::Resource, &resource.address);
+        }
+    }
+
+    /// For a data source that is read during the plan: each attribute in use that foreknown lacks is a guess.
+    fn guess_attributes(&self, vertex: Vertex, resource: &Resource, planned: &Planned) -> Value {
+        let (setup, results) = (self.walk.setup, &self.walk.results);
+        let (node, item) = setup.graph.place(vertex);
+        let mut entries = planned.value.entries().unwrap_or_default().to_vec();
+        let mut has_changed = false;
+        for (_, link) in setup.module(node).links_to(item) {
+            setup.run.spend(4);
+            let Some(attribute) = link.attributes().next() else {
+                continue;
+            };
+            let Some(usual) = planned.value.get(attribute) else {
+                continue;
+            };
+            let reason = if planned.usual.contains(attribute) {
+                "This is the data source's usual answer."
+            } else if usual.is_opaque() && resource.declared.argument(attribute).is_none() {
+                "The data source is read during the plan, which foreknown cannot do."
+            } else {
+                continue;
+            };
+            let name = self.block_address(format_args!("{}.{attribute}", resource.address));
+            has_changed |= results.is_chosen(&name);
+            let value = results.guess(Unseen {
+                name,
+                ty: usual.ty().clone(),
+                reason,
+                site: self.site(resource.declared.header()),
+                doubtful: false,
+                usual: Some(usual.clone()),
+            });
+            if let Some((_, entry)) = entries.iter_mut().find(|(name, _)| name == attribute) {
+                *entry = value.with_marks(&usual.marks().without_sample());
+            }
+        }
+        if !has_changed {
+            return planned.value.clone();
+        }
+        Value::object(entries).with_marks(planned.value.marks())
     }
 }

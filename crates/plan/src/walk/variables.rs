@@ -1,259 +1,257 @@
 //! The value of a variable: what was given, or its default, converted and validated.
 
-use foreknown_base::behaviour;
-use foreknown_value::{Cause, Marks, Operation, Origin, Site, StepKind, Value};
+use foreknown_base::{ModuleInstanceId, Site, behaviour};
+use foreknown_config::Variable;
+use foreknown_diagnostics::{Blame, Diagnostic, LabelKind, Stage, VariableMessage};
+use foreknown_eval::stand_in;
+use foreknown_value::{ConvertError, Operation, Value};
 
-use super::Walk;
-use super::assumptions::Guessed;
-use crate::config::Variable;
-use crate::expr::{Scope, stand_in};
-use crate::findings::Phase;
-use crate::{Blame, Problem};
+use super::conditions::Checked;
+use super::marks::DeclaredMarks;
+use super::place::Place;
+use super::state::Walk;
+use crate::results::Unseen;
 
-impl Walk {
-    pub(super) fn variable(&mut self, instance: u32, index: usize, variable: &Variable) -> Value {
-        let header = self.at(instance).site(variable.declared.header());
-        let (value, given_at) = match self.given(instance, variable) {
-            Some((given, site)) => (self.accept(instance, variable, &given, site), site),
-            None => (self.not_given(instance, variable), None),
+/// A value for a variable, before it is converted.
+struct Given {
+    value: Value,
+    /// Where it is written, if that is in a file.
+    site: Option<Site>,
+}
+
+impl Walk<'_> {
+    pub fn variable(
+        &mut self,
+        module: ModuleInstanceId,
+        index: usize,
+        variable: &Variable,
+    ) -> Value {
+        let place = self.at(module);
+        let (header, name) = (
+            place.site(variable.declared.header()),
+            format_args!("var.{}", variable.name),
+        );
+        let given = match self.at_call_of(module) {
+            Some(caller) => caller.argument_for(module, variable),
+            None => place.root_input(variable),
         };
-        let name = format_args!("var.{}", variable.name);
-        let declare = |value| {
-            self.with_declared_marks(
-                value,
-                (variable.sensitive, variable.ephemeral),
-                || self.static_address(instance, name),
+        let mut value = match &given {
+            Some(given) => place.accept(variable, given),
+            None => place.unset_value(variable),
+        };
+        // The argument in the caller's file is what a reader needs to see.
+        let given_at = given.and_then(|given| given.site);
+        if let Some(site) = given_at {
+            value = place.named(value, name, site);
+        }
+        let marks = DeclaredMarks {
+            sensitive: variable.sensitive,
+            ephemeral: variable.ephemeral,
+        };
+        let value = place.with_declared_marks(value, marks, name, header);
+        // A rule sees the argument even while the engine validates; everything else sees an unknown.
+        let for_others = if self.is_validating() {
+            place.with_declared_marks(
+                self.results.placeholder(variable.ty().without_optional()),
+                marks,
+                name,
                 header,
             )
+        } else {
+            value.clone()
         };
-        let value = match given_at {
-            // The argument in the caller's file is what a reader needs to see.
-            Some(site) if !self.validating || value.has_marks() => {
-                declare(value.named(|| self.static_address(instance, name).into(), site))
+
+        let blamed = match given_at {
+            Some(site)
+                if module != ModuleInstanceId::ROOT
+                    || place.has(behaviour::VALIDATION_BLAMES_VARIABLES_FILE) =>
+            {
+                site
             }
-            _ => declare(value),
+            _ => header,
         };
-        // A rule sees the argument even while the engine validates; everything else sees an unknown.
-        let seen_by_others = match self.validating {
-            true => declare(self.unknown_while_validating(variable.ty().without_optional())),
-            false => value.clone(),
-        };
-        self.instances[instance as usize].values[index] = Some(value.clone());
-        self.validate_variable(instance, variable, &value, given_at.unwrap_or(header));
-        seen_by_others
+        self.results.module_mut(module).values[index] = Some(value.clone());
+        for rule in &variable.validations {
+            self.at(module)
+                .test(rule, Checked::Variable(&value, blamed), name);
+        }
+        for_others
+    }
+}
+
+impl Place<'_, '_> {
+    /// At a call: its argument for a variable of this instance of its module.
+    fn argument_for(&self, called: ModuleInstanceId, variable: &Variable) -> Option<Given> {
+        let argument = self.walk.results.call_of(called)?.input(&variable.name)?;
+        let (mut value, site) = (self.evaluate(argument), self.site(argument.site()));
+        if value.marks_deep().is_ephemeral() && !variable.ephemeral {
+            let error = Diagnostic::error(
+                VariableMessage::EphemeralInput {
+                    name: variable.name.clone(),
+                },
+                site,
+            )
+            .with_label(LabelKind::Declaration, variable.declared.header());
+            self.report(error.with_blame(Blame::ephemeral(&value)));
+            value = stand_in(site);
+        }
+        Some(Given {
+            value,
+            site: Some(site),
+        })
     }
 
-    /// The value from the caller or from a variables file, and where it is written.
-    fn given(&self, instance: u32, variable: &Variable) -> Option<(Value, Option<Site>)> {
-        if let Some(caller) = self.at_call_of(instance) {
-            let argument = self
-                .setup
-                .tree
-                .call_of(self.instance(instance).node)?
-                .1
-                .input(&variable.name)?;
-            let (value, site) = (caller.evaluate(argument), caller.site(argument.site()));
-            if value.marks_deep().is_ephemeral() && !variable.ephemeral {
-                let summary = match self.setup.run.engine.has(behaviour::OPENTOFU_WORDING) {
-                    true => "Variable does not allow ephemeral value",
-                    false => "Ephemeral value not allowed",
-                };
-                let detail = format!(
-                    "`var.{}` is not declared ephemeral, so it cannot take an ephemeral value.",
-                    variable.name
-                );
-                caller.report(
-                    Problem::error(summary, detail, site).blaming(Blame::ephemeral(&value)),
-                );
-                return Some((stand_in(site), Some(site)));
-            }
-            return Some((value, Some(site)));
+    fn root_input(&self, variable: &Variable) -> Option<Given> {
+        let results = &self.walk.results;
+        let unwritten = |value| Some(Given { value, site: None });
+        if self.walk.is_validating() {
+            return unwritten(results.placeholder(variable.ty().without_optional()));
         }
-        if self.validating {
-            return Some((
-                self.unknown_while_validating(variable.ty().without_optional()),
-                None,
-            ));
+        if results.is_chosen(&format!("var.{}", variable.name)) {
+            return unwritten(self.guess_variable(variable, "You chose its value."));
         }
-        if self.is_chosen(&format!("var.{}", variable.name)) {
-            return Some((
-                self.guess_variable(instance, variable, "You chose its value."),
-                None,
-            ));
-        }
-        let given = self.setup.tree.inputs.given.get(&variable.name)?;
+        let given = self.walk.setup.tree.inputs.given.get(&variable.name)?;
         if let Some((file, expr)) = given.expr() {
-            self.at(instance).record(file.id, expr, &given.value, &[]);
+            self.record(file.id, expr, &given.value);
         }
-        Some((given.value.clone(), given.site()))
+        Some(Given {
+            value: given.value.clone(),
+            site: given.site(),
+        })
     }
 
-    fn accept(
-        &self,
-        instance: u32,
-        variable: &Variable,
-        given: &Value,
-        given_at: Option<Site>,
-    ) -> Value {
-        let engine = self.setup.run.engine;
-        let header = self.at(instance).site(variable.declared.header());
-        let site = given_at.unwrap_or(header);
-        let problem = match variable.constraint.apply(given, &self.setup.run) {
+    /// Converts a value to the variable's type.
+    fn accept(&self, variable: &Variable, given: &Given) -> Value {
+        let header = self.site(variable.declared.header());
+        let (site, type_site) = (
+            given.site.unwrap_or(header),
+            variable
+                .declared
+                .argument("type")
+                .map_or(header, |ty| self.site(ty.site())),
+        );
+        let error = match variable.constraint.apply(&given.value, self.run()) {
             Ok(value) if variable.nullable || !value.is_null() => {
-                let type_site = variable
-                    .declared
-                    .argument("type")
-                    .map_or(header, |ty| self.at(instance).site(ty.site()));
-                return value.derived(|| Operation::Conversion, type_site, [given]);
+                return value.derived(|| Operation::Conversion, type_site, [&given.value]);
             }
             Ok(_) if let Some(default) = &variable.default => return default.clone(),
-            Ok(_) => {
-                let detail = format!(
-                    "`var.{}` is given null, but it has `nullable = false` and no default.",
-                    variable.name
-                );
-                Problem::error("Required variable not set", detail, site)
-            }
-            Err(fault) => {
-                let is_call = self.instance(instance).parent.is_some();
-                let blames_value = match is_call {
-                    true => behaviour::ARGUMENT_BLAMED_FOR_TYPE,
-                    false => behaviour::VARIABLES_FILE_BLAMED_FOR_TYPE,
-                };
-                let blamed = if engine.has(blames_value) {
-                    site
-                } else {
-                    header
-                };
-                let summary = match is_call && engine.has(behaviour::MODULE_ARGUMENT_HEADLINE) {
-                    true => "Invalid value for module argument",
-                    false => "Invalid value for input variable",
-                };
-                // The fault may name the keys of a map.
-                let secrecy = &self.setup.run.secrecy;
-                let is_declared = (variable.sensitive || variable.ephemeral) && !secrecy.is_lifted;
-                let reason =
-                    if given.member_count().is_some() && (is_declared || secrecy.hides(given)) {
-                        ". The reason is hidden, because it may quote a sensitive value".into()
-                    } else {
-                        format!(": {fault}")
-                    };
-                let name = &variable.name;
-                let detail = format!("The value for `var.{name}` does not fit its type{reason}.");
-                Problem::error(summary, detail, blamed)
-            }
+            Ok(_) => Diagnostic::error(
+                VariableMessage::NullNotAllowed {
+                    name: variable.name.clone(),
+                },
+                site,
+            )
+            .with_label(LabelKind::Declaration, header),
+            Err(error) => self.wrong_type(variable, given, error),
         };
-        self.at(instance).report(problem);
+        self.report(error);
         stand_in(site)
     }
 
-    fn not_given(&self, instance: u32, variable: &Variable) -> Value {
-        let (workspace, tree) = (&self.setup.run.workspace, &self.setup.tree);
-        let node = self.instance(instance).node;
-        let caller = tree.call_of(node);
-        let header = variable.declared.header();
-        if caller.map_or(tree.inputs.is_incomplete, |(_, call)| {
-            call.declared.body().has_unread
-        }) {
-            return stand_in(header);
-        }
-        let is_partial = caller.is_some()
-            && workspace
-                .partial_calls
-                .contains(tree.nodes[node].prefix.trim_end_matches('.'));
-        match &variable.default {
-            Some(default) if is_partial && default.is_null() => self.guess_variable(
-                instance,
-                variable,
-                "The rest of the call is missing, and may set it.",
-            ),
-            Some(default) => {
-                if let Some(argument) = variable.declared.argument("default") {
-                    self.at(instance)
-                        .record(argument.file, argument.expr(), default, &[]);
-                }
-                default.clone()
-            }
-            None => match caller {
-                Some((parent, _)) if is_partial || tree.nodes[parent].module.is_pasted => self
-                    .guess_variable(
-                        instance,
-                        variable,
-                        "The module requires it, and the call leaves it out.",
-                    ),
-                Some(_) => stand_in(header),
-                None => {
-                    if workspace.strict && !workspace.paste {
-                        let detail = format!(
-                            "`var.{}` has no default, and nothing sets it.",
-                            variable.name
-                        );
-                        self.setup.findings.borrow_mut().extend(
-                            Phase::Inputs,
-                            [Problem::error(
-                                "No value for required variable",
-                                detail,
-                                header,
-                            )],
-                        );
-                    }
-                    self.guess_variable(
-                        instance,
-                        variable,
-                        "It has no default, and nothing sets it.",
-                    )
-                }
-            },
-        }
+    fn wrong_type(&self, variable: &Variable, given: &Given, error: ConvertError) -> Diagnostic {
+        // The error may name the keys of a map.
+        let secrecy = &self.run().secrecy;
+        let is_declared_secret = (variable.sensitive || variable.ephemeral) && !secrecy.is_lifted;
+        let is_hidden = given.value.member_count().is_some()
+            && (is_declared_secret || secrecy.hides(&given.value));
+        let (name, error) = (
+            variable.name.clone(),
+            if is_hidden { None } else { Some(error) },
+        );
+        let (message, blames_value) = if self.module == ModuleInstanceId::ROOT {
+            (
+                VariableMessage::WrongInputType { name, error },
+                behaviour::VARIABLES_FILE_BLAMED_FOR_TYPE,
+            )
+        } else {
+            (
+                VariableMessage::WrongModuleArgumentType { name, error },
+                behaviour::ARGUMENT_BLAMED_FOR_TYPE,
+            )
+        };
+        let header = self.site(variable.declared.header());
+        let site = match given.site {
+            Some(site) if self.has(blames_value) => site,
+            _ => header,
+        };
+        Diagnostic::error(message, site).with_label(LabelKind::Declaration, header)
     }
 
-    fn guess_variable(&self, instance: u32, variable: &Variable, reason: &str) -> Value {
-        let name = self.static_address(instance, format_args!("var.{}", variable.name));
-        let site = self.at(instance).site(variable.declared.header());
-        let value = self.guess(Guessed {
-            name,
+    /// For a variable that nothing sets.
+    fn unset_value(&self, variable: &Variable) -> Value {
+        let (results, workspace, header) = (
+            &self.walk.results,
+            &self.run().workspace,
+            variable.declared.header(),
+        );
+        let Some(caller) = results.module(self.module).caller else {
+            if self.walk.setup.tree.inputs.is_incomplete {
+                return stand_in(header);
+            }
+            if let Some(default) = self.default_of(variable) {
+                return default;
+            }
+            if workspace.strict && !workspace.paste {
+                self.walk.report_in(
+                    Stage::Inputs,
+                    Diagnostic::error(
+                        VariableMessage::Unset {
+                            name: variable.name.clone(),
+                        },
+                        header,
+                    ),
+                );
+            }
+            return self.guess_variable(variable, "It has no default, and nothing sets it.");
+        };
+        if results
+            .call_of(self.module)
+            .is_some_and(|call| call.declared.body().has_unread)
+        {
+            return stand_in(header);
+        }
+        let is_partial = workspace
+            .partial_calls
+            .contains(results.node(self.module).prefix.trim_end_matches('.'));
+        if is_partial && variable.default.as_ref().is_some_and(Value::is_null) {
+            return self
+                .guess_variable(variable, "The rest of the call is missing, and may set it.");
+        }
+        if let Some(default) = self.default_of(variable) {
+            return default;
+        }
+        if is_partial || results.declarations(caller).is_pasted {
+            return self.guess_variable(
+                variable,
+                "The module requires it, and the call leaves it out.",
+            );
+        }
+        stand_in(header)
+    }
+
+    fn default_of(&self, variable: &Variable) -> Option<Value> {
+        let default = variable.default.clone()?;
+        if let Some(argument) = variable.declared.argument("default") {
+            self.record(argument.file, argument.expr(), &default);
+        }
+        Some(default)
+    }
+
+    fn guess_variable(&self, variable: &Variable, reason: &str) -> Value {
+        let value = self.walk.results.guess(Unseen {
+            name: self.block_address(format_args!("var.{}", variable.name)),
             ty: variable.ty().without_optional(),
             reason,
-            site,
+            site: self.site(variable.declared.header()),
             doubtful: false,
             usual: None,
         });
-        match value.is_concrete() {
-            true => variable
-                .constraint
-                .apply(&value, &self.setup.run)
-                .unwrap_or(value),
-            false => value,
-        }
-    }
-
-    /// Marks a value as its declaration says. The declaration is then an origin of the mark, after any earlier one.
-    pub(super) fn with_declared_marks(
-        &self,
-        value: Value,
-        (sensitive, ephemeral): (bool, bool),
-        address: impl Fn() -> String,
-        site: Site,
-    ) -> Value {
-        if !sensitive && !ephemeral {
+        if !value.is_concrete() {
             return value;
         }
-        let cause = |earlier: Option<&Cause>| {
-            Some(Cause::new(
-                StepKind::Origin(Origin::Declared(address().into())),
-                site,
-                None,
-                earlier.cloned().into_iter().collect(),
-            ))
-        };
-        let mut marks = Marks::NONE;
-        if sensitive && self.setup.run.engine.has(behaviour::SENSITIVE_VALUES) {
-            marks.add(&Marks::sensitive(cause(value.marks().sensitive_cause())));
-        }
-        if ephemeral {
-            marks.add(&Marks::ephemeral(cause(value.marks().ephemeral_cause())));
-        }
-        marks.add(value.marks());
-        value.with_only_marks(&marks)
+        variable
+            .constraint
+            .apply(&value, self.run())
+            .unwrap_or(value)
     }
 }

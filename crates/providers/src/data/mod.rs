@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use foreknown_value::{Key, Value};
 
-use crate::checks::{self, Finding};
+use crate::checks::{self, RuleFailure};
 use crate::{Instance, builtin};
 
 /// A file that a data source reads, by the path that the configuration gives.
@@ -24,7 +24,7 @@ pub struct Answer {
     pub value: Value,
     /// The attributes that are only assumed to have their usual value.
     pub usual: Vec<Key>,
-    pub failure: Option<Finding>,
+    pub failure: Option<RuleFailure>,
 }
 
 /// The attributes that need not stay opaque.
@@ -56,7 +56,7 @@ impl Instance<'_> {
                     Some(FileText::Text(text)) => vec![("content", Value::string(text))],
                     Some(FileText::Missing) => {
                         let summary = "Read local file data source error";
-                        failure = Some(Finding::error(
+                        failure = Some(RuleFailure::error(
                             summary,
                             "There is no file at its `filename`.",
                         ));

@@ -5,14 +5,14 @@ use serde_json::Value as Json;
 
 use super::{Attributes, FileText};
 use crate::Instance;
-use crate::checks::Finding;
+use crate::checks::RuleFailure;
 use crate::facts::Shape;
 use crate::schema::type_of;
 
 pub(super) fn outputs(
     instance: &Instance,
     read: &dyn Fn(&str) -> FileText,
-) -> Result<Attributes, Box<Finding>> {
+) -> Result<Attributes, Box<RuleFailure>> {
     let Some(path) = local_path(instance) else {
         return Ok(Vec::new());
     };
@@ -21,7 +21,7 @@ pub(super) fn outputs(
         FileText::Unavailable => return Ok(Vec::new()),
         FileText::Missing => {
             let detail = format!("There is no state file at `{path}`.");
-            return Err(Finding::error("Unable to find remote state", detail).into());
+            return Err(RuleFailure::error("Unable to find remote state", detail).into());
         }
     };
     let state = serde_json::from_str::<Json>(&text)

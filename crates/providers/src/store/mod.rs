@@ -7,7 +7,7 @@ use foreknown_base::{Engine, Version, behaviour};
 
 use crate::facts::{Index, Kind, Shard, TypeFacts};
 use crate::schema_json::{self, Schemas};
-use crate::{Fidelity, Release, Schema, Wishes, builtin};
+use crate::{Fidelity, Release, ReleaseRequest, Schema, builtin};
 
 const INDEX: &str = include_str!("../../facts/index.json");
 #[cfg(feature = "builtin")]
@@ -95,13 +95,13 @@ impl Store {
     }
 
     /// `source` is in lower case and without the default host, such as `hashicorp/aws`.
-    pub fn release(&self, source: &str, wishes: &Wishes) -> Release {
+    pub fn release(&self, source: &str, request: &ReleaseRequest) -> Release {
         let published = source
             .split_once('/')
             .filter(|(space, _)| NAMESPACES.contains(space));
         let name = published.map_or(source, |(_, name)| name);
         if name == builtin::NAME || source.ends_with("builtin/terraform") {
-            let release = Release::choose(builtin::NAME, Vec::new(), &Wishes::default());
+            let release = Release::choose(builtin::NAME, Vec::new(), &ReleaseRequest::default());
             return Release {
                 fidelity: Fidelity::Exact,
                 ..release
@@ -110,7 +110,7 @@ impl Store {
         let stands_in = name == "google-beta" && !self.index.contains_key(name);
         let provider = if stands_in { "google" } else { name };
         let Some(listing) = self.index.get(provider) else {
-            let release = Release::choose(source, Vec::new(), wishes);
+            let release = Release::choose(source, Vec::new(), request);
             return match self.added_types(source) {
                 Some(_) => Release {
                     fidelity: Fidelity::Schema,
@@ -120,7 +120,7 @@ impl Store {
             };
         };
         let measured = listing.releases.iter().filter_map(|text| text.parse().ok());
-        let release = Release::choose(provider, measured.collect(), wishes);
+        let release = Release::choose(provider, measured.collect(), request);
         match stands_in {
             true => Release {
                 fidelity: Fidelity::Subset,

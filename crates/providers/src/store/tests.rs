@@ -16,11 +16,11 @@ fn bare_store() -> Store {
 }
 
 fn account(store: &mut Store, version: &str) -> Lookup<Rc<Schema>> {
-    let wishes = Wishes {
+    let request = ReleaseRequest {
         setting: version.parse().ok(),
-        ..Wishes::default()
+        ..ReleaseRequest::default()
     };
-    let release = store.release("hashicorp/google", &wishes);
+    let release = store.release("hashicorp/google", &request);
     store.schema(
         &release,
         Kind::Resource,
@@ -91,7 +91,7 @@ fn every_stored_type_is_where_the_index_says() {
 fn facts_go_by_source_and_not_by_name() {
     let fidelity = |source| {
         Store::default()
-            .release(source, &Wishes::default())
+            .release(source, &ReleaseRequest::default())
             .fidelity
     };
     assert_eq!(fidelity("opentofu/random"), Fidelity::Exact);
@@ -124,14 +124,14 @@ fn has_attribute(kind: Kind, type_name: &str, attribute: &str) -> bool {
         _ => format!("hashicorp/{provider}"),
     };
     let mut store = bare_store();
-    let measured = store.release(&source, &Wishes::default()).measured;
+    let measured = store.release(&source, &ReleaseRequest::default()).measured;
     let settings = measured.into_iter().map(Some).chain([None]);
     settings.rev().any(|setting| {
-        let wishes = Wishes {
+        let request = ReleaseRequest {
             setting,
-            ..Wishes::default()
+            ..ReleaseRequest::default()
         };
-        let release = store.release(&source, &wishes);
+        let release = store.release(&source, &request);
         loop {
             match store.schema(&release, kind, type_name, Engine::default()) {
                 Lookup::Found(schema) => return schema.slot(attribute).is_some(),

@@ -1,6 +1,7 @@
 //! Diagnostics that one more argument answers.
 
-use foreknown_plan::Problem;
+use foreknown_base::Code;
+use foreknown_plan::Diagnostic;
 use foreknown_providers::checks::DEFAULT_POOL_SETTINGS;
 
 use crate::build::{self, name};
@@ -10,8 +11,8 @@ use crate::module_file::Block;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
-pub(super) fn is_replaced_cluster(problem: &Problem) -> bool {
-    problem.summary == "Later plans will replace this cluster"
+pub(super) fn is_replaced_cluster(problem: &Diagnostic) -> bool {
+    problem.code() == Code::ClusterWillBeReplaced
 }
 
 pub(super) fn propose_for_cluster(trail: &Trail) -> Vec<Candidate> {

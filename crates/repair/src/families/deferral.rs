@@ -1,7 +1,6 @@
 //! Data sources that wait for apply only because of what they depend on.
 
 use foreknown_base::prose::listed_code;
-use foreknown_plan::config::span;
 use foreknown_value::{Cause, Deferral, StepKind};
 
 use crate::build::{self, name};
@@ -37,7 +36,7 @@ fn without_depends_on(trail: &Trail, step: &Cause) -> Option<Vec<Candidate>> {
     let holder = Block::around(trail.plan, step.site)?;
     let list = holder.argument("depends_on")?;
     let mut members = list.as_tuple()?.into_iter();
-    let target = members.find(|member| member.expr.span.covers(span(step.site)))?;
+    let target = members.find(|member| member.expr.span.covers(step.site.span()))?;
     let mut removal = Patch::default();
     removal.remove_member(list, target)?;
     let moved = match holder.kind() {

@@ -26,7 +26,7 @@ mod zipmap;
 
 use std::rc::Rc;
 
-use foreknown_plan::Problem;
+use foreknown_plan::Diagnostic;
 use foreknown_report::CauseKind;
 
 use crate::candidate::Candidate;
@@ -58,7 +58,7 @@ const FOR_UNKNOWNS: &[Family] = &[
     sizes::propose,
 ];
 
-fn families_for(problem: &Problem) -> &'static [Family] {
+fn families_for(problem: &Diagnostic) -> &'static [Family] {
     let is_obstacle = problem.is_error() || problem.inconclusive;
     match problem.blame.as_ref().map(|blame| blame.kind) {
         Some(CauseKind::Unknown) if is_obstacle => FOR_UNKNOWNS,
@@ -72,7 +72,7 @@ fn families_for(problem: &Problem) -> &'static [Family] {
 }
 
 /// Whether an edit or another release might mend this.
-pub(crate) fn may_apply(problem: &Problem) -> bool {
+pub(crate) fn may_apply(problem: &Diagnostic) -> bool {
     let kind = problem.blame.as_ref().map(|blame| blame.kind);
     !families_for(problem).is_empty() || (problem.is_error() && kind == Some(CauseKind::Ephemeral))
 }

@@ -1,6 +1,7 @@
 //! Values that are read back from a resource, although the configuration has them.
 
-use foreknown_plan::Problem;
+use foreknown_base::Code;
+use foreknown_plan::Diagnostic;
 use foreknown_syntax::{Step, StepKind};
 use foreknown_value::Value;
 
@@ -24,8 +25,8 @@ struct ReadBack<'a> {
 }
 
 /// Terraform 0.11 leaves an empty list out of a planned resource.
-pub(super) fn is_dropped_argument(problem: &Problem) -> bool {
-    problem.is_error() && problem.summary.contains("' does not have attribute '")
+pub(super) fn is_dropped_argument(problem: &Diagnostic) -> bool {
+    problem.is_error() && problem.code() == Code::DroppedArgument
 }
 
 /// Where the planned attribute is unknown, though the argument is not.

@@ -1,8 +1,7 @@
 //! Changes of release: the edits that they take, and what they do to the error.
 
 use foreknown_base::{Engine, Version, symbol};
-use foreknown_plan::config::span;
-use foreknown_plan::{Plan, Problem};
+use foreknown_plan::{Diagnostic, Plan};
 use foreknown_report::{ReleaseChange, ReleaseOf, Repair, RepairPlace, Workspace};
 
 use super::requirements;
@@ -38,7 +37,7 @@ pub(super) fn outcome(baseline: Baseline, after: &Analysis) -> Outcome {
     }
     let wrong = baseline.still_wrong(&after.plan);
     let target = baseline.identity();
-    let is_its_heir = |problem: &&Problem| {
+    let is_its_heir = |problem: &&Diagnostic| {
         problem.is_error()
             && (problem.blame.is_some() || Identity::of(&after.plan, problem) == target)
     };
@@ -175,7 +174,7 @@ impl Upgrade {
         })
     }
 
-    fn consequences(&self, after: &Plan, breaks: &[&Problem]) -> Vec<String> {
+    fn consequences(&self, after: &Plan, breaks: &[&Diagnostic]) -> Vec<String> {
         let others = self.changes.iter().skip(1);
         let mut sentences =
             Vec::from_iter(others.map(|each| format!("It needs {}.", described(each))));
@@ -198,16 +197,19 @@ impl Upgrade {
     }
 }
 
-fn brought(plan: &Plan, problem: &Problem) -> String {
+fn brought(plan: &Plan, problem: &Diagnostic) -> String {
     let location = problem
         .site
-        .and_then(|site| Some(plan.source(site.file)?.location(span(site))));
+        .and_then(|site| Some(plan.source(site.file)?.location(site.span())));
     let place = match location {
         Some(at) => format!(" in `{}`, line {}", at.file, at.line),
         None => String::new(),
     };
-    let detail = symbol::display(&problem.detail);
-    format!("It brings “{}”{place}. {detail}", problem.summary)
+    let (summary, detail) = (
+        plan.wording().summary(&problem.message),
+        plan.wording().detail(&problem.message),
+    );
+    format!("It brings “{summary}”{place}. {}", symbol::display(&detail))
 }
 
 fn described(ReleaseChange { of, name, from, to }: &ReleaseChange) -> String {

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use foreknown_plan::Diagnostic;
 use foreknown_plan::apply::{Applied, Object, ObjectKind};
+use foreknown_plan::diagnostics::Wording;
 use foreknown_value::{Key, Marks, StepKind, Value};
 
 /// What an apply came to.
 pub(super) struct Outcome {
     blocks: BTreeMap<(ObjectKind, Rc<str>), Vec<Object>>,
-    /// The headline of each error.
-    errors: Vec<String>,
+    errors: Vec<Diagnostic>,
+    wording: Wording,
     is_complete: bool,
 }
 
@@ -49,11 +51,12 @@ impl Outcome {
             let key = (object.kind, object.block.clone());
             blocks.entry(key).or_default().push(object);
         }
-        let problems = applied.plan.findings.iter().map(|found| &found.problem);
+        let problems = applied.plan.diagnostics.iter();
         let errors = problems.filter(|problem| problem.is_error());
         Outcome {
             blocks,
-            errors: errors.map(|error| error.summary.to_string()).collect(),
+            errors: errors.cloned().collect(),
+            wording: applied.plan.wording(),
             is_complete: applied.is_complete,
         }
     }
@@ -88,8 +91,12 @@ impl Comparison {
         };
         if after.errors.len() > before.errors.len() {
             let mut errors = after.errors.iter();
-            let new = errors.find(|error| !before.errors.contains(error));
-            let headline = new.unwrap_or(&after.errors[0]).clone();
+            let is_old =
+                |error: &Diagnostic| before.errors.iter().any(|old| old.code() == error.code());
+            let new = errors
+                .find(|error| !is_old(error))
+                .unwrap_or(&after.errors[0]);
+            let headline = after.wording.summary(&new.message);
             comparison.differences.insert(Difference::Fails(headline));
         }
         let keys: BTreeSet<_> = before.blocks.keys().chain(after.blocks.keys()).collect();

@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use foreknown_base::Mode;
 use foreknown_base::prose::listed;
 use foreknown_plan::Plan;
-use foreknown_plan::config::Mode;
-use foreknown_providers::computed;
 
-use crate::effects::without_keys;
+use foreknown_providers::computed;
 
 /// A sentence for what no longer waits. `existing` are the blocks that have instances after apply.
 pub(super) fn risks(before: &Plan, after: &Plan, existing: &BTreeSet<&str>) -> Vec<String> {
-    let deferred =
-        |plan: &Plan| -> BTreeSet<String> { plan.instance_addresses().map(without_keys).collect() };
+    let deferred = |plan: &Plan| -> BTreeSet<String> {
+        plan.instances()
+            .map(|address| address.without_keys().to_string())
+            .collect()
+    };
     let (was_deferred, is_deferred) = (deferred(before), deferred(after));
     let now = after.dependencies();
     let (mut read_early, mut unordered) = (Vec::new(), Vec::new());

@@ -9,6 +9,7 @@ mod template;
 use std::ops::Range;
 use std::rc::Rc;
 
+use foreknown_base::ExprId;
 use hcl::edit::Span as _;
 use hcl::edit::expr::{self as shape, Expression as Shape};
 
@@ -37,7 +38,7 @@ impl Ids {
     }
 
     pub fn expr(&mut self, span: Span, kind: ExprKind) -> Expr {
-        let id = self.reserve(1).start;
+        let id = ExprId::new(self.reserve(1).start as usize);
         Expr { id, span, kind }
     }
 }

@@ -51,7 +51,9 @@ fn blocks_read_as_a_value() {
     ] {
         let value = file.body.blocks_as_value(kind).unwrap();
         assert_eq!(print::expr(&value), expected);
-        value.walk(&mut |node| assert!(node.id < file.expression_count && ids.insert(node.id)));
+        value.walk(&mut |node| {
+            assert!(node.id.index() < file.expression_count as usize && ids.insert(node.id))
+        });
     }
     assert_eq!(file.body.blocks_as_value("absent"), None);
 }

@@ -98,7 +98,7 @@ pub fn assert_well_formed(text: &str, file: &File) {
     let mut ids = BTreeSet::new();
     file.body.walk(&mut |node| {
         assert!(text.get(node.span.range()).is_some(), "{node:?}");
-        assert!(node.id < file.expression_count && ids.insert(node.id));
+        assert!(node.id.index() < file.expression_count as usize && ids.insert(node.id));
         node.for_each_child(&mut |child| assert!(node.span.covers(child.span), "{node:?}"));
     });
     for error in &file.errors {

@@ -327,7 +327,7 @@ impl<'a> Pass<'a> {
                 }
             },
             ExprKind::Unread => {
-                let name = format!("...{}.{}", self.file.id, expr.id);
+                let name = format!("...{}.{}", self.file.id.index(), expr.id.index());
                 let reference = Reference {
                     address: "...".into(),
                     name,

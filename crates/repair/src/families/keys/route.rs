@@ -1,6 +1,5 @@
 //! What a collection goes through on its way to a `for_each`.
 
-use foreknown_plan::config::span;
 use foreknown_syntax::For;
 use foreknown_value::{Cause, Site, StepKind};
 
@@ -24,7 +23,7 @@ impl<'a> Route<'a> {
     /// `None` if something on the way gives the keys another meaning.
     pub fn of(trail: &Trail<'a>, collection: Expression<'a>) -> Option<Route<'a>> {
         let is_here =
-            |site: Site| site.file == collection.at.file.id && span(site) == collection.expr.span;
+            |site: Site| site.file == collection.at.file.id && site.span() == collection.expr.span;
         let follows = |step: &&&Cause| {
             step.main_chain()
                 .skip(1)

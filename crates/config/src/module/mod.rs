@@ -1,0 +1,45 @@
+//! One module: its blocks read, checked, merged with their overrides, and linked by their references.
+
+mod assembly;
+mod call;
+mod check;
+mod declared;
+mod file_names;
+mod folder;
+mod index;
+mod item;
+mod lifecycle;
+mod linker;
+mod linking;
+mod links;
+mod local;
+mod output;
+mod overrides;
+mod provider;
+mod reader;
+mod refactoring;
+mod requirements;
+mod resource;
+mod rule;
+mod settings;
+mod variable;
+
+pub use call::{ModuleCall, PassedProvider};
+pub use check::Check;
+pub use declared::{Argument, Declared, OwnedArgument, RepetitionArguments};
+pub use folder::FolderCache;
+pub(crate) use folder::{Unloaded, syntax_options};
+pub use index::Module;
+pub use item::Item;
+pub use lifecycle::{IgnoreChanges, Lifecycle};
+pub use linker::bad_references;
+pub use links::{LeftOut, Link, LinkRole, LinkStep, Links};
+pub use local::Local;
+pub use output::Output;
+pub use provider::{ProviderBlock, ProviderName, ProviderReference};
+pub use refactoring::{AddressExpr, Endpoint, Import, Move, Refactoring, Removal};
+pub use requirements::{RequiredProviders, WrittenConstraint};
+pub use resource::Resource;
+pub use rule::CheckRule;
+pub use settings::TerraformSettings;
+pub use variable::Variable;

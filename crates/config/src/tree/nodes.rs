@@ -1,0 +1,71 @@
+//! The modules of a configuration, as their calls reach them.
+
+use std::rc::Rc;
+
+use foreknown_report::{ModuleUse, Need};
+use foreknown_value::Cause;
+use rustc_hash::FxHashMap;
+
+use crate::inputs::Inputs;
+use crate::module::{Item, Module, ModuleCall};
+
+/// A module as one call reaches it.
+#[derive(Debug)]
+pub struct Node {
+    pub module: Rc<Module>,
+    /// The calling node, and the call among its items.
+    pub parent: Option<(usize, usize)>,
+    /// What the addresses in it start with, without keys: `module.gke.`; empty for the root.
+    pub prefix: Rc<str>,
+    /// By call: the node, or why there is none.
+    pub(super) children: FxHashMap<usize, Result<usize, Cause>>,
+}
+
+impl Node {
+    /// The node that a call among its items leads to, if that module is loaded.
+    pub fn child(&self, call: usize) -> Option<usize> {
+        self.children.get(&call)?.as_ref().ok().copied()
+    }
+
+    /// Why a call among its items leads to no node.
+    pub fn missing_child(&self, call: usize) -> Option<&Cause> {
+        self.children.get(&call)?.as_ref().err()
+    }
+}
+
+#[derive(Default)]
+pub struct Tree {
+    /// The root is the first, and each comes after its caller.
+    pub nodes: Vec<Node>,
+    pub inputs: Inputs,
+    /// Every call, whether its module is loaded or not.
+    pub uses: Vec<ModuleUse>,
+    pub needs: Vec<Need>,
+}
+
+impl Tree {
+    pub const ROOT: usize = 0;
+
+    pub fn module(&self, node: usize) -> &Module {
+        &self.nodes[node].module
+    }
+
+    /// The node that calls this one, and its call.
+    pub fn call_of(&self, node: usize) -> Option<(usize, &ModuleCall)> {
+        let (parent, index) = self.nodes[node].parent?;
+        match &self.module(parent).items[index] {
+            Item::Call(call) => Some((parent, call)),
+            _ => None,
+        }
+    }
+
+    /// A node, then its caller, and so on up to the root.
+    pub(super) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| Some(self.nodes[node].parent?.0))
+    }
+
+    /// Whether text that foreknown does not have may declare more resources.
+    pub fn may_lack_resources(&self) -> bool {
+        self.module(Tree::ROOT).is_pasted || self.uses.iter().any(|usage| usage.dir.is_none())
+    }
+}

@@ -1,0 +1,155 @@
+//! What can be wrong, with a table for each part of the language.
+
+mod block;
+mod expression;
+mod limit;
+mod module;
+mod provider;
+mod refactoring;
+mod reference;
+mod repetition;
+mod resource;
+mod table;
+mod variable;
+
+use std::rc::Rc;
+
+use foreknown_base::{Code, Engine, Repetition, Version};
+
+pub use block::{BlockMessage, DeclarationKind, NameKind};
+pub use expression::{ExpressionMessage, ShownType, TypeMistake};
+pub use limit::LimitMessage;
+pub use module::ModuleMessage;
+pub use provider::{AliasMistake, ProviderMessage};
+pub use refactoring::{ImportPart, RefactoringMessage, Removable};
+pub use reference::{ObjectKind, ReferenceMessage};
+pub use repetition::RepetitionMessage;
+pub use resource::{BodyOwner, PluginSdk, ResourceMessage};
+pub use variable::{RuleText, VariableMessage};
+
+use table::Entry;
+
+macro_rules! tables {
+    ($($variant:ident($table:ident),)+) => {
+        /// A code with its typed arguments.
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Message {
+            $($variant($table),)+
+            /// Every argument of a `try` fails; the last one with this message.
+            TryFailed(Option<Rc<Message>>),
+            /// An error of today's language, in a Terraform 0.11 configuration.
+            NotModelled(Box<Message>),
+            /// A mistake according to the facts of a release that is only near the one in use.
+            ByNearbyRelease { mistake: Box<Message>, provider: Rc<str>, facts: Version },
+        }
+
+        $(impl From<$table> for Message {
+            fn from(message: $table) -> Message {
+                Message::$variant(message)
+            }
+        })+
+
+        impl Message {
+            fn entry(&self) -> &dyn Entry {
+                match self {
+                    $(Message::$variant(entry) => entry,)+
+                    Message::TryFailed(_) => &ExpressionMessage::NoTryArgumentWorks,
+                    Message::NotModelled(_) => &ExpressionMessage::NotModelled,
+                    Message::ByNearbyRelease { mistake, .. } => mistake.entry(),
+                }
+            }
+        }
+    };
+}
+
+tables! {
+    Block(BlockMessage),
+    Expression(ExpressionMessage),
+    Limit(LimitMessage),
+    Module(ModuleMessage),
+    Provider(ProviderMessage),
+    Refactoring(RefactoringMessage),
+    Reference(ReferenceMessage),
+    Repetition(RepetitionMessage),
+    Resource(ResourceMessage),
+    Variable(VariableMessage),
+}
+
+impl Message {
+    pub fn code(&self) -> Code {
+        self.entry().code()
+    }
+
+    /// The `count`, `for_each` or `enabled` whose value is at fault, if one is.
+    pub fn repetition(&self) -> Option<Repetition> {
+        match self {
+            Message::Repetition(message) => message.argument(),
+            Message::Refactoring(message) if message.is_about_for_each() => {
+                Some(Repetition::ForEach)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether two messages at one place are one mistake, though the values in them may differ.
+    pub fn is_same_mistake(&self, other: &Message) -> bool {
+        self.code() == other.code()
+            && self.entry().variant() == other.entry().variant()
+            && self.subject() == other.subject()
+    }
+
+    /// What tells apart several mistakes of one kind at one place.
+    fn subject(&self) -> Option<&str> {
+        match self {
+            Message::Block(BlockMessage::Syntax { headline, .. })
+            | Message::Provider(ProviderMessage::Check { headline, .. })
+            | Message::Provider(ProviderMessage::CheckFailsIf { headline, .. })
+            | Message::Provider(ProviderMessage::CheckUndetermined { headline }) => Some(headline),
+            Message::Resource(ResourceMessage::TooFewBlocks { name, .. })
+            | Message::Resource(ResourceMessage::MissingBlock { name, .. })
+            | Message::Repetition(RepetitionMessage::UnknownIf { input: name, .. }) => Some(name),
+            Message::Refactoring(RefactoringMessage::DuplicateImport { address })
+            | Message::Refactoring(RefactoringMessage::MissingTrigger { address, .. }) => {
+                Some(address)
+            }
+            Message::ByNearbyRelease { mistake, .. } => mistake.subject(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn summary(&self, engine: Engine) -> String {
+        self.entry().summary(engine)
+    }
+
+    pub(crate) fn detail(&self, engine: Engine) -> String {
+        let own = self.entry().detail(engine);
+        match self {
+            Message::TryFailed(Some(last)) => {
+                let last = last.detail(engine);
+                format!("Every argument of `try` fails. The last: {last}")
+            }
+            Message::NotModelled(error) => format!("{} {own}", error.detail(engine)),
+            Message::ByNearbyRelease {
+                provider, facts, ..
+            } => {
+                format!("{own} That holds for {provider} {facts}; the release in use may differ.")
+            }
+            _ => own,
+        }
+    }
+
+    pub(crate) fn obstacle(&self, engine: Engine) -> String {
+        let clause = match self {
+            Message::Limit(limit) => Some(limit.clause()),
+            Message::Module(message) => message.obstacle(),
+            Message::Provider(message) => message.obstacle(),
+            Message::Refactoring(message) => message.obstacle(),
+            Message::Repetition(message) => message.obstacle(),
+            _ if self.code() == Code::NotModelled => {
+                Some("what Terraform 0.11 does with an expression is not modelled".into())
+            }
+            _ => None,
+        };
+        clause.unwrap_or_else(|| format!("it may fail with “{}”", self.summary(engine)))
+    }
+}

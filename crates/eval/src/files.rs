@@ -1,0 +1,399 @@
+//! Reading files: the workspace's own, and behind them the host's, if it has any.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+use std::rc::Rc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use foreknown_base::paths;
+pub use foreknown_functions::Listing;
+use foreknown_report::{Package, Skipped, VariableSetting, Workspace};
+use foreknown_syntax::stray_bytes;
+
+use crate::limits::MAX_KEPT_BYTES;
+
+/// Files that a workspace does not hold, read only when they are wanted. Paths are the workspace's,
+/// but may be absolute or start with `../`.
+pub trait Files {
+    fn read(&self, path: &str) -> Content;
+
+    /// The paths of the files in a folder, and with `deep` in its sub-folders too.
+    fn list(&self, folder: &str, deep: bool) -> Vec<String>;
+
+    /// The names in one folder. A host with many files should answer without a deep list.
+    fn listing(&self, folder: &str) -> Listing {
+        let listed = self.list(folder, true);
+        Listing::of_paths(listed.iter().filter_map(|path| paths::inside(folder, path)))
+    }
+
+    /// One spelling of a file or folder, whatever links or `..` lead to it; `None` if it does not exist.
+    fn real_path(&self, _path: &str) -> Option<String> {
+        None
+    }
+
+    /// Where a folder really is, if the way to it leads through a symbolic link.
+    fn link_target(&self, _folder: &str) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Content {
+    Text(Rc<str>),
+    /// Not UTF-8.
+    Binary(Rc<[u8]>),
+    Missing,
+    /// It may exist, but foreknown cannot have it, for this reason.
+    Unavailable(String),
+    /// It is over [`MAX_FILE_BYTES`](crate::limits::MAX_FILE_BYTES).
+    TooLarge,
+}
+
+/// The files of one run, with a record of what was asked for.
+pub struct FileReader {
+    workspace: Rc<Workspace>,
+    host: Option<Rc<dyn Files>>,
+    /// What the host gave, and the text of sources that are not UTF-8.
+    kept: RefCell<BTreeMap<String, Content>>,
+    kept_bytes: Cell<usize>,
+    /// The host has these, but they were too much to keep.
+    not_kept: RefCell<BTreeSet<String>>,
+    listings: RefCell<BTreeMap<String, Rc<Listing>>>,
+    linked_folders: RefCell<BTreeMap<String, String>>,
+    unfetched: RefCell<BTreeSet<String>>,
+    has_guessed: Cell<bool>,
+}
+
+impl FileReader {
+    pub fn new(workspace: Rc<Workspace>, host: Option<Rc<dyn Files>>) -> FileReader {
+        FileReader {
+            linked_folders: workspace.linked_folders.clone().into(),
+            workspace,
+            host,
+            kept: RefCell::default(),
+            kept_bytes: Cell::default(),
+            not_kept: RefCell::default(),
+            listings: RefCell::default(),
+            unfetched: RefCell::default(),
+            has_guessed: Cell::default(),
+        }
+    }
+
+    pub fn has_host(&self) -> bool {
+        self.host.is_some()
+    }
+
+    /// Reads a workspace path for the root module.
+    pub fn read(&self, path: &str) -> Content {
+        if !self.is_open_to(&self.workspace.root, path) {
+            return Content::Unavailable("it belongs to a supplied module".into());
+        }
+        if self.is_source(path) {
+            return self.read_source(path);
+        }
+        self.read_as_is(path)
+    }
+
+    /// Reads a file that is to be parsed, whose comments need not be UTF-8.
+    pub fn read_source(&self, path: &str) -> Content {
+        match self.read_as_is(path) {
+            Content::Binary(bytes) => {
+                let text = Content::Text(stray_bytes::to_text(&bytes).into());
+                self.kept.borrow_mut().insert(path.into(), text.clone());
+                text
+            }
+            Content::TooLarge => Content::Unavailable("it is past the limit on size".into()),
+            content => content,
+        }
+    }
+
+    /// Reads a file for a function, which sees its bytes.
+    pub fn read_data(&self, path: &str) -> Content {
+        match self.read_as_is(path) {
+            Content::Text(text) if self.is_source(path) => {
+                Content::Binary(stray_bytes::to_bytes(&text).into())
+            }
+            content => content,
+        }
+    }
+
+    fn is_source(&self, path: &str) -> bool {
+        let names_it = |setting: &VariableSetting| matches!(setting, VariableSetting::File(file) if file == path);
+        paths::is_source(path) || self.workspace.variables.iter().any(names_it)
+    }
+
+    fn read_as_is(&self, path: &str) -> Content {
+        let path = &*self.unlinked(path);
+        if let Some(text) = self.workspace.files.get(path) {
+            return Content::Text(text.clone());
+        }
+        if let Some(encoded) = self.workspace.binary_files.get(path) {
+            return match STANDARD.decode(&**encoded) {
+                Ok(bytes) => Content::Binary(bytes.into()),
+                Err(_) => Content::Unavailable("its Base64 is damaged".into()),
+            };
+        }
+        let content = self.read_from_host(path);
+        if content != Content::Missing {
+            return content;
+        }
+        if self.workspace.unfetched.contains(path) {
+            self.unfetched.borrow_mut().insert(path.into());
+            return Content::Unavailable("it has not been fetched".into());
+        }
+        match self.workspace.why_skipped(path) {
+            Some(Skipped::BrokenLink) => return Content::Missing,
+            Some(Skipped::TooLarge) => return Content::TooLarge,
+            Some(why) => return Content::Unavailable(why.to_string()),
+            None => {}
+        }
+        if self.has_host() {
+            return Content::Missing;
+        }
+        if self.is_beyond(path) {
+            return Content::Unavailable("it is outside the workspace".into());
+        }
+        if self.workspace.is_pasted(path) {
+            return Content::Unavailable("it is not in the paste".into());
+        }
+        Content::Missing
+    }
+
+    /// Where the workspace keeps a file. One that was read from a disk is at the path that was used.
+    fn unlinked(&self, path: &str) -> String {
+        let workspace = &self.workspace;
+        if workspace.files.contains_key(path) || workspace.binary_files.contains_key(path) {
+            return path.into();
+        }
+        workspace.unlinked(path)
+    }
+
+    /// Whether a path leaves the workspace, and not for a module that was put there.
+    fn is_beyond(&self, path: &str) -> bool {
+        let mut added = self.workspace.added_modules.keys();
+        paths::is_outside(path) && !added.any(|dir| paths::inside(dir, path).is_some())
+    }
+
+    /// Why the workspace lacks a file or folder that may well exist.
+    pub fn why_skipped(&self, path: &str) -> Option<Skipped> {
+        match self.workspace.why_skipped(&self.unlinked(path))? {
+            Skipped::BrokenLink => None,
+            why => Some(why),
+        }
+    }
+
+    /// Whether a path is in a repository that the user supplied.
+    pub fn is_supplied(&self, path: &str) -> bool {
+        let mut supplied = self
+            .workspace
+            .packages
+            .iter()
+            .filter_map(Package::supplied_dir);
+        supplied.any(|dir| paths::inside(dir, path).is_some())
+    }
+
+    /// Whether a folder exists, though it may hold nothing.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        let is_on_host = |host: &Rc<dyn Files>| host.real_path(&format!("{folder}/.")).is_some();
+        !self.listing(folder).is_empty() || self.host.as_ref().is_some_and(is_on_host)
+    }
+
+    fn read_from_host(&self, path: &str) -> Content {
+        let Some(host) = &self.host else {
+            return Content::Missing;
+        };
+        if let Some(content) = self.kept.borrow().get(path) {
+            return content.clone();
+        }
+        let content = host.read(path);
+        if let Content::Binary(bytes) = &content {
+            let total = self.kept_bytes.get() + bytes.len();
+            if total > MAX_KEPT_BYTES {
+                self.not_kept.borrow_mut().insert(path.into());
+                return content;
+            }
+            self.kept_bytes.set(total);
+        }
+        self.kept.borrow_mut().insert(path.into(), content.clone());
+        content
+    }
+
+    /// Whether code in the folder `reader` may see a path.
+    ///
+    /// Without a host the configuration is someone else's, while a supplied module is the user's
+    /// own disk. So only that module reads its files, and not its private ones: its caller may
+    /// choose the name.
+    pub fn is_open_to(&self, reader: &str, path: &str) -> bool {
+        if self.has_host() {
+            return true;
+        }
+        let path = &self.unlinked(path);
+        let mut supplied = self
+            .workspace
+            .packages
+            .iter()
+            .filter_map(Package::supplied_dir);
+        supplied.all(|dir| match paths::inside(dir, path) {
+            None => true,
+            Some(_) if paths::inside(dir, &self.workspace.root).is_some() => true,
+            Some(rest) => paths::inside(dir, reader).is_some() && !is_private(rest),
+        })
+    }
+
+    /// The names in a folder, in order.
+    pub fn listing(&self, folder: &str) -> Rc<Listing> {
+        if let Some(listing) = self.listings.borrow().get(folder) {
+            return listing.clone();
+        }
+        let mut listing = Listing::default();
+        self.list_own(folder, &mut listing);
+        let real = self.workspace.unlinked(folder);
+        if real != folder {
+            self.list_own(&real, &mut listing);
+        }
+        if let Some(more) = self.host.as_ref().map(|host| host.listing(folder)) {
+            listing.files.extend(more.files);
+            listing.folders.extend(more.folders);
+            listing.broken_links.extend(more.broken_links);
+        }
+        for names in [&mut listing.files, &mut listing.folders] {
+            names.sort();
+            names.dedup();
+        }
+        let listing = Rc::new(listing);
+        let mut listings = self.listings.borrow_mut();
+        listings.insert(folder.into(), listing.clone());
+        listing
+    }
+
+    /// Adds the names that the workspace itself has in a folder.
+    fn list_own(&self, folder: &str, listing: &mut Listing) {
+        let prefix = paths::prefix(folder);
+        let from = (Bound::Included(prefix.as_str()), Bound::Unbounded);
+        let workspace = &*self.workspace;
+        let mut texts = workspace.files.range::<str, _>(from).map(|(path, _)| path);
+        let binaries = workspace.binary_files.range::<str, _>(from);
+        let mut binaries = binaries.map(|(path, _)| path);
+        let mut unfetched = workspace.unfetched.range::<str, _>(from);
+        let sources: [&mut dyn Iterator<Item = &String>; 3] =
+            [&mut texts, &mut binaries, &mut unfetched];
+        let own = sources
+            .into_iter()
+            .flat_map(|paths| paths.map_while(|path| path.strip_prefix(&prefix)));
+        let own = Listing::of_paths(own);
+        listing.files.extend(own.files);
+        listing.folders.extend(own.folders);
+        let links = workspace.linked_folders.range::<str, _>(from);
+        for rest in links.map_while(|(link, _)| link.strip_prefix(&prefix)) {
+            listing
+                .folders
+                .extend(rest.split('/').next().map(String::from));
+        }
+        for (path, why) in workspace.skipped.range::<str, _>(from) {
+            let Some(rest) = path.strip_prefix(&prefix) else {
+                break;
+            };
+            let (name, names) = match (rest.split_once('/'), why) {
+                (Some((name, _)), _) => (name, &mut listing.folders),
+                // The user has put a file in its place.
+                _ if workspace.files.contains_key(path) => continue,
+                (_, Skipped::ToolFolder) => (rest, &mut listing.folders),
+                (_, Skipped::TooLarge | Skipped::NoRoom) => (rest, &mut listing.files),
+                (_, Skipped::BrokenLink) => (rest, &mut listing.broken_links),
+                _ => (rest, &mut listing.unseen),
+            };
+            names.push(name.into());
+        }
+        // The top folder's prefix is also that of every path that leaves the workspace.
+        listing
+            .folders
+            .retain(|name| !matches!(&**name, "" | ".." | "~"));
+    }
+
+    /// The workspace paths of what may be files in a folder, in order.
+    pub fn files_in(&self, folder: &str) -> BTreeSet<String> {
+        let (prefix, listing) = (paths::prefix(folder), self.listing(folder));
+        let names = listing.files.iter().chain(&listing.unseen);
+        names.map(|name| format!("{prefix}{name}")).collect()
+    }
+
+    /// Whether [`FileReader::listing`] sees all that the engine would.
+    pub fn sees_all_of(&self, folder: &str) -> bool {
+        let is_pasted = self.workspace.is_pasted(&format!("{folder}/"));
+        self.has_host() || !(self.is_beyond(folder) || is_pasted)
+    }
+
+    /// A local module's folder as the engine records it: past any symbolic links.
+    pub fn real_folder(&self, folder: String) -> String {
+        if let Some(real) = self.linked_folders.borrow().get(&folder) {
+            return real.clone();
+        }
+        if !self.has_host() {
+            return self.workspace.unlinked(&folder);
+        }
+        // What is installed stays so, wherever `.terraform` is kept.
+        if self.workspace.is_published(&format!("{folder}/")) {
+            return folder;
+        }
+        let Some(real) = self
+            .host
+            .as_ref()
+            .and_then(|host| host.link_target(&folder))
+        else {
+            return folder;
+        };
+        self.linked_folders
+            .borrow_mut()
+            .insert(folder, real.clone());
+        real
+    }
+
+    /// Records that a function was taken to succeed on files that are not at hand.
+    pub fn note_guess(&self) {
+        self.has_guessed.set(true);
+    }
+
+    pub fn has_guessed(&self) -> bool {
+        self.has_guessed.get()
+    }
+
+    pub fn wanted_but_unfetched(&self) -> Vec<String> {
+        self.unfetched.borrow().iter().cloned().collect()
+    }
+
+    /// The workspace, with the files that were read from the host. Those that are too much to hold
+    /// are in it as unfetched.
+    pub fn completed_workspace(&self) -> Workspace {
+        let mut workspace = Workspace::clone(&self.workspace);
+        workspace.linked_folders = self.linked_folders.borrow().clone();
+        let not_kept = self.not_kept.borrow();
+        workspace.unfetched.extend(not_kept.iter().cloned());
+        for (path, content) in self.kept.borrow().iter() {
+            match content {
+                Content::Text(text) => {
+                    workspace.binary_files.remove(path);
+                    workspace.unfetched.remove(path);
+                    workspace.files.insert(path.clone(), text.clone());
+                }
+                Content::Binary(bytes) => {
+                    workspace.unfetched.remove(path);
+                    let encoded = STANDARD.encode(bytes).into();
+                    workspace.binary_files.insert(path.clone(), encoded);
+                }
+                Content::TooLarge => _ = workspace.unfetched.insert(path.clone()),
+                Content::Missing | Content::Unavailable(_) => {}
+            }
+        }
+        workspace
+    }
+}
+
+/// What lies in a module's repository without being part of the module.
+fn is_private(path: &str) -> bool {
+    let kinds = [".tfstate", ".tfvars"];
+    path.split('/').any(|part| part.starts_with('.'))
+        || kinds.iter().any(|kind| paths::name(path).contains(kind))
+}

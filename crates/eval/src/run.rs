@@ -1,0 +1,132 @@
+//! What everything in one run shares: the engine, the files and the budget of steps.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use foreknown_base::{Behaviour, Engine, FileId, paths};
+use foreknown_diagnostics::{Rewording, Wording};
+use foreknown_report::Workspace;
+
+use crate::files::{FileReader, Files};
+use crate::limits;
+use crate::secrecy::Secrecy;
+use crate::source::{Grammar, SourceCache, SourceFile};
+
+pub struct Run {
+    pub engine: Engine,
+    pub workspace: Rc<Workspace>,
+    pub files: FileReader,
+    pub rewording: Option<Rewording>,
+    pub secrecy: Secrecy,
+    cache: Rc<RefCell<SourceCache>>,
+    /// By id. The cache may know files that this run does not use.
+    sources: RefCell<Vec<Option<Rc<SourceFile>>>>,
+    steps_left: Cell<u64>,
+    is_in_argument: Cell<bool>,
+}
+
+impl Run {
+    pub fn new(
+        engine: Engine,
+        workspace: Rc<Workspace>,
+        host: Option<Rc<dyn Files>>,
+        cache: Rc<RefCell<SourceCache>>,
+    ) -> Run {
+        let files = FileReader::new(workspace.clone(), host);
+        let run = Run {
+            engine,
+            workspace,
+            files,
+            rewording: None,
+            secrecy: Secrecy::default(),
+            cache,
+            sources: RefCell::default(),
+            steps_left: Cell::default(),
+            is_in_argument: Cell::default(),
+        };
+        run.restore_steps();
+        run
+    }
+
+    pub fn has(&self, behaviour: Behaviour) -> bool {
+        self.engine.has(behaviour)
+    }
+
+    pub fn wording(&self) -> Wording {
+        Wording::new(self.engine, self.rewording)
+    }
+
+    /// The workspace path of what a function calls `path`: the engine works in the root module's folder.
+    pub fn resolve(&self, path: &str) -> String {
+        if path.starts_with('~') {
+            path.into()
+        } else {
+            paths::join(&self.workspace.root, path)
+        }
+    }
+
+    /// Parses text, and makes it one of this run's files, so that sites may point into it.
+    pub fn parse(&self, path: &str, text: &Rc<str>, grammar: Grammar) -> Rc<SourceFile> {
+        let file = self.cache.borrow_mut().parse(path, text, grammar);
+        let (mut sources, index) = (self.sources.borrow_mut(), file.id.index());
+        if sources.len() <= index {
+            sources.resize(index + 1, None);
+        }
+        sources[index] = Some(file.clone());
+        file
+    }
+
+    pub fn source(&self, id: FileId) -> Option<Rc<SourceFile>> {
+        self.sources.borrow().get(id.index())?.clone()
+    }
+
+    pub fn sources(&self) -> Vec<Rc<SourceFile>> {
+        self.sources.borrow().iter().flatten().cloned().collect()
+    }
+
+    pub fn max_steps(&self) -> u64 {
+        self.step_limits().in_run
+    }
+
+    pub(crate) fn step_limits(&self) -> limits::Steps {
+        if self.files.has_host() {
+            return limits::MAX_STEPS_ON_DISK;
+        }
+        limits::MAX_STEPS
+    }
+
+    pub(crate) fn is_in_argument(&self) -> bool {
+        self.is_in_argument.get()
+    }
+
+    /// Evaluates an argument with its share of the steps, so that one which takes too long hides no
+    /// error elsewhere. `None` if it used up that share.
+    pub(crate) fn in_argument<T>(&self, evaluate: impl FnOnce() -> T) -> Option<T> {
+        let share = self.steps_left.get().min(self.step_limits().in_argument);
+        let reserve = self.steps_left.replace(share) - share;
+        self.is_in_argument.set(true);
+        let result = evaluate();
+        self.is_in_argument.set(false);
+        let left = self.steps_left.get();
+        self.steps_left.set(left + reserve);
+        if left == 0 && reserve > 0 {
+            return None;
+        }
+        Some(result)
+    }
+
+    /// False once the run is out of steps. The planner reports that; others just give up.
+    pub fn spend(&self, steps: u64) -> bool {
+        self.steps_left
+            .set(self.steps_left.get().saturating_sub(steps));
+        !self.is_out_of_steps()
+    }
+
+    pub fn is_out_of_steps(&self) -> bool {
+        self.steps_left.get() == 0
+    }
+
+    pub fn restore_steps(&self) {
+        self.steps_left.set(self.max_steps());
+    }
+}

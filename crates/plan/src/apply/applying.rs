@@ -1,0 +1,75 @@
+//! What a pretended apply keeps while it runs.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foreknown_value::{Key, Value};
+use rustc_hash::FxHashMap;
+
+use super::stand_ins::StandIns;
+
+/// An instance of a block whose arguments leave the configuration.
+pub struct Object {
+    pub kind: ObjectKind,
+    /// With its module path and no instance keys.
+    pub block: Rc<str>,
+    pub address: Rc<str>,
+    pub arguments: BTreeMap<Key, Value>,
+    /// False if it only stands for instances that could not be told.
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ObjectKind {
+    Resource,
+    /// Or an ephemeral resource.
+    DataSource,
+    Provider,
+    /// A call of a module that is not loaded.
+    Call,
+    /// Of the root module.
+    Output,
+}
+
+/// The state of one pretended apply.
+pub(crate) struct Applying {
+    pub stand_ins: Rc<StandIns>,
+    pub objects: RefCell<Vec<Object>>,
+    /// The address of the item that is being evaluated.
+    pub item: RefCell<String>,
+    counts: RefCell<FxHashMap<String, u32>>,
+}
+
+impl Applying {
+    pub fn new(stand_ins: Rc<StandIns>) -> Applying {
+        Applying {
+            stand_ins,
+            objects: RefCell::default(),
+            item: RefCell::default(),
+            counts: RefCell::default(),
+        }
+    }
+
+    /// How often this apply has asked about `what` before.
+    pub fn ordinal(&self, what: String) -> u32 {
+        let mut counts = self.counts.borrow_mut();
+        let count = counts.entry(what).or_default();
+        *count += 1;
+        *count - 1
+    }
+
+    /// The result of a function that differs from call to call; `None` for any other.
+    pub fn call(&self, function: &str) -> Option<Value> {
+        match function {
+            "plantimestamp" => Some("2030-01-01T00:00:00Z".into()),
+            "timestamp" => Some("2030-01-01T00:05:00Z".into()),
+            "uuid" | "bcrypt" => {
+                let calls = format!("{function}() in {}", self.item.borrow());
+                let name = format!("{calls}[{}]", self.ordinal(calls.clone()));
+                Some(self.stand_ins.random(&name))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The way in to the planner.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foreknown_base::Engine;
+use foreknown_config::FolderCache;
+use foreknown_diagnostics::{Diagnostics, Rewording, Stage};
+use foreknown_eval::files::Files;
+use foreknown_eval::{Run, SourceCache};
+use foreknown_report::{Need, Workspace};
+
+use crate::plan::Plan;
+use crate::resource::Facts;
+use crate::setup::Setup;
+use crate::trace::Tracing;
+use crate::walk;
+
+/// Plans workspaces, keeping what it has parsed and decoded from one to the next.
+#[derive(Default)]
+pub struct Session {
+    /// Read for what a workspace does not hold.
+    pub files: Option<Rc<dyn Files>>,
+    pub facts: Rc<RefCell<Facts>>,
+    /// Messages may quote secrets, and values from the environment are not private.
+    pub shows_secrets: bool,
+    pub rewording: Option<Rewording>,
+    sources: Rc<RefCell<SourceCache>>,
+    folders: FolderCache,
+}
+
+impl Session {
+    pub fn plan(&mut self, workspace: Rc<Workspace>, engine: Engine, tracing: Tracing) -> Plan {
+        let mut run = Run::new(engine, workspace, self.files.clone(), self.sources.clone());
+        run.secrecy.is_lifted = self.shows_secrets;
+        run.rewording = self.rewording;
+
+        let mut diagnostics = Diagnostics::default();
+        let setup = Rc::new(Setup::new(
+            run,
+            &mut self.folders,
+            self.facts.clone(),
+            &mut diagnostics,
+        ));
+        walk::validate(&setup, &mut diagnostics);
+        let results = walk::plan(&setup, tracing, &mut diagnostics);
+
+        let providers = setup.providers.summary();
+        diagnostics.extend(Stage::Load, providers.diagnostics);
+        let mut needs = setup.tree.needs.clone();
+        let paths = setup.run.files.wanted_but_unfetched();
+        if !paths.is_empty() {
+            needs.push(Need::Files { paths });
+        }
+        needs.extend(providers.needs);
+        Plan {
+            diagnostics: diagnostics.finish(),
+            providers: providers.uses,
+            guessed_providers: providers.guessed,
+            needs,
+            results,
+        }
+    }
+}

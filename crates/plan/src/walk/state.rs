@@ -1,0 +1,123 @@
+//! What a walk keeps while it runs. Only its `results` outlive it.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foreknown_base::{InstanceAddress, ModuleInstanceId, Site};
+use foreknown_config::Vertex;
+use foreknown_diagnostics::{Diagnostic, Diagnostics, Occurrence, Stage};
+use foreknown_providers::Settings;
+use foreknown_value::{Key, Value};
+use rustc_hash::FxHashMap;
+
+use crate::results::{ModuleInstance, Results};
+use crate::setup::Setup;
+
+pub(super) struct Walk<'a> {
+    /// The same as that of the results, but free to borrow while those change.
+    pub setup: &'a Setup,
+    pub results: Results,
+    pub visit: Visit,
+    /// By node.
+    pub module_instances: Vec<Vec<ModuleInstanceId>>,
+    /// By `provider` block.
+    pub providers: FxHashMap<Vertex, ConfiguredProvider>,
+    /// The imports that no instance has claimed yet.
+    pub imports: BTreeMap<InstanceAddress, PendingImport>,
+    /// The resources that the plan creates: in one module instance, or with `None` in any.
+    pub created: FxHashMap<(Vertex, Option<ModuleInstanceId>), Certainty>,
+    /// A cache of the managed resources that come before a vertex.
+    pub ancestors: RefCell<FxHashMap<Vertex, Rc<[Vertex]>>>,
+    /// Of resources and modules with `count` or `for_each`, for the limit on them.
+    pub instance_count: Cell<usize>,
+    diagnostics: RefCell<&'a mut Diagnostics>,
+}
+
+/// The vertex that is being evaluated.
+#[derive(Default)]
+pub(super) struct Visit {
+    pub node: usize,
+    /// The engine would skip it, because something that it depends on has failed.
+    pub is_skipped: bool,
+    pub errors: Cell<usize>,
+}
+
+/// The instances of one `provider` block.
+pub(super) struct ConfiguredProvider {
+    /// In order of key. A block without `for_each` has one, with no key.
+    pub instances: Vec<(Option<Key>, Settings)>,
+    /// No key is opaque or unknown, so any other has no instance.
+    pub is_complete: bool,
+}
+
+pub(super) struct PendingImport {
+    pub id: Value,
+    /// Where to point if no instance claims it.
+    pub site: Site,
+}
+
+/// Whether something happens.
+#[derive(Clone, PartialEq)]
+pub(super) enum Certainty {
+    Certain,
+    /// The opaque value of this name decides.
+    OnlyIf(Rc<str>),
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(setup: &'a Setup, results: Results, diagnostics: &'a mut Diagnostics) -> Self {
+        Walk {
+            setup,
+            results,
+            visit: Visit::default(),
+            module_instances: vec![Vec::new(); setup.tree.nodes.len()],
+            providers: FxHashMap::default(),
+            imports: BTreeMap::new(),
+            created: FxHashMap::default(),
+            ancestors: RefCell::default(),
+            instance_count: Cell::new(0),
+            diagnostics: RefCell::new(diagnostics),
+        }
+    }
+
+    pub fn is_validating(&self) -> bool {
+        self.results.phase.is_validate()
+    }
+
+    pub fn add_module_instance(&mut self, instance: ModuleInstance) {
+        self.setup.run.spend(4 * instance.values.len() as u64);
+        self.module_instances[instance.node]
+            .push(ModuleInstanceId::new(self.results.modules.len()));
+        self.results.modules.push(instance);
+    }
+
+    /// Reports something about the vertex in hand, in the instance with this address.
+    pub fn report(&self, mut diagnostic: Diagnostic, address: Option<&Rc<str>>) {
+        let (node, errors) = (self.visit.node, &self.visit.errors);
+        errors.set(errors.get() + usize::from(diagnostic.is_error()));
+        diagnostic.masked |= self.visit.is_skipped;
+        let occurrence = if !self.is_validating() {
+            Occurrence {
+                stage: Stage::Plan,
+                node,
+                address,
+            }
+        } else if diagnostic.is_error() || diagnostic.blame.is_none() {
+            Occurrence {
+                stage: Stage::Validate,
+                node,
+                address: None,
+            }
+        } else {
+            // Validation's unknowns are not the plan's, so a doubt about one says nothing.
+            return;
+        };
+        self.diagnostics.borrow_mut().add(diagnostic, occurrence);
+    }
+
+    /// Reports what the engine finds before or after its walk.
+    pub fn report_in(&self, stage: Stage, diagnostic: Diagnostic) {
+        self.diagnostics.borrow_mut().extend(stage, [diagnostic]);
+    }
+}
