@@ -1,22 +1,57 @@
+# To publish the site, set the source of Pages to "GitHub Actions" in the repository's settings.
 name: CI
 
 on:
   push:
     branches: [main]
   pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
 
 jobs:
-  test:
+  check:
+    strategy:
+      fail-fast: false
+      matrix:
+        stage: [lint, rust]
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: ./.github/actions/setup
         with:
-          node-version: 20
-      # The release that Cargo.toml names: a newer clippy has lints of its own.
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: .ci/run
+          cache: ${{ matrix.stage }}
+      - run: .ci/run ${{ matrix.stage }}
+
+  # Only this job builds the optimised site. What it tests is what is published.
+  browser:
+    needs: check
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/setup
+        with:
+          cache: browser
+      - run: .ci/run browser
+      - if: github.ref == 'refs/heads/main'
+        uses: actions/upload-pages-artifact@v3
+        with:
+          path: dist
+
+  pages:
+    if: github.ref == 'refs/heads/main'
+    needs: browser
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
