@@ -13,6 +13,7 @@ mod go_json;
 pub mod identifiers;
 mod instance;
 pub mod listings;
+pub mod offline;
 mod origins;
 mod quirks;
 mod release;

@@ -112,9 +112,8 @@ impl Generator {
             children: Vec::new(),
             free: BTreeSet::new(),
         };
-        if let Some(variable) = self
-            .variable_of(sort)
-            .filter(|_| self.random.u32(..depth + 3) < 2)
+        if let Some(variable) = self.variable_of(sort)
+            && self.random.u32(..depth + 3) < 2
         {
             node.texts.push(variable);
             node.free.insert(variable);
@@ -122,9 +121,7 @@ impl Generator {
         }
         let rules = self.rules.clone();
         let (rule, member) = self.rule(&rules, sort, depth == 0);
-        rule.calls
-            .iter()
-            .for_each(|name| _ = self.unreached.remove(name));
+        self.unreached.retain(|name| !rule.calls.contains(name));
         let other = self.pick(&MEMBER_SORTS);
         let filled = |sort: &str| sort.replace('T', member).replace('U', other);
         for piece in &rule.pieces {
@@ -178,10 +175,10 @@ impl Generator {
 
 /// Every function of the engine that the grammar should call.
 fn functions(engine: Engine) -> BTreeSet<&'static str> {
-    let convert = engine.has(behaviour::CONVERT_FUNCTION).then_some("convert");
-    foreknown_functions::names(engine)
-        .into_iter()
-        .chain(["try", "can"])
-        .chain(convert)
-        .collect()
+    let mut names: BTreeSet<_> = foreknown_functions::names(engine).into_iter().collect();
+    names.extend(["try", "can"]);
+    if engine.has(behaviour::CONVERT_FUNCTION) {
+        names.insert("convert");
+    }
+    names
 }

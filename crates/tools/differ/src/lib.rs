@@ -4,13 +4,11 @@ mod fixture;
 mod generate;
 mod grammar;
 mod outcome;
-mod real;
-mod recorded;
+mod planner;
 mod shrink;
 
-pub use fixture::{Fixture, output_name};
+pub use fixture::{Fixture, record};
 pub use generate::{Generator, Node};
-pub use outcome::{Model, Outcome, Planner};
-pub use real::RealEngine;
-pub use recorded::Recorded;
+pub use outcome::Outcome;
+pub use planner::{Model, Planner};
 pub use shrink::shrink;

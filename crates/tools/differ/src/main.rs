@@ -1,84 +1,60 @@
 //! `cargo xtask differ`
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
+use clap::Parser;
 use foreknown_base::Engine;
-use foreknown_differ::{
-    Fixture, Generator, Model, Node, Outcome, Planner, RealEngine, Recorded, shrink,
-};
-
-const USAGE: &str = "\
-usage: cargo xtask differ [OPTIONS] [EXPRESSION...]
-
-Plans generated expressions, or the given ones, with foreknown and with a real engine.
-
-  --engine NAME@VERSION  install this release with micromamba (default: the newest Terraform)
-  --program PATH         use this Terraform or OpenTofu, 1.3 or later, instead
-  --seed N               default: from the clock
-  --count N              how many expressions (default 1000)
-  --calling FUNCTION     only expressions that call this function
-  --slips PERCENT        fill this share of places with a value of any type, to compare errors
-  --shrink N             how many disagreements to shrink (default 20)
-  --record               keep what is printed in crates/tools/differ/tests/recorded.jsonl
-
-The exit status is 1 if there is a disagreement.";
+use foreknown_differ::{Fixture, Generator, Model, Node, Outcome, Planner, record, shrink};
+use foreknown_recorder::{Network, RealEngine};
 
 /// How many times the engine is asked again before a disagreement counts.
 const REPEATS: usize = 16;
 
-struct Options {
-    engine: Engine,
-    program: Option<String>,
-    seed: u64,
-    count: usize,
-    calling: Option<String>,
-    slips: u32,
-    shrink: usize,
-    record: bool,
+/// Plans generated expressions, or the given ones, with foreknown and with a real engine
+///
+/// The exit status is 1 if there is a disagreement.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask differ")]
+struct Arguments {
+    /// Compare these, and generate none
     expressions: Vec<String>,
+    /// Install this release with micromamba
+    #[arg(long, value_name = "NAME@VERSION", default_value_t)]
+    engine: Engine,
+    /// Use this Terraform or OpenTofu, 1.3 or later
+    #[arg(long, value_name = "PATH", conflicts_with = "engine")]
+    program: Option<PathBuf>,
+    /// Which expressions [default: from the clock]
+    #[arg(long, value_name = "N", default_value_t = seconds_now(), hide_default_value = true)]
+    seed: u64,
+    /// How many expressions
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    count: usize,
+    /// Only expressions that call this function
+    #[arg(long, value_name = "FUNCTION")]
+    calling: Option<String>,
+    /// Fill this share of places with a value of any type, to compare errors
+    #[arg(long, value_name = "PERCENT", default_value_t = 0)]
+    slips: u32,
+    /// How many disagreements to shrink
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    shrink: usize,
+    /// Keep what is printed as cases, in tests/cases/expressions/generated.txt
+    #[arg(long)]
+    record: bool,
 }
 
-fn options() -> Result<Option<Options>> {
-    let mut options = Options {
-        engine: Engine::default(),
-        program: None,
-        seed: SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs(),
-        count: 1000,
-        calling: None,
-        slips: 0,
-        shrink: 20,
-        record: false,
-        expressions: Vec::new(),
-    };
-    let mut words = std::env::args().skip(1);
-    while let Some(word) = words.next() {
-        let mut value = || words.next().context(format!("{word} needs a value"));
-        let not_a_number = || format!("{word} needs a whole number");
-        match word.as_str() {
-            "--engine" => options.engine = value()?.parse().map_err(anyhow::Error::msg)?,
-            "--program" => options.program = Some(value()?),
-            "--seed" => options.seed = value()?.parse().with_context(not_a_number)?,
-            "--count" => options.count = value()?.parse().with_context(not_a_number)?,
-            "--calling" => options.calling = Some(value()?),
-            "--slips" => options.slips = value()?.parse().with_context(not_a_number)?,
-            "--shrink" => options.shrink = value()?.parse().with_context(not_a_number)?,
-            "--record" => options.record = true,
-            "--help" | "-h" => return Ok(None),
-            _ if word.starts_with("--") => bail!("there is no option {word}\n\n{USAGE}"),
-            _ => options.expressions.push(word),
-        }
-    }
-    Ok(Some(options))
+fn seconds_now() -> u64 {
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
+    match run(&Arguments::parse()) {
+        Ok(status) => status,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::from(2)
@@ -86,15 +62,11 @@ fn main() -> ExitCode {
     }
 }
 
-/// Whether everything agrees.
-fn run() -> Result<bool> {
-    let Some(options) = options()? else {
-        println!("{USAGE}");
-        return Ok(true);
-    };
-    let real = match &options.program {
-        Some(program) => RealEngine::at(Path::new(program))?,
-        None => RealEngine::installed(options.engine)?,
+fn run(arguments: &Arguments) -> Result<ExitCode> {
+    // These plans use no provider and no module, so they ask for nothing.
+    let real = match &arguments.program {
+        Some(program) => RealEngine::at(program, Network::Shared)?,
+        None => RealEngine::installed(arguments.engine, Network::Shared)?,
     };
     let pair = Pair {
         model: Model {
@@ -103,19 +75,30 @@ fn run() -> Result<bool> {
         },
         real,
     };
-    if !options.expressions.is_empty() {
-        return pair.show(&options.expressions, options.record);
+    let mut expressions = arguments.expressions.clone();
+    let mut all_agree = true;
+    if expressions.is_empty() {
+        let mut disagreements = pair.survey(arguments)?;
+        all_agree = disagreements.is_empty();
+        disagreements.truncate(arguments.shrink);
+        expressions = pair.shrunk(disagreements)?;
     }
-    let mut cases = pair.survey(&options)?;
-    let all_agree = cases.is_empty();
-    cases.truncate(options.shrink);
-    let disagree = |texts: &[String]| Ok(pair.plan(texts)?.iter().map(disagrees).collect());
-    let shrunk: BTreeSet<String> = shrink(cases, disagree)?
-        .iter()
-        .map(Node::to_string)
-        .collect();
-    pair.show(&Vec::from_iter(shrunk), options.record)?;
-    Ok(all_agree)
+    for (expression, outcomes) in expressions.iter().zip(pair.plan(&expressions)?) {
+        all_agree &= !disagrees(&outcomes);
+        let (real, ours) = outcomes;
+        println!("{expression}\n    engine:    {real}");
+        if !real.agrees_with(&ours) {
+            println!("    foreknown: {ours}");
+        }
+        if arguments.record && real != Outcome::Crash {
+            record(&pair.real, expression)?;
+        }
+    }
+    Ok(if all_agree {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 fn disagrees((real, ours): &(Outcome, Outcome)) -> bool {
@@ -138,22 +121,22 @@ impl Pair {
     }
 
     /// Prints the figures, and gives the disagreements, shortest first.
-    fn survey(&self, options: &Options) -> Result<Vec<Node>> {
+    fn survey(&self, arguments: &Arguments) -> Result<Vec<Node>> {
         let engine = self.real.engine;
-        let mut generator = Generator::new(options.seed, engine).with_slips(options.slips);
-        let call = options
+        let mut generator = Generator::new(arguments.seed, engine).with_slips(arguments.slips);
+        let call = arguments
             .calling
             .as_ref()
             .map(|name| format!("{name}("))
             .unwrap_or_default();
         let mut seen = BTreeSet::new();
         let nodes: Vec<Node> = std::iter::repeat_with(|| generator.expression())
-            .take(options.count.saturating_mul(1000))
+            .take(arguments.count.saturating_mul(1000))
             .filter(|node| {
                 let text = node.to_string();
                 text.contains(&call) && seen.insert(text)
             })
-            .take(options.count)
+            .take(arguments.count)
             .collect();
         let outcomes = self.plan(&nodes.iter().map(Node::to_string).collect::<Vec<_>>())?;
         let count =
@@ -186,7 +169,7 @@ impl Pair {
         let unreached: Vec<&str> = generator.unreached().iter().copied().collect();
         println!(
             "{engine}, seed {}: {} distinct expressions",
-            options.seed,
+            arguments.seed,
             nodes.len()
         );
         println!(
@@ -194,7 +177,7 @@ impl Pair {
             nodes.len() - unknown - errors - crashes
         );
         println!("  left out: {varying} whose answer varies between runs of the engine");
-        if options.calling.is_none() {
+        if arguments.calling.is_none() {
             println!(
                 "  functions not reached: {}",
                 if unreached.is_empty() {
@@ -211,26 +194,10 @@ impl Pair {
         Ok(cases)
     }
 
-    /// Prints both answers for each, and says whether all agree.
-    fn show(&self, expressions: &[String], record: bool) -> Result<bool> {
-        let outcomes = self.plan(expressions)?;
-        let all_agree = !outcomes.iter().any(disagrees);
-        let mut cases = Vec::new();
-        for (expression, pair) in expressions.iter().zip(outcomes) {
-            println!("{expression}\n    engine:    {}", pair.0);
-            if !pair.0.agrees_with(&pair.1) {
-                println!("    foreknown: {}", pair.1);
-            }
-            cases.push(Recorded {
-                engine: self.real.engine.to_string(),
-                expression: expression.clone(),
-                outcome: pair.0,
-            });
-        }
-        if record {
-            cases.retain(|case| case.outcome != Outcome::Crash);
-            Recorded::save(cases)?;
-        }
-        Ok(all_agree)
+    fn shrunk(&self, disagreements: Vec<Node>) -> Result<Vec<String>> {
+        let disagree = |texts: &[String]| Ok(self.plan(texts)?.iter().map(disagrees).collect());
+        let shrunk = shrink(disagreements, disagree)?;
+        let distinct: BTreeSet<String> = shrunk.iter().map(Node::to_string).collect();
+        Ok(distinct.into_iter().collect())
     }
 }

@@ -51,20 +51,27 @@ pub fn read(folder: &Path, provider: &str) -> Result<BTreeMap<Version, Release>>
     Ok(releases)
 }
 
-/// A `partial` release replaces only the types that it has.
+/// How much of a release was measured.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// The other types stay as they are stored.
+    SomeTypes,
+}
+
 pub fn add(
     folder: &Path,
     provider: &str,
     version: Version,
     mut release: Release,
-    partial: bool,
+    extent: Extent,
 ) -> Result<()> {
     fs::create_dir_all(folder)?;
     // Several runs may gather into one folder at once.
     let lock = fs::File::open(folder)?;
     lock.lock()?;
     let mut releases = read(folder, provider)?;
-    if partial {
+    if extent == Extent::SomeTypes {
         let stored = releases
             .remove(&version)
             .context("measure the whole release first")?;

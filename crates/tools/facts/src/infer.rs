@@ -4,8 +4,8 @@ use foreknown_providers::facts::{
     Block, Entry, Form, Formula, Input, Member, Piece, Rewrite, Shape,
 };
 
-use crate::datum::Datum;
 use crate::placeholder::{MARK, token};
+use crate::value::Value;
 
 pub struct Tokens {
     texts: Vec<(String, Input)>,
@@ -40,23 +40,23 @@ impl Tokens {
         }
     }
 
-    pub fn formula(&self, datum: &Datum) -> Formula {
-        self.within(datum, None)
+    pub fn formula(&self, value: &Value) -> Formula {
+        self.within(value, None)
     }
 
     /// `member` is the token of the list member that this part of the value stands for.
-    fn within(&self, datum: &Datum, member: Option<&str>) -> Formula {
-        match datum {
-            Datum::Null => Formula::Null,
-            Datum::Unknown => Formula::Unknown,
-            Datum::Bool(flag) => Formula::Bool(*flag),
-            Datum::Number(number) => Formula::Number(number.clone()),
-            Datum::Text(text) => self.text(text, member),
-            Datum::Sequence(members) => {
+    fn within(&self, value: &Value, member: Option<&str>) -> Formula {
+        match value {
+            Value::Null => Formula::Null,
+            Value::Unknown => Formula::Unknown,
+            Value::Bool(flag) => Formula::Bool(*flag),
+            Value::Number(number) => Formula::Number(number.clone()),
+            Value::Text(text) => self.text(text, member),
+            Value::Sequence(members) => {
                 Formula::Sequence(members.iter().filter_map(|m| self.member(m)).collect())
             }
-            Datum::Entries(entries) => {
-                let entry = |(key, value): (&String, &Datum)| match self
+            Value::Entries(entries) => {
+                let entry = |(key, value): (&String, &Value)| match self
                     .keys
                     .iter()
                     .find(|(token, _)| token == key)
@@ -71,16 +71,16 @@ impl Tokens {
         }
     }
 
-    fn member(&self, datum: &Datum) -> Option<Member> {
+    fn member(&self, value: &Value) -> Option<Member> {
         for (first, second, input) in &self.members {
-            if datum.mentions(first) {
-                return Some(Member::Each(input.clone(), self.within(datum, Some(first))));
+            if value.mentions(first) {
+                return Some(Member::Each(input.clone(), self.within(value, Some(first))));
             }
-            if datum.mentions(second) {
+            if value.mentions(second) {
                 return None;
             }
         }
-        Some(Member::One(self.formula(datum)))
+        Some(Member::One(self.formula(value)))
     }
 
     fn text(&self, mut text: &str, member: Option<&str>) -> Formula {
@@ -159,9 +159,10 @@ pub fn offered_words(complaint: &str) -> Vec<String> {
     let list = list
         .and_then(|(_, rest)| rest.split_once(']'))
         .map_or("", |(list, _)| list);
-    let words: Vec<&str> = match list.contains('"') {
-        true => list.split('"').skip(1).step_by(2).collect(),
-        false => list.split_whitespace().collect(),
+    let words: Vec<&str> = if list.contains('"') {
+        list.split('"').skip(1).step_by(2).collect()
+    } else {
+        list.split_whitespace().collect()
     };
     words
         .into_iter()
@@ -197,19 +198,19 @@ mod tests {
     #[test]
     fn a_string_is_split_at_its_tokens() {
         assert_eq!(
-            tokens().formula(&Datum::text("qzx0a@qzx-project")),
+            tokens().formula(&Value::text("qzx0a@qzx-project")),
             Formula::Text(vec![
                 Piece::Input(Input::Argument("id".into())),
                 Piece::Literal("@".into()),
                 Piece::Input(Input::Setting("project".into())),
             ])
         );
-        assert_eq!(tokens().formula(&Datum::text("QZX0A")), Formula::Opaque);
+        assert_eq!(tokens().formula(&Value::text("QZX0A")), Formula::Opaque);
     }
 
     #[test]
     fn two_members_of_a_list_stand_for_each_of_them() {
-        let planned = Datum::Sequence(vec![Datum::text("qzx1b"), Datum::text("qzx1a")]);
+        let planned = Value::Sequence(vec![Value::text("qzx1b"), Value::text("qzx1a")]);
         let each = Member::Each(
             Input::Argument("names".into()),
             Formula::Text(vec![Piece::Member]),

@@ -1,140 +1,96 @@
 //! Measures provider facts by asking real provider binaries to plan, offline.
 
-mod datum;
 mod folder;
 mod infer;
-mod install;
 mod measure;
 mod placeholder;
 mod plugin;
+mod protocol;
 mod provider;
+mod schema;
 mod settings;
 mod survey;
-mod wire;
+mod value;
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Result, ensure};
+use clap::Parser;
 use foreknown_base::Version;
 use foreknown_providers::facts::Block;
+use foreknown_recorder::ProviderRelease;
 
-const USAGE: &str = "\
-usage: cargo xtask facts [OPTIONS] [NAME@VERSION[=BINARY]]...
+use crate::folder::Extent;
 
-Measures these releases and merges them into the stored facts. With none, it measures every
-stored release again. Without BINARY, micromamba installs the release from conda-forge.
+const BUILT_IN_FACTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../providers/facts");
 
-  --out DIR    the folder of facts (default: crates/providers/facts)
-  --cache DIR  where providers are installed (default: target/providers)
-  --only TYPES measure only these resource types again, with commas between them
-  --show KEY   measure nothing, and print what is stored: resource.random_id, or resource.*
-  --verbose    say why a resource type could not be planned";
-
-struct Options {
+/// Measures provider releases, and merges them into the stored facts
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask facts")]
+struct Arguments {
+    /// Without PATH, micromamba installs it from conda-forge [default: every stored release]
+    #[arg(value_name = "NAME@VERSION[=PATH]")]
+    releases: Vec<ProviderRelease>,
+    /// The folder of facts [default: crates/providers/facts]
+    #[arg(long, value_name = "DIR", default_value = BUILT_IN_FACTS, hide_default_value = true)]
     out: PathBuf,
-    cache: PathBuf,
+    /// Measure only these resource types again
+    #[arg(long, value_name = "TYPE,...", value_delimiter = ',')]
     only: Vec<String>,
+    /// Measure nothing, and print what is stored: resource.random_id, or resource.*
+    #[arg(long, value_name = "KEY")]
     show: Option<String>,
+    /// Say why a resource type could not be planned
+    #[arg(long)]
     verbose: bool,
-    releases: Vec<String>,
 }
 
-fn main() -> ExitCode {
-    match options().and_then(run) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+fn main() -> Result<()> {
+    let mut arguments = Arguments::parse();
+    if arguments.releases.is_empty() {
+        arguments.releases = stored_releases(&arguments.out)?;
     }
-}
-
-fn options() -> Result<Options> {
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let mut options = Options {
-        out: crates.join("providers/facts"),
-        cache: crates.join("../target/providers"),
-        only: Vec::new(),
-        show: None,
-        verbose: false,
-        releases: Vec::new(),
-    };
-    let mut words = std::env::args().skip(1);
-    while let Some(word) = words.next() {
-        let mut value = || words.next().context(format!("{word} needs a value"));
-        match word.as_str() {
-            "--out" => options.out = value()?.into(),
-            "--cache" => options.cache = std::path::absolute(value()?)?,
-            "--only" => options.only = value()?.split(',').map(String::from).collect(),
-            "--show" => options.show = Some(value()?),
-            "--verbose" => options.verbose = true,
-            "--help" | "-h" => {
-                println!("{USAGE}");
-                std::process::exit(0);
-            }
-            _ if word.starts_with('-') => bail!("there is no option {word}\n\n{USAGE}"),
-            _ => options.releases.push(word),
-        }
-    }
-    if options.releases.is_empty() {
-        for (name, listing) in folder::index(&options.out)? {
-            let releases = listing.releases.iter();
-            options
-                .releases
-                .extend(releases.map(|version| format!("{name}@{version}")));
-        }
-    }
-    Ok(options)
-}
-
-fn run(options: Options) -> Result<()> {
     let mut failures = 0;
-    for release in &options.releases {
+    for release in &arguments.releases {
         eprintln!("{release}");
-        if let Err(error) = handle(release, &options) {
+        let outcome = match &arguments.show {
+            Some(key) => show_stored(&arguments.out, &release.name, &release.version, key),
+            None => gather(release, &arguments),
+        };
+        if let Err(error) = outcome {
             eprintln!("error: {release}: {error:#}");
             failures += 1;
         }
     }
-    ensure!(
-        failures == 0,
-        "{failures} of {} releases failed",
-        options.releases.len()
-    );
+    let count = arguments.releases.len();
+    ensure!(failures == 0, "{failures} of {count} releases failed");
     Ok(())
 }
 
-fn handle(release: &str, options: &Options) -> Result<()> {
-    let (release, binary) = match release.split_once('=') {
-        Some((release, binary)) => (release, Some(binary)),
-        None => (release, None),
-    };
-    let (name, version) = release.split_once('@').context("write NAME@VERSION")?;
-    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    ensure!(
-        !name.is_empty() && name.chars().all(is_name),
-        "{name:?} is no provider name"
-    );
-    let version: Version = version.parse().map_err(Error::msg)?;
-    if let Some(key) = &options.show {
-        return show_stored(&options.out, name, &version, key);
+fn stored_releases(folder: &Path) -> Result<Vec<ProviderRelease>> {
+    let mut releases = Vec::new();
+    for (name, listing) in folder::index(folder)? {
+        for version in &listing.releases {
+            releases.push(format!("{name}@{version}").parse()?);
+        }
     }
-    let binary = match binary {
-        Some(path) => std::fs::canonicalize(path).with_context(|| format!("cannot find {path}"))?,
-        None => install::binary(&options.cache, name, &version)?,
+    Ok(releases)
+}
+
+fn gather(release: &ProviderRelease, arguments: &Arguments) -> Result<()> {
+    let (name, version) = (&release.name, release.version.clone());
+    let measured = measure::release(name, &release.binary()?, &arguments.only)?;
+    if arguments.verbose {
+        for (type_name, why) in &measured.refusals {
+            eprintln!("{type_name}: {}", why.escape_debug());
+        }
+    }
+    let extent = if arguments.only.is_empty() {
+        Extent::Whole
+    } else {
+        Extent::SomeTypes
     };
-    let scratch = std::env::temp_dir().join(format!("foreknown-facts-{}", std::process::id()));
-    std::fs::create_dir(&scratch)?;
-    let measured = measure::release(name, &binary, &scratch, &options.only, options.verbose);
-    std::fs::remove_dir_all(&scratch)?;
-    folder::add(
-        &options.out,
-        name,
-        version,
-        measured?,
-        !options.only.is_empty(),
-    )
+    folder::add(&arguments.out, name, version, measured.release, extent)
 }
 
 fn show_stored(out: &Path, name: &str, version: &Version, key: &str) -> Result<()> {

@@ -6,61 +6,64 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use foreknown_providers::facts::{Kind, TypeFacts};
+use foreknown_providers::offline;
+use tempfile::TempDir;
 
+use crate::placeholder::MARK;
 use crate::provider::Provider;
 use crate::settings;
 use crate::survey::Survey;
+use crate::value::Value;
 
 /// A release's facts by key.
 pub type Release = BTreeMap<String, TypeFacts>;
 
+pub struct Measurement {
+    pub release: Release,
+    /// Each resource type that could not be planned, and why.
+    pub refusals: Vec<(String, String)>,
+}
+
 /// With `only`, it measures those resource types alone.
-pub fn release(
-    name: &str,
-    binary: &Path,
-    scratch: &Path,
-    only: &[String],
-    verbose: bool,
-) -> Result<Release> {
-    let mut provider = Provider::start(binary, scratch)?;
+pub fn release(name: &str, binary: &Path, only: &[String]) -> Result<Measurement> {
+    // With the mark in its name, a path in this folder is never taken for a constant.
+    let scratch = TempDir::with_prefix(format!("{MARK}_"))?;
+    let mut provider = Provider::start(binary, scratch.path())?;
     let mut schemas = provider.schemas()?;
     let own_schema = schemas[&(Kind::Settings, String::new())].clone();
     if !only.is_empty() {
         schemas.retain(|(kind, type_name), _| *kind == Kind::Resource && only.contains(type_name));
     }
-    if let Some(settings) = settings::offline(name, &own_schema, false) {
-        provider.configure(settings)?;
+    let setup = offline::setup(name);
+    let mut configuration = settings::configuration(&setup, &own_schema);
+    if setup.is_configurable {
+        provider.configure(Value::Entries(configuration.clone()))?;
     }
-    let tokens = settings::tokens(name);
+    let tokens = &settings::tokens(&setup);
+    let mut refusals = Vec::new();
     let mut surveyed = BTreeMap::new();
     for ((kind, type_name), block) in &mut schemas {
         if *kind != Kind::Resource {
             continue;
         }
-        settings::prepare(type_name, block, scratch)?;
+        settings::write_needed_file(type_name, block, scratch.path())?;
         let mut survey = Survey::new(&mut provider, type_name, block, tokens);
         match survey.run()? {
             Some(baseline) => drop(surveyed.insert(type_name.clone(), (baseline, survey.legacy))),
-            None if verbose => eprintln!("{type_name}: {}", survey.refusal.escape_debug()),
-            None => {}
+            None => refusals.push((type_name.clone(), survey.refusal)),
         }
     }
-    if let Some(((setting, _), settings)) =
-        settings::inherited(name).zip(settings::offline(name, &own_schema, true))
-    {
-        provider.configure(settings)?;
+    if let Some(inherited @ (setting, _)) = setup.inherited {
+        settings::add_inherited(&mut configuration, &own_schema, inherited);
+        provider.configure(Value::Entries(configuration))?;
         for (type_name, (baseline, _)) in &surveyed {
             if let Some(block) = schemas.get_mut(&(Kind::Resource, type_name.clone())) {
                 Survey::new(&mut provider, type_name, block, tokens).setting(baseline, setting)?;
             }
         }
     }
-    let resources = schemas.keys().filter(|(kind, _)| *kind == Kind::Resource);
-    eprintln!(
-        "planned {} of {} resource types",
-        surveyed.len(),
-        resources.count()
-    );
+    let total = surveyed.len() + refusals.len();
+    eprintln!("planned {} of {total} resource types", surveyed.len());
 
     let facts = schemas.into_iter().map(|((kind, type_name), block)| {
         let legacy = match surveyed.get(&type_name) {
@@ -70,5 +73,8 @@ pub fn release(
         let block = Rc::new(block);
         (kind.key(&type_name), TypeFacts { legacy, block })
     });
-    Ok(facts.collect())
+    Ok(Measurement {
+        release: facts.collect(),
+        refusals,
+    })
 }

@@ -3,7 +3,7 @@
 
 use foreknown_providers::facts::{Block, Field, Form, Nesting, Shape, Syntax};
 
-use crate::datum::{Datum, Object};
+use crate::value::{Object, Value};
 
 /// Starts every token.
 pub const MARK: &str = "qzx";
@@ -24,17 +24,13 @@ pub fn token(position: usize, ending: char) -> String {
 
 /// A configuration with only what is required, and every nested block down to `depth`.
 pub fn object(block: &Block, fill: Fill, depth: usize) -> Object {
-    build(block, fill, depth, true)
-}
-
-fn build(block: &Block, fill: Fill, depth: usize, top: bool) -> Object {
     let entry = |(position, field): (usize, &Field)| {
         let about = &field.about;
         let value = match &about.form {
-            Form::Plain(shape) if about.required => match (fill, top) {
-                (Fill::Unknown, _) => Datum::Unknown,
-                (Fill::Tokens, true) => known(shape, position),
-                _ => other(shape),
+            Form::Plain(shape) if about.required => match fill {
+                Fill::Unknown => Value::Unknown,
+                Fill::Tokens => known(shape, position),
+                Fill::Others => other(shape),
             },
             Form::Nested { .. } if about.required || (depth > 0 && about.optional) => {
                 nested(field, fill, depth.saturating_sub(1))
@@ -47,115 +43,121 @@ fn build(block: &Block, fill: Fill, depth: usize, top: bool) -> Object {
 }
 
 /// One nested object, with its own nested blocks down to `depth`.
-pub fn nested(field: &Field, fill: Fill, depth: usize) -> Datum {
+pub fn nested(field: &Field, fill: Fill, depth: usize) -> Value {
+    // A token names an argument of the resource itself, so nested ones get none.
+    let fill = if fill == Fill::Tokens {
+        Fill::Others
+    } else {
+        fill
+    };
     match &field.body {
-        Some(body) => wrap(field, build(body, fill, depth, false)),
-        None => Datum::Null,
+        Some(body) => wrap(field, object(body, fill, depth)),
+        None => Value::Null,
     }
 }
 
-pub fn wrap(field: &Field, object: Object) -> Datum {
-    let object = Datum::Entries(object);
+pub fn wrap(field: &Field, object: Object) -> Value {
+    let object = Value::Entries(object);
     match field.about.form {
         Form::Nested {
             nesting: Nesting::List | Nesting::Set,
             ..
-        } => Datum::Sequence(vec![object]),
+        } => Value::Sequence(vec![object]),
         Form::Nested {
             nesting: Nesting::Map,
             ..
-        } => Datum::Entries([(MARK.into(), object)].into()),
+        } => Value::Entries([(MARK.into(), object)].into()),
         _ => object,
     }
 }
 
 /// The reverse of [`wrap`].
-pub fn unwrap<'a>(field: &Field, datum: &'a Datum) -> Option<&'a Object> {
-    let object = match (&field.about.form, datum) {
-        (_, Datum::Sequence(members)) => members.first()?,
+pub fn unwrap<'a>(field: &Field, value: &'a Value) -> Option<&'a Object> {
+    let object = match (&field.about.form, value) {
+        (_, Value::Sequence(members)) => members.first()?,
         (
             Form::Nested {
                 nesting: Nesting::Map,
                 ..
             },
-            Datum::Entries(map),
+            Value::Entries(map),
         ) => map.get(MARK)?,
-        _ => datum,
+        _ => value,
     };
     match object {
-        Datum::Entries(object) => Some(object),
+        Value::Entries(object) => Some(object),
         _ => None,
     }
 }
 
 /// What the engine sends for a field that is not written.
-pub fn absent(field: &Field) -> Datum {
+pub fn absent(field: &Field) -> Value {
     match field.about.form {
         Form::Nested {
             syntax: Syntax::Blocks,
             nesting,
             ..
         } => match nesting {
-            Nesting::List | Nesting::Set => Datum::Sequence(Vec::new()),
-            Nesting::Map => Datum::Entries(Object::new()),
+            Nesting::List | Nesting::Set => Value::Sequence(Vec::new()),
+            Nesting::Map => Value::Entries(Object::new()),
             Nesting::Group => nested(field, Fill::Others, 0),
-            Nesting::Single => Datum::Null,
+            Nesting::Single => Value::Null,
         },
-        _ => Datum::Null,
+        _ => Value::Null,
     }
 }
 
-pub fn known(shape: &Shape, position: usize) -> Datum {
-    let text = |ending| Datum::Text(token(position, ending));
+pub fn known(shape: &Shape, position: usize) -> Value {
+    let text = |ending| Value::Text(token(position, ending));
     match shape {
         Shape::String => text('a'),
-        Shape::Number => Datum::Number("1".into()),
-        Shape::Bool => Datum::Bool(true),
+        Shape::Number => Value::Number("1".into()),
+        Shape::Bool => Value::Bool(true),
         Shape::List(member) | Shape::Set(member) if **member == Shape::String => {
-            Datum::Sequence(vec![text('a'), text('b')])
+            Value::Sequence(vec![text('a'), text('b')])
         }
-        Shape::Map(member) => Datum::Entries([(token(position, 'k'), other(member))].into()),
+        Shape::Map(member) => Value::Entries([(token(position, 'k'), other(member))].into()),
         _ => other(shape),
     }
 }
 
-fn other(shape: &Shape) -> Datum {
+fn other(shape: &Shape) -> Value {
     match shape {
-        Shape::Any => Datum::Unknown,
-        Shape::String => Datum::text(MARK),
-        Shape::Number => Datum::Number("2".into()),
-        Shape::Bool => Datum::Bool(true),
-        Shape::List(member) | Shape::Set(member) => Datum::Sequence(vec![other(member)]),
-        Shape::Map(member) => Datum::Entries([(MARK.into(), other(member))].into()),
-        Shape::Object(attributes) => Datum::Entries(
+        Shape::Any => Value::Unknown,
+        Shape::String => Value::text(MARK),
+        Shape::Number => Value::Number("2".into()),
+        Shape::Bool => Value::Bool(true),
+        Shape::List(member) | Shape::Set(member) => Value::Sequence(vec![other(member)]),
+        Shape::Map(member) => Value::Entries([(MARK.into(), other(member))].into()),
+        Shape::Object(attributes) => Value::Entries(
             attributes
                 .iter()
                 .map(|(k, s)| (k.clone(), other(s)))
                 .collect(),
         ),
-        Shape::Tuple(members) => Datum::Sequence(members.iter().map(other).collect()),
+        Shape::Tuple(members) => Value::Sequence(members.iter().map(other).collect()),
     }
 }
 
-pub fn empty(shape: &Shape) -> Option<Datum> {
+pub fn empty(shape: &Shape) -> Option<Value> {
     match shape {
-        Shape::String => Some(Datum::text("")),
-        Shape::List(_) | Shape::Set(_) => Some(Datum::Sequence(Vec::new())),
-        Shape::Map(_) => Some(Datum::Entries(Object::new())),
+        Shape::String => Some(Value::text("")),
+        Shape::List(_) | Shape::Set(_) => Some(Value::Sequence(Vec::new())),
+        Shape::Map(_) => Some(Value::Entries(Object::new())),
         _ => None,
     }
 }
 
-pub fn partly_unknown(shape: &Shape, position: usize) -> Option<Datum> {
+pub fn partly_unknown(shape: &Shape, position: usize) -> Option<Value> {
     match shape {
         Shape::List(member) | Shape::Set(member) if **member == Shape::String => {
-            Some(Datum::Sequence(vec![
-                Datum::Text(token(position, 'a')),
-                Datum::Unknown,
+            Some(Value::Sequence(vec![
+                Value::Text(token(position, 'a')),
+                Value::Unknown,
             ]))
         }
-        Shape::Map(_) => Some(Datum::Entries(
-            [(token(position, 'k'), Datum::Unknown)].into(),
+        Shape::Map(_) => Some(Value::Entries(
+            [(token(position, 'k'), Value::Unknown)].into(),
         )),
         _ => None,
     }
@@ -163,7 +165,12 @@ pub fn partly_unknown(shape: &Shape, position: usize) -> Option<Datum> {
 
 /// How many fields a configuration has with every nested block down to `depth`.
 pub fn weight(block: &Block, depth: usize) -> usize {
-    let nested = block.fields.iter().filter(|_| depth > 0);
-    let bodies = nested.filter_map(|field| field.body.as_deref());
+    if depth == 0 {
+        return block.fields.len();
+    }
+    let bodies = block
+        .fields
+        .iter()
+        .filter_map(|field| field.body.as_deref());
     block.fields.len() + bodies.map(|body| weight(body, depth - 1)).sum::<usize>()
 }

@@ -1,35 +1,36 @@
 //! What is asked of a provider: its schemas, to be configured, to validate and to plan.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use foreknown_providers::facts::{About, Block, Field, Kind, Nesting, Shape, Syntax};
 
-use crate::datum::{Datum, Object};
-use crate::plugin::Plugin;
-use crate::wire::{self, Message};
+use crate::plugin::{CallError, Plugin};
+use crate::protocol::{
+    Attribute, AttributeV5, AttributeV6, ConfigureRequest, Diagnostic, DiagnosticsResponse,
+    DynamicValue, Method, PlanRequest, PlanResponse, Protocol, SchemaResponse, Severity,
+    ValidateRequest,
+};
+use crate::schema::{self, Schemas};
+use crate::value::{Object, Value};
 
-const GET_SCHEMA: [&str; 2] = ["GetSchema", "GetProviderSchema"];
-const CONFIGURE: [&str; 2] = ["Configure", "ConfigureProvider"];
-const VALIDATE: [&str; 2] = ["ValidateResourceTypeConfig", "ValidateResourceConfig"];
-const PLAN: [&str; 2] = ["PlanResourceChange"; 2];
+/// The engine that providers are told they run under.
+const TERRAFORM_VERSION: &str = "1.15.5";
 
 pub struct Provider {
     binary: PathBuf,
     scratch: PathBuf,
     plugin: Plugin,
-    settings: Option<Datum>,
+    settings: Option<Value>,
 }
 
-pub enum Answer {
+pub enum PlanOutcome {
     Planned {
         object: Object,
         legacy: bool,
     },
     Refused(String),
     /// It crashed, or waited for the network.
-    Lost,
+    NoReply,
 }
 
 impl Provider {
@@ -42,85 +43,87 @@ impl Provider {
         })
     }
 
-    pub fn schemas(&self) -> Result<BTreeMap<(Kind, String), Block>> {
-        let reply = self.plugin.call(GET_SCHEMA, &[])?;
-        let reply = reply.context("it gave no schema")?;
-        let reply = Message::read(&reply)?;
-        let mut schemas = BTreeMap::new();
-        let settings = read_block(&reply.message(1)?.message(2)?)?;
-        schemas.insert((Kind::Settings, String::new()), settings);
-        for (tag, kind) in [(2, Kind::Resource), (3, Kind::Data), (8, Kind::Ephemeral)] {
-            for entry in reply.messages(tag)? {
-                let block = read_block(&entry.message(2)?.message(2)?)?;
-                schemas.insert((kind, entry.text(1)), block);
-            }
+    pub fn schemas(&self) -> Result<Schemas> {
+        match self.plugin.protocol {
+            Protocol::V5 => self.schemas_with::<AttributeV5>(),
+            Protocol::V6 => self.schemas_with::<AttributeV6>(),
         }
-        Ok(schemas)
     }
 
-    pub fn configure(&mut self, settings: Datum) -> Result<()> {
+    fn schemas_with<A: Attribute + 'static>(&self) -> Result<Schemas> {
+        let response = self.plugin.call(Method::GetSchema, ());
+        let response: SchemaResponse<A> = response.context("it gave no schema")?;
+        schema::schemas(response)
+    }
+
+    pub fn configure(&mut self, settings: Value) -> Result<()> {
         // A provider is configured once in its life.
         if self.settings.replace(settings.clone()).is_some() {
             return self.restart();
         }
-        let config = wire::write(&[(1, &settings.encode()?)]);
-        let request = wire::write(&[(1, b"1.15.5"), (2, &config)]);
-        let reply = self.plugin.call(CONFIGURE, &request)?;
-        let reply = reply.context("it waits for the network while being configured")?;
-        if let Some(error) = first_error(&Message::read(&reply)?, 1)? {
+        let request = ConfigureRequest {
+            terraform_version: TERRAFORM_VERSION.into(),
+            config: dynamic(&settings)?,
+        };
+        let response = self.plugin.call(Method::Configure, request);
+        let response: DiagnosticsResponse = response.context("it cannot be configured")?;
+        if let Some(error) = first_error(&response.diagnostics) {
             bail!("it refuses its settings: {error}");
         }
         Ok(())
     }
 
-    /// The text of each complaint about a configuration.
+    /// The text of each diagnostic about a configuration.
     pub fn validate(&mut self, type_name: &str, config: &Object) -> Result<Vec<String>> {
-        let config = wire::write(&[(1, &Datum::Entries(config.clone()).encode()?)]);
-        let request = wire::write(&[(1, type_name.as_bytes()), (2, &config)]);
-        let Ok(reply) = self.plugin.call(VALIDATE, &request) else {
-            return self.restart().map(|()| Vec::new());
+        let request = ValidateRequest {
+            type_name: type_name.into(),
+            config: dynamic(&Value::Entries(config.clone()))?,
         };
-        let reply = reply.unwrap_or_default();
-        let diagnostics = Message::read(&reply)?.messages(1)?;
-        Ok(diagnostics
-            .iter()
-            .map(|found| format!("{} {}", found.text(2), found.text(3)))
-            .collect())
+        match self.plugin.call(Method::ValidateResource, request) {
+            Ok(DiagnosticsResponse { diagnostics }) => Ok(diagnostics.iter().map(text).collect()),
+            Err(error) => self.recover(&error).map(|()| Vec::new()),
+        }
     }
 
-    /// Plans the creation of a resource. Validation is a separate call, which placeholders are spared.
-    pub fn plan(&mut self, type_name: &str, config: &Object) -> Result<Answer> {
-        let prior = wire::write(&[(1, &Datum::Null.encode()?)]);
-        let config = wire::write(&[(1, &Datum::Entries(config.clone()).encode()?)]);
-        let request = [
-            (1, type_name.as_bytes()),
-            (2, &prior),
-            (3, &config),
-            (4, &config),
-        ];
-        let reply = match self.plugin.call(PLAN, &wire::write(&request)) {
-            Ok(Some(reply)) => reply,
-            Ok(None) => return Ok(Answer::Lost),
-            Err(_) => return self.restart().map(|()| Answer::Lost),
+    /// Plans the creation of a resource. It does not validate, so placeholders are not refused.
+    pub fn plan(&mut self, type_name: &str, config: &Object) -> Result<PlanOutcome> {
+        let config = dynamic(&Value::Entries(config.clone()))?;
+        let request = PlanRequest {
+            type_name: type_name.into(),
+            prior_state: dynamic(&Value::Null)?,
+            proposed_new_state: config.clone(),
+            config,
         };
-        let reply = Message::read(&reply)?;
-        if let Some(error) = first_error(&reply, 4)? {
-            return Ok(Answer::Refused(error));
+        let response: PlanResponse = match self.plugin.call(Method::PlanResourceChange, request) {
+            Ok(response) => response,
+            Err(CallError::Refused(message)) => return Ok(PlanOutcome::Refused(message)),
+            Err(error) => return self.recover(&error).map(|()| PlanOutcome::NoReply),
+        };
+        if let Some(error) = first_error(&response.diagnostics) {
+            return Ok(PlanOutcome::Refused(error));
         }
-        Ok(match Datum::decode(reply.message(1)?.bytes(1)) {
-            Ok(Datum::Entries(object)) => Answer::Planned {
+        Ok(match Value::decode(&response.planned_state.msgpack) {
+            Ok(Value::Entries(object)) => PlanOutcome::Planned {
                 object,
-                legacy: reply.flag(5),
+                legacy: response.legacy_type_system,
             },
-            _ => Answer::Refused("it planned no object".into()),
+            _ => PlanOutcome::Refused("it planned no object".into()),
         })
+    }
+
+    /// Makes the provider ready for the next call.
+    fn recover(&mut self, error: &CallError) -> Result<()> {
+        match error {
+            CallError::Refused(_) | CallError::Waits => Ok(()),
+            CallError::Crashed(_) | CallError::WorksTooLong => self.restart(),
+        }
     }
 
     /// Starts it afresh, with the settings that it had.
     fn restart(&mut self) -> Result<()> {
         self.plugin = Plugin::start(&self.binary, &self.scratch)?;
         // Some providers set themselves up on this call, which has no limit on its time.
-        self.plugin.call(GET_SCHEMA, &[])?;
+        self.plugin.call::<(), ()>(Method::GetSchema, ())?;
         match self.settings.take() {
             Some(settings) => self.configure(settings),
             None => Ok(()),
@@ -128,62 +131,16 @@ impl Provider {
     }
 }
 
-fn first_error(reply: &Message, tag: u32) -> Result<Option<String>> {
-    let diagnostics = reply.messages(tag)?;
-    let error = diagnostics.iter().find(|found| found.number(1) == 1);
-    Ok(error.map(|error| format!("{} {}", error.text(2), error.text(3))))
+fn dynamic(value: &Value) -> Result<DynamicValue> {
+    let msgpack = value.encode()?;
+    Ok(DynamicValue { msgpack })
 }
 
-fn read_block(block: &Message) -> Result<Block> {
-    let mut fields = read_attributes(block, 2)?;
-    for nested in block.messages(3)? {
-        let limits = (nested.number(4).try_into()?, nested.number(5).try_into()?);
-        let body = read_block(&nested.message(2)?)?;
-        fields.push(Field::blocks(
-            nested.text(1),
-            nesting(&nested),
-            limits,
-            body,
-        ));
-    }
-    Ok(Block::new(fields))
+fn first_error(diagnostics: &[Diagnostic]) -> Option<String> {
+    let is_error = |diagnostic: &&Diagnostic| diagnostic.severity() == Severity::Error;
+    diagnostics.iter().find(is_error).map(text)
 }
 
-fn read_attributes(owner: &Message, tag: u32) -> Result<Vec<Field>> {
-    let read = |attribute: &Message| {
-        let about = About {
-            name: attribute.text(1),
-            required: attribute.flag(4),
-            optional: attribute.flag(5),
-            computed: attribute.flag(6),
-            sensitive: attribute.flag(7),
-            // Field 10 is this flag in protocol 5, and the nested type in protocol 6.
-            write_only: attribute.flag(10) || attribute.flag(11),
-            ..About::default()
-        };
-        if attribute.bytes(2).is_empty() {
-            let object = attribute.message(10)?;
-            let body = Block::new(read_attributes(&object, 1)?);
-            return Ok(Field::nested(
-                about,
-                Syntax::Argument,
-                nesting(&object),
-                body,
-            ));
-        }
-        let shape = Shape::from_json(&serde_json::from_slice(attribute.bytes(2))?);
-        let shape = shape.with_context(|| format!("{} has no readable type", about.name))?;
-        Ok(Field::attribute(about, shape))
-    };
-    owner.messages(tag)?.iter().map(read).collect()
-}
-
-fn nesting(nested: &Message) -> Nesting {
-    match nested.number(3) {
-        2 => Nesting::List,
-        3 => Nesting::Set,
-        4 => Nesting::Map,
-        5 => Nesting::Group,
-        _ => Nesting::Single,
-    }
+fn text(diagnostic: &Diagnostic) -> String {
+    format!("{} {}", diagnostic.summary, diagnostic.detail)
 }

@@ -1,70 +1,50 @@
-//! Made-up settings that let each provider plan offline.
+//! Gives a provider what it needs to plan offline.
 
 use std::path::Path;
+use std::{fs, io};
 
 use foreknown_providers::facts::{Block, Form, Shape};
+use foreknown_providers::offline::{self, CLOSED_PORT, Setting, Setup};
 
-use crate::datum::{Datum, Object};
 use crate::placeholder::{self, Fill, MARK};
-use crate::plugin::CLOSED_PORT;
+use crate::value::{Object, Value};
 
-/// The settings that resources are known to copy, each with a value that can be recognised.
-pub fn tokens(provider: &str) -> &'static [(&'static str, &'static str)] {
-    match provider {
-        "aws" => &[("region", "eu-north-1"), ("default_tags.tags", "qzx-tags")],
-        "google" | "google-beta" => &[
-            ("project", "qzx-project"),
-            ("region", "europe-north1"),
-            ("zone", "asia-south1-c"),
-            ("default_labels", "qzx-labels"),
-        ],
-        _ => &[],
-    }
+/// Every setting that may turn up in a plan, with the token by which it is recognised.
+pub fn tokens(setup: &Setup) -> Vec<(&'static str, &'static str)> {
+    setup
+        .copied
+        .iter()
+        .copied()
+        .chain(setup.inherited)
+        .collect()
 }
 
-/// The setting whose entries every resource inherits, with its token.
-pub fn inherited(provider: &str) -> Option<(&'static str, &'static str)> {
-    let mut tokens = tokens(provider).iter().copied();
-    tokens.find(|(name, _)| name.starts_with("default_"))
-}
-
-/// `None` for a provider that cannot be configured offline. It is asked to plan without.
-pub fn offline(provider: &str, schema: &Block, with_inherited: bool) -> Option<Datum> {
-    let made_up = || Datum::text("made-up");
-    let mut settings = match provider {
-        "azurerm" => return None,
-        "aws" => vec![
-            ("access_key", made_up()),
-            ("secret_key", made_up()),
-            ("max_retries", Datum::Number("1".into())),
-            ("skip_credentials_validation", Datum::Bool(true)),
-            ("skip_get_ec2_platforms", Datum::Bool(true)),
-            ("skip_requesting_account_id", Datum::Bool(true)),
-            ("skip_metadata_api_check", Datum::Bool(true)),
-        ],
-        "google" | "google-beta" => vec![("access_token", made_up())],
-        "kubernetes" => vec![
-            ("host", Datum::Text(format!("http://{CLOSED_PORT}"))),
-            ("load_config_file", Datum::Bool(false)),
-        ],
-        _ => Vec::new(),
-    };
-    for &(name, token) in tokens(provider) {
-        if inherited(provider) != Some((name, token)) {
-            settings.push((name, Datum::text(token)));
-        } else if with_inherited {
-            settings.push((name, Datum::Entries([(token.into(), made_up())].into())));
-        }
-    }
+/// The `provider` block, without the map that resources inherit.
+pub fn configuration(setup: &Setup, schema: &Block) -> Object {
     let mut object = placeholder::object(schema, Fill::Others, 0);
-    for (path, value) in settings {
+    for (path, setting) in setup.settings {
+        let value = match *setting {
+            Setting::Bool(flag) => Value::Bool(flag),
+            Setting::Number(number) => Value::Number(number.to_string()),
+            Setting::Text(text) => Value::text(text),
+            Setting::ClosedUrl => Value::Text(format!("http://{CLOSED_PORT}")),
+        };
         set(&mut object, schema, path, value);
     }
-    Some(Datum::Entries(object))
+    for &(path, token) in setup.copied {
+        set(&mut object, schema, path, Value::text(token));
+    }
+    object
+}
+
+/// Adds the map that resources inherit.
+pub fn add_inherited(object: &mut Object, schema: &Block, (path, token): (&str, &str)) {
+    let map = Value::Entries([(token.into(), Value::text("made-up"))].into());
+    set(object, schema, path, map);
 }
 
 /// Leaves out a setting that this release lacks.
-fn set(object: &mut Object, schema: &Block, path: &str, value: Datum) {
+fn set(object: &mut Object, schema: &Block, path: &str, value: Value) {
     let (name, rest) = path.split_once('.').unwrap_or((path, ""));
     let Some(field) = schema.fields.iter().find(|field| field.about.name == name) else {
         return;
@@ -75,23 +55,22 @@ fn set(object: &mut Object, schema: &Block, path: &str, value: Datum) {
             set(&mut inner, body, rest, value);
             placeholder::wrap(field, inner)
         }
-        (_, Form::Plain(Shape::String), Datum::Bool(flag)) => Datum::Text(flag.to_string()),
+        (_, Form::Plain(Shape::String), Value::Bool(flag)) => Value::Text(flag.to_string()),
         (_, _, value) => value,
     };
     object.insert(name.into(), value);
 }
 
-/// Writes the files that planning reads. helm wants a chart, whose every detail is a token.
-pub fn prepare(type_name: &str, block: &Block, scratch: &Path) -> std::io::Result<()> {
-    let chart = block
-        .fields
-        .iter()
-        .position(|field| field.about.name == "chart");
-    let Some(position) = chart.filter(|_| type_name == "helm_release") else {
+/// Writes the file that planning this type reads, if there is one.
+pub fn write_needed_file(type_name: &str, block: &Block, scratch: &Path) -> io::Result<()> {
+    let Some(file) = offline::needed_file(type_name, MARK) else {
+        return Ok(());
+    };
+    let mut fields = block.fields.iter();
+    let Some(position) = fields.position(|field| field.about.name == file.argument) else {
         return Ok(());
     };
     let folder = scratch.join(placeholder::token(position, 'a'));
-    std::fs::create_dir(&folder)?;
-    let chart = format!("apiVersion: v2\nname: {MARK}\nversion: 1.0.0-{MARK}\n");
-    std::fs::write(folder.join("Chart.yaml"), chart)
+    fs::create_dir(&folder)?;
+    fs::write(folder.join(file.name), file.text)
 }

@@ -12,16 +12,18 @@
 
 mod replies;
 mod repository;
+mod server;
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 
-use replies::Response;
-use repository::Store;
+use hyper::Method;
+
+use crate::replies::Response;
+use crate::repository::Store;
+use crate::server::Action;
 
 const SIGN_IN: &str = "<html>Sign in to this network</html>";
 
@@ -43,19 +45,14 @@ pub struct MockHosts {
 impl MockHosts {
     /// Serves the repositories in these folders on a free port.
     pub fn start(folders: Vec<PathBuf>) -> io::Result<Self> {
-        let listener = TcpListener::bind("127.0.0.1:0")?;
-        let hosts = MockHosts {
-            url: format!("http://{}", listener.local_addr()?),
+        let mut hosts = MockHosts {
+            url: String::new(),
             store: Arc::new(Store::new(folders)),
             controls: Arc::default(),
         };
-        let server = hosts.clone();
-        thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let server = server.clone();
-                thread::spawn(move || server.serve(stream));
-            }
-        });
+        let served = hosts.clone();
+        let address = server::start(move |method, target| served.act(method, target))?;
+        hosts.url = format!("http://{address}");
         Ok(hosts)
     }
 
@@ -81,24 +78,13 @@ impl MockHosts {
         self.controls.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn serve(&self, mut stream: TcpStream) -> io::Result<()> {
-        let mut reader = BufReader::new(stream.try_clone()?);
-        let lines = (&mut reader).lines().map_while(Result::ok);
-        let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-        let request: Vec<&str> = head
-            .iter()
-            .take(1)
-            .flat_map(|line| line.split(' '))
-            .collect();
-        let [method, target, _] = request[..] else {
-            return Ok(());
-        };
+    fn act(&self, method: &Method, target: &str) -> Action {
         let (host, path) = target
             .trim_start_matches('/')
             .split_once('/')
             .unwrap_or_default();
         if host == "control" {
-            return respond(&mut stream, self.control(path));
+            return Action::Respond(self.control(path));
         }
         let (fault, aliases) = {
             let mut controls = self.controls();
@@ -107,21 +93,21 @@ impl MockHosts {
             (fault.cloned().unwrap_or_default(), controls.aliases.clone())
         };
         let response = match fault.as_str() {
-            "drop" => return Ok(()),
-            "stall" => return io::copy(&mut reader, &mut io::sink()).map(drop),
+            "drop" => return Action::Drop,
+            "stall" => return Action::Stall,
             "limit" => replies::rate_limit(host),
             "garbage" => Response::text(200, SIGN_IN),
             "blobs" if path.contains("/blobs/") => Response::text(200, SIGN_IN),
             "hollow" if host == "gitlab" => Response::text(200, "[]"),
             "hollow" => Response::text(200, r#"{"files": [], "tree": [], "versions": []}"#),
             // Some hosts answer no preflight, so the page must never need one.
-            _ if method != "GET" => Response::text(405, "Method Not Allowed"),
+            _ if method != Method::GET => Response::text(405, "Method Not Allowed"),
             other => match other.parse() {
                 Ok(status) => Response::text(status, "Error"),
                 Err(_) => replies::answer(&self.store, &aliases, host, path),
             },
         };
-        respond(&mut stream, response)
+        Action::Respond(response)
     }
 
     fn control(&self, path: &str) -> Response {
@@ -135,20 +121,4 @@ impl MockHosts {
         }
         Response::text(200, "Done")
     }
-}
-
-fn respond(stream: &mut TcpStream, response: Response) -> io::Result<()> {
-    let head = format!(
-        "HTTP/1.1 {} Reply\r\nAccess-Control-Allow-Origin: *\r\nCache-Control: no-store\r\n\
-         Connection: close\r\nContent-Length: {}\r\n{}\r\n",
-        response.status,
-        response.body.len(),
-        String::from_iter(
-            response
-                .headers
-                .iter()
-                .map(|header| format!("{header}\r\n"))
-        ),
-    );
-    stream.write_all(&[head.as_bytes(), &response.body].concat())
 }

@@ -14,7 +14,7 @@ use crate::repository::{Files, Store};
 
 pub struct Response {
     pub status: u16,
-    pub headers: Vec<String>,
+    pub headers: Vec<(&'static str, String)>,
     pub body: Vec<u8>,
 }
 
@@ -29,7 +29,7 @@ impl Response {
     fn bytes(body: &[u8]) -> Self {
         Response {
             status: 200,
-            headers: vec!["Content-Type: text/plain".into()],
+            headers: vec![("Content-Type", "text/plain".into())],
             body: body.into(),
         }
     }
@@ -37,13 +37,13 @@ impl Response {
     fn json(status: u16, json: Value) -> Self {
         Response {
             status,
-            headers: vec!["Content-Type: application/json".into()],
+            headers: vec![("Content-Type", "application/json".into())],
             body: json.to_string().into(),
         }
     }
 
-    fn with(mut self, header: &str) -> Self {
-        self.headers.push(header.into());
+    fn with(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.push((name, value.into()));
         self
     }
 }
@@ -51,8 +51,8 @@ impl Response {
 pub fn rate_limit(host: &str) -> Response {
     match host {
         "github_api" => Response::json(403, json!({"message": "API rate limit exceeded"}))
-            .with("x-ratelimit-remaining: 0"),
-        _ => Response::text(429, "Too Many Requests").with("Retry-After: 60"),
+            .with("x-ratelimit-remaining", "0"),
+        _ => Response::text(429, "Too Many Requests").with("Retry-After", "60"),
     }
 }
 
@@ -107,10 +107,14 @@ impl Request<'_> {
                 json!({"type": "gh", "versions": Vec::from_iter(versions)}),
             ));
         }
-        let files = self
-            .jsdelivr_release(owner, name)
-            .filter(|_| self.query == "structure=flat")?;
-        let entry = |(path, bytes): (&String, &Vec<u8>)| json!({"name": format!("/{path}"), "hash": STANDARD.encode(Sha256::digest(bytes)), "size": bytes.len()});
+        if self.query != "structure=flat" {
+            return None;
+        }
+        let files = self.jsdelivr_release(owner, name)?;
+        let entry = |(path, bytes): (&String, &Vec<u8>)| {
+            let hash = STANDARD.encode(Sha256::digest(bytes));
+            json!({"name": format!("/{path}"), "hash": hash, "size": bytes.len()})
+        };
         Some(Response::json(
             200,
             json!({"type": "gh", "files": Vec::from_iter(files.iter().map(entry))}),
@@ -130,10 +134,11 @@ impl Request<'_> {
     fn jsdelivr_release(&self, owner: &str, name: &str) -> Option<Arc<Files>> {
         let (name, version) = name.split_once('@')?;
         let name = format!("{owner}/{name}");
-        let tag = self
-            .tag(&name, version)
-            .or((version.len() == 40).then(|| version.into()))?;
-        self.files(&name, &tag)
+        match self.tag(&name, version) {
+            Some(tag) => self.files(&name, &tag),
+            None if version.len() == 40 => self.files(&name, version),
+            None => None,
+        }
     }
 
     fn opentofu(&self, parts: &[&str]) -> Option<Response> {
@@ -240,15 +245,13 @@ impl Request<'_> {
             200,
             json!(items.chunks(size).nth(page - 1).unwrap_or_default()),
         );
-        match page.saturating_mul(size) < items.len() {
-            true => response
-                .with(&format!(
-                    "Link: <?per_page={size}&page={}>; rel=\"next\"",
-                    page + 1
-                ))
-                .with("Access-Control-Expose-Headers: Link"),
-            false => response,
+        if page.saturating_mul(size) >= items.len() {
+            return response;
         }
+        let next = format!("<?per_page={size}&page={}>; rel=\"next\"", page + 1);
+        response
+            .with("Link", &next)
+            .with("Access-Control-Expose-Headers", "Link")
     }
 
     fn parameter(&self, name: &str) -> Option<String> {

@@ -9,6 +9,11 @@ use std::sync::{Arc, Mutex};
 
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+enum Repository {
+    Clone(PathBuf),
+    FolderOfRefs(PathBuf),
+}
+
 pub struct Store {
     folders: Vec<PathBuf>,
     read: Mutex<BTreeMap<(String, String), Arc<Files>>>,
@@ -22,9 +27,12 @@ impl Store {
         }
     }
 
-    /// The folder of `OWNER/NAME`, and whether it is a clone.
-    fn find(&self, name: &str) -> Option<(PathBuf, bool)> {
-        let name = Some(name.replace('/', "+")).filter(|name| name.contains('+'))?;
+    /// The repository `OWNER/NAME`.
+    fn find(&self, name: &str) -> Option<Repository> {
+        let name = name.replace('/', "+");
+        if !name.contains('+') {
+            return None;
+        }
         let dir = self
             .folders
             .iter()
@@ -35,18 +43,20 @@ impl Store {
         } else {
             dir
         };
-        let is_clone = dir.join(".git").exists() || dir.join("objects").is_dir();
-        Some((dir, is_clone))
+        if dir.join(".git").exists() || dir.join("objects").is_dir() {
+            return Some(Repository::Clone(dir));
+        }
+        Some(Repository::FolderOfRefs(dir))
     }
 
     /// A folder of refs has no way to mark branches, so those with a digit count as tags.
     pub fn tags(&self, name: &str) -> Option<Vec<String>> {
         let mut tags: Vec<String> = match self.find(name)? {
-            (dir, true) => String::from_utf8_lossy(&git(&dir, &["tag"], "")?)
+            Repository::Clone(dir) => String::from_utf8_lossy(&git(&dir, &["tag"], "")?)
                 .lines()
                 .map(Into::into)
                 .collect(),
-            (dir, false) => {
+            Repository::FolderOfRefs(dir) => {
                 let names = fs::read_dir(dir).ok()?.flatten();
                 let names = names.filter_map(|entry| entry.file_name().into_string().ok());
                 names
@@ -66,9 +76,9 @@ impl Store {
         let key = (name.to_owned(), reference.to_owned());
         if !read.contains_key(&key) {
             let files = match self.find(name)? {
-                (dir, true) => commit(&dir, reference)?,
-                (dir, false) if reference == "HEAD" => folder(&dir.join("main"))?,
-                (dir, false) => folder(&dir.join(reference))?,
+                Repository::Clone(dir) => commit(&dir, reference)?,
+                Repository::FolderOfRefs(dir) if reference == "HEAD" => folder(&dir.join("main"))?,
+                Repository::FolderOfRefs(dir) => folder(&dir.join(reference))?,
             };
             read.insert(key.clone(), Arc::new(files));
         }

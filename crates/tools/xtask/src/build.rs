@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::Args;
 
 use crate::setup::{self, WASM};
 use crate::shell::{self, cargo, root};
@@ -36,39 +37,62 @@ const COPIES: &[(&str, &str)] = &[
     ("crates/providers/facts", "facts"),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Profile {
-    Dev,
-    Web,
+#[derive(Args)]
+pub struct Arguments {
+    /// Skip optimisation: a quick build, and a large, slow page
+    #[arg(long)]
+    dev: bool,
 }
 
-impl Profile {
-    /// Cargo's name for it, and its folder under `target/`.
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Profile::Dev => ("dev", "debug"),
-            Profile::Web => ("web", "web"),
+impl Arguments {
+    pub fn profile(&self) -> Profile {
+        if self.dev {
+            Profile::Dev
+        } else {
+            Profile::Optimised
         }
     }
 }
 
-pub fn run(options: &[String]) -> Result<()> {
-    let profile = match options {
-        [] => Profile::Web,
-        [dev] if dev == "--dev" => Profile::Dev,
-        _ => bail!("build takes only --dev"),
-    };
-    println!("Wrote {}", site(profile)?.display());
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Dev,
+    Optimised,
+}
+
+pub struct CargoProfile {
+    pub name: &'static str,
+    /// Where its output goes under `target/`.
+    pub folder: &'static str,
+}
+
+impl Profile {
+    pub fn native(self) -> CargoProfile {
+        self.or_optimised_as("release")
+    }
+
+    fn wasm(self) -> CargoProfile {
+        self.or_optimised_as("web")
+    }
+
+    fn or_optimised_as(self, optimised: &'static str) -> CargoProfile {
+        let (name, folder) = match self {
+            Profile::Dev => ("dev", "debug"),
+            Profile::Optimised => (optimised, optimised),
+        };
+        CargoProfile { name, folder }
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    println!("Wrote {}", site(arguments.profile())?.display());
     Ok(())
 }
 
 /// Builds the site and gives its folder.
 pub fn site(profile: Profile) -> Result<PathBuf> {
-    setup::wasm_target()?;
     setup::npm_packages()?;
-    for (package, file, name) in WASM_FILES {
-        bind(&compile(package, file, profile)?, name)?;
-    }
+    bindings(profile)?;
 
     let dist = root().join("dist");
     if dist.exists() {
@@ -89,6 +113,15 @@ pub fn site(profile: Profile) -> Result<PathBuf> {
     Ok(dist)
 }
 
+/// Compiles the wasm files, and writes their bindings to `web/generated`.
+pub fn bindings(profile: Profile) -> Result<()> {
+    setup::wasm_target()?;
+    for (package, file, name) in WASM_FILES {
+        bind(&compile(package, file, profile)?, name)?;
+    }
+    Ok(())
+}
+
 /// Builds the programs that the browser's tests and benchmark start.
 pub fn test_programs() -> Result<()> {
     // The whole workspace, so that it shares its build with `cargo test`.
@@ -102,8 +135,8 @@ fn generated() -> PathBuf {
 
 /// One package at a time, so that neither switches on features for the other.
 fn compile(package: &str, file: &str, profile: Profile) -> Result<PathBuf> {
-    let (profile, folder) = profile.names();
-    let build = ["build", "--target", WASM, "--profile", profile];
+    let CargoProfile { name, folder } = profile.wasm();
+    let build = ["build", "--target", WASM, "--profile", name];
     shell::run(cargo(&build).args(["-p", package]))?;
     Ok(shell::target_dir().join(WASM).join(folder).join(file))
 }
@@ -126,7 +159,7 @@ fn bundle(profile: Profile) -> Result<()> {
     esbuild.args(["--outdir=dist", "--log-level=warning"]);
     // wasm-bindgen lists a module once for each function that is imported from it.
     esbuild.arg("--log-override:duplicate-object-key=silent");
-    if profile == Profile::Web {
+    if profile == Profile::Optimised {
         esbuild.arg("--minify");
     }
     shell::run(&mut esbuild)

@@ -33,13 +33,11 @@ pub fn list(folder: &Path) -> Result<Vec<String>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        match entry.path().is_dir() {
-            true => paths.extend(
-                list(&entry.path())?
-                    .iter()
-                    .map(|path| format!("{name}/{path}")),
-            ),
-            false => paths.push(name),
+        if entry.path().is_dir() {
+            let inner = list(&entry.path())?;
+            paths.extend(inner.iter().map(|path| format!("{name}/{path}")));
+        } else {
+            paths.push(name);
         }
     }
     paths.sort();

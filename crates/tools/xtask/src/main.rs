@@ -13,58 +13,73 @@ mod setup;
 mod shell;
 mod test;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::{Args, Parser};
 
-const USAGE: &str = "\
-usage: cargo xtask TASK [OPTIONS]
+use crate::build::Profile;
 
-  build [--dev]             write the static site to dist/
-  serve [--dev] [--port N]  build the site and serve it on this machine
-  test [--dev] [STAGE...]   run every check, or only the stages lint, rust or browser
-  package [--dev]           write the npm tarball and the site's archive to target/packages/
-  bench [OPTIONS] CASE...   time foreknown beside a real plan, natively and in Chromium
-  differ [OPTIONS]          compare generated expressions with a real engine
-  facts [OPTIONS]           gather provider facts from real provider binaries
+/// The project's own tasks
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Write the static site to dist/
+    Build(build::Arguments),
+    /// Build the site and serve it on this machine
+    Serve(serve::Arguments),
+    /// Run the linters, the Rust tests and the browser tests
+    Test(test::Arguments),
+    /// Write the npm tarball and the site's archive to target/packages/
+    Package(build::Arguments),
+    /// Time foreknown beside a real plan, natively and in Chromium
+    #[cfg(unix)]
+    Bench(bench::Arguments),
+    /// Write a real engine's answers into cases
+    Record(PassedOn),
+    /// Compare generated expressions with a real engine
+    Differ(PassedOn),
+    /// Gather provider facts from real provider binaries
+    Facts(PassedOn),
+}
 
---dev skips optimisation: a quick build, and a large, slow page.";
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+struct PassedOn {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match run(&arguments) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    run(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
-fn run(arguments: &[String]) -> Result<()> {
-    let Some((task, options)) = arguments.split_first() else {
-        bail!("name a task\n\n{USAGE}");
-    };
-    match task.as_str() {
-        "build" => build::run(options),
-        "serve" => serve::run(options),
-        "test" => test::run(options),
-        "package" => package::run(options),
+fn run(task: Task) -> Result<ExitCode> {
+    match task {
+        Task::Build(arguments) => build::run(&arguments)?,
+        Task::Serve(arguments) => serve::run(&arguments)?,
+        Task::Test(arguments) => test::run(&arguments)?,
+        Task::Package(arguments) => package::run(&arguments)?,
         #[cfg(unix)]
-        "bench" => bench::run(options),
-        "differ" => launch("foreknown-differ", options),
-        "facts" => launch("foreknown-facts", options),
-        "help" | "--help" | "-h" => {
-            println!("{USAGE}");
-            Ok(())
-        }
-        _ => bail!("there is no task {task:?}\n\n{USAGE}"),
+        Task::Bench(arguments) => bench::run(&arguments)?,
+        Task::Record(rest) => return launch("foreknown-recorder", Profile::Dev, &rest),
+        Task::Differ(rest) => return launch("foreknown-differ", Profile::Optimised, &rest),
+        Task::Facts(rest) => return launch("foreknown-facts", Profile::Optimised, &rest),
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-/// Tasks that link the evaluator are crates of their own, which keeps this one quick to build.
-fn launch(package: &str, options: &[String]) -> Result<()> {
-    let mut cargo = shell::cargo(&["run", "--quiet", "--release", "-p", package, "--"]);
-    // Paths among the options are relative to where the user stands.
-    shell::run(cargo.args(options).current_dir(std::env::current_dir()?))
+/// Tasks that link the product are crates of their own, which keeps this one quick to build.
+fn launch(package: &str, profile: Profile, rest: &PassedOn) -> Result<ExitCode> {
+    let mut cargo = shell::cargo(&["run", "--quiet", "-p", package]);
+    cargo.args(["--profile", profile.native().name, "--"]);
+    // Paths among the arguments are relative to where the user stands.
+    cargo.current_dir(std::env::current_dir()?);
+    let code = cargo.args(&rest.arguments).status()?.code();
+    let code = code.and_then(|code| u8::try_from(code).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }

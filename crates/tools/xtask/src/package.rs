@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::build::{self, Profile};
 use crate::layout;
@@ -11,13 +11,8 @@ use crate::shell::{self, root};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn run(options: &[String]) -> Result<()> {
-    let profile = match options {
-        [] => Profile::Web,
-        [dev] if dev == "--dev" => Profile::Dev,
-        _ => bail!("package takes only --dev"),
-    };
-    for archive in write(profile)? {
+pub fn run(arguments: &build::Arguments) -> Result<()> {
+    for archive in write(arguments.profile())? {
         println!("Wrote {}", archive.display());
     }
     Ok(())

@@ -3,30 +3,27 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow};
+use clap::Args;
 use tiny_http::{Header, Request, Response, Server};
 
-use crate::build::{self, Profile};
+use crate::build;
 
 const USUAL_PORT: u16 = 8080;
 
-pub fn run(options: &[String]) -> Result<()> {
-    let mut profile = Profile::Web;
-    let mut port = None;
-    let mut options = options.iter();
-    while let Some(option) = options.next() {
-        match option.as_str() {
-            "--dev" => profile = Profile::Dev,
-            "--port" => {
-                let number = options.next().and_then(|text| text.parse().ok());
-                port = Some(number.context("--port takes a number up to 65535")?);
-            }
-            _ => bail!("serve takes --dev and --port N, not {option:?}"),
-        }
-    }
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    build: build::Arguments,
+    /// [default: 8080, or a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+}
 
-    let dist = build::site(profile)?;
-    let server = match port {
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let dist = build::site(arguments.build.profile())?;
+    let server = match arguments.port {
         Some(port) => listen(port)?,
         None => listen(USUAL_PORT).or_else(|_| listen(0))?,
     };
@@ -65,7 +62,9 @@ fn file_for(dist: &Path, url: &str) -> Option<PathBuf> {
         if part == ".." || part.contains(['\\', ':']) {
             return None;
         }
-        path.extend((!part.is_empty()).then_some(part));
+        if !part.is_empty() {
+            path.push(part);
+        }
     }
     if path.is_dir() {
         path.push("index.html");

@@ -1,39 +1,51 @@
 //! `cargo xtask test`: every check that CI runs.
 
 use std::fs;
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
 
 use crate::build::{self, Profile};
 use crate::shell::{self, cargo, node_tool};
 use crate::{chromium, package, setup};
 
-type Stage = fn(Profile) -> Result<()>;
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Run only these [default: all, in this order]
+    stages: Vec<Stage>,
+    /// Of the browser tests, run only tests/browser/NAME.test.mjs
+    #[arg(long = "file", value_name = "NAME")]
+    files: Vec<String>,
+    #[command(flatten)]
+    build: build::Arguments,
+}
 
-const STAGES: [(&str, Stage); 3] = [("lint", lint), ("rust", rust), ("browser", browser)];
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Stage {
+    Lint,
+    Rust,
+    Browser,
+}
 
-pub fn run(options: &[String]) -> Result<()> {
-    let mut profile = Profile::Web;
-    let mut chosen = Vec::new();
-    for option in options {
-        match STAGES.iter().find(|(name, _)| name == option) {
-            Some(stage) => chosen.push(*stage),
-            None if option == "--dev" => profile = Profile::Dev,
-            None => bail!("test takes --dev, lint, rust and browser, not {option:?}"),
+pub fn run(arguments: &Arguments) -> Result<()> {
+    for stage in Stage::value_variants() {
+        if !arguments.stages.is_empty() && !arguments.stages.contains(stage) {
+            continue;
         }
-    }
-    if chosen.is_empty() {
-        chosen.extend(STAGES);
-    }
-    for (name, stage) in chosen {
-        println!("== {name}");
-        stage(profile)?;
+        println!("== {stage:?}");
+        match stage {
+            Stage::Lint => lint()?,
+            Stage::Rust => shell::run(&mut cargo(&["test", "--workspace"]))?,
+            Stage::Browser => browser(arguments.build.profile(), &arguments.files)?,
+        }
     }
     println!("All checks passed");
     Ok(())
 }
 
-fn lint(profile: Profile) -> Result<()> {
+fn lint() -> Result<()> {
     setup::rust_linters()?;
     setup::wasm_target()?;
     setup::npm_packages()?;
@@ -53,27 +65,16 @@ fn lint(profile: Profile) -> Result<()> {
     let eslint = ["--config", "web/eslint.config.js", "--max-warnings=0", "."];
     shell::run(&mut node_tool("eslint", &eslint))?;
     // The glue is checked against the bindings that the build generates.
-    build::site(profile)?;
+    build::bindings(Profile::Dev)?;
     shell::run(&mut node_tool("tsc", &["--project", "web/offline"]))?;
     shell::run(&mut node_tool("tsc", &["--project", "web"]))
 }
 
-fn rust(_: Profile) -> Result<()> {
-    shell::run(&mut cargo(&["test", "--workspace"]))
-}
-
-fn browser(profile: Profile) -> Result<()> {
+fn browser(profile: Profile, names: &[String]) -> Result<()> {
+    let files = browser_tests(names)?;
     package::write(profile)?;
     let chromium = chromium::find_or_install()?;
     build::test_programs()?;
-    let mut files = Vec::new();
-    for entry in fs::read_dir(shell::root().join("tests/browser"))? {
-        let path = entry?.path();
-        if path.to_string_lossy().ends_with(".test.mjs") {
-            files.push(path);
-        }
-    }
-    files.sort();
     let runner = ["--test", "--test-concurrency=1", "--test-reporter=spec"];
     let mut node = shell::command("node", &runner);
     node.env("MOCK_HOSTS", shell::target_dir().join("debug/mock-hosts"));
@@ -82,4 +83,23 @@ fn browser(profile: Profile) -> Result<()> {
         node.env("UNOPTIMISED", "the size of a --dev build says nothing");
     }
     shell::run(node.args(files).env("CHROMIUM", chromium))
+}
+
+/// The files of these names; with none, all.
+fn browser_tests(names: &[String]) -> Result<Vec<PathBuf>> {
+    let folder = shell::root().join("tests/browser");
+    let mut files = Vec::new();
+    for name in names {
+        let path = folder.join(format!("{name}.test.mjs"));
+        ensure!(path.is_file(), "there is no {}", path.display());
+        files.push(path);
+    }
+    if names.is_empty() {
+        for entry in fs::read_dir(folder)? {
+            files.push(entry?.path());
+        }
+        files.retain(|path| path.to_string_lossy().ends_with(".test.mjs"));
+        files.sort();
+    }
+    Ok(files)
 }

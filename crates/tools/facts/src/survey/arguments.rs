@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use foreknown_providers::facts::{Case, Formula, Given, Input, Shape};
 
-use super::{Baseline, Change, Survey};
-use crate::datum::{Datum, Object};
+use super::{Arguments, Baseline, Change, Survey};
 use crate::infer::{self, REWRITABLE};
 use crate::placeholder;
+use crate::value::{Object, Value};
 
 const WELL_FORMED: [&str; 2] = ["2026-01-02T03:04:05Z", "10.1.0.0/16"];
 
@@ -19,11 +19,11 @@ impl Survey<'_> {
             |changes: &[Change], planned: &Object| Self::disturbs(baseline, changes, planned);
         // Computed arguments go apart, or giving them would hide what the others do to them.
         let is_huge = self.is_huge();
-        for computed in [false, true] {
-            let changes = self.changes(computed, |shape, position| match given {
+        for which in [Arguments::Plain, Arguments::Computed] {
+            let changes = self.changes(which, |shape, position| match given {
                 _ if is_huge && !matches!(shape, Shape::Map(_)) => None,
                 Given::Known => Some(placeholder::known(shape, position)),
-                Given::Unknown => Some(Datum::Unknown),
+                Given::Unknown => Some(Value::Unknown),
                 Given::PartlyUnknown => placeholder::partly_unknown(shape, position),
                 Given::Empty => placeholder::empty(shape),
             });
@@ -31,7 +31,7 @@ impl Survey<'_> {
             let is_refused =
                 |change: &&Change| !sifted.iter().any(|(group, _)| group.contains(change));
             for (position, token) in changes.iter().filter(is_refused) {
-                if given == Given::Known && matches!(token, Datum::Text(_)) {
+                if given == Given::Known && matches!(token, Value::Text(_)) {
                     self.well_formed(baseline, *position)?;
                 }
             }
@@ -41,7 +41,7 @@ impl Survey<'_> {
                 }
                 if let [change] = changes {
                     self.side_effects(baseline, change, given, &planned);
-                } else if computed && given == Given::Known {
+                } else if which == Arguments::Computed && given == Given::Known {
                     self.within_group(baseline, changes, &planned)?;
                 }
             }
@@ -52,7 +52,7 @@ impl Survey<'_> {
     /// For an argument that the provider parses, and so refuses a token for.
     fn well_formed(&mut self, baseline: &Baseline, position: usize) -> Result<()> {
         for text in WELL_FORMED {
-            let change = [(position, Datum::text(text))];
+            let change = [(position, Value::text(text))];
             if let Some(planned) = self.plan(&self.changed(&baseline.config, &change))? {
                 self.side_effects(baseline, &change[0], Given::Known, &planned);
                 break;
@@ -85,14 +85,15 @@ impl Survey<'_> {
         let about = &mut self.block.fields[*position].about;
         let (input, got) = (Input::Argument(about.name.clone()), &planned[&about.name]);
         let then = self.tokens.formula(got);
-        let usual = match about.usually_unknown(given, self.legacy) {
-            true => &Datum::Unknown,
-            false => sent,
+        let usual = if about.usually_unknown(given, self.legacy) {
+            &Value::Unknown
+        } else {
+            sent
         };
         let is_fact = match given {
             // What becomes of a known value may hang on that value, unless others are mixed in.
             Given::Known => {
-                then.inputs().iter().any(|other| **other != input) && !matches!(got, Datum::Text(_))
+                then.inputs().iter().any(|other| **other != input) && !matches!(got, Value::Text(_))
             }
             Given::Empty => got != usual,
             // A dropped value is a suppressed difference, which hangs on other arguments' values.
@@ -122,13 +123,13 @@ impl Survey<'_> {
             let is_fact = match given {
                 Given::Known => {
                     follows
-                        || change.1 == Datum::Bool(true)
-                        || *before == Datum::Unknown && !after.is_blank()
+                        || change.1 == Value::Bool(true)
+                        || *before == Value::Unknown && !after.is_blank()
                 }
-                Given::Empty => *before == Datum::Unknown || *after == Datum::Unknown,
+                Given::Empty => *before == Value::Unknown || *after == Value::Unknown,
                 Given::Unknown | Given::PartlyUnknown => !after.is_blank(),
             };
-            if given == Given::Known && !follows && change.1 != Datum::Bool(true) {
+            if given == Given::Known && !follows && change.1 != Value::Bool(true) {
                 then = Formula::Opaque;
             }
             if is_fact {
@@ -141,11 +142,15 @@ impl Survey<'_> {
     pub(super) fn rewrites(&mut self, baseline: &Baseline) -> Result<()> {
         let mut seen: BTreeMap<usize, Vec<(&str, String)>> = BTreeMap::new();
         for sent in REWRITABLE {
-            let text = |shape: &Shape, _| (*shape == Shape::String).then(|| Datum::text(sent));
-            let changes = [self.changes(false, text), self.changes(true, text)].concat();
+            let text = |shape: &Shape, _| (*shape == Shape::String).then(|| Value::text(sent));
+            let changes = [
+                self.changes(Arguments::Plain, text),
+                self.changes(Arguments::Computed, text),
+            ]
+            .concat();
             for (changes, planned) in self.sift(baseline, &changes, &|_, _| false)? {
                 for (position, _) in changes {
-                    if let Datum::Text(got) = &planned[&self.block.fields[*position].about.name] {
+                    if let Value::Text(got) = &planned[&self.block.fields[*position].about.name] {
                         seen.entry(*position).or_default().push((sent, got.clone()));
                     }
                 }

@@ -4,15 +4,21 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use foreknown_providers::facts::{Case, Form, Formula, Given, Input, Shape};
+use foreknown_providers::offline::UNLISTED_WORDS;
 
-use super::{Baseline, Change, Survey};
-use crate::datum::{Datum, Object};
+use super::{Arguments, Baseline, Change, Survey};
+use crate::value::{Object, Value};
 use crate::{infer, placeholder};
 
 /// Longer lists are of sizes or regions, which choose no behaviour.
 const MAX_WORDS: usize = 8;
-/// Words that no validator offers in some releases.
-const UNVALIDATED: [(&str, &str); 1] = [("validation_method", "DNS")];
+
+/// Which of a word's effects are recorded.
+#[derive(Clone, Copy, PartialEq)]
+enum Effects {
+    All,
+    MadeOfOtherArguments,
+}
 
 impl Survey<'_> {
     pub(super) fn choices(&mut self, baseline: &Baseline) -> Result<()> {
@@ -21,10 +27,14 @@ impl Survey<'_> {
             return Ok(());
         }
         // A word may make the provider fill something in from optional arguments, so those come first.
-        let mut extra = self.changes(true, |shape, at| Some(placeholder::known(shape, at)));
+        let mut extra = self.changes(Arguments::Computed, |shape, at| {
+            Some(placeholder::known(shape, at))
+        });
         extra.retain(|(at, value)| !words.contains_key(at) && value.mentions(placeholder::MARK));
         let config = self.changed(&baseline.config, &extra);
-        if let Some(planned) = self.plan(&config)?.filter(|_| extra.len() > 1) {
+        if let Some(planned) = self.plan(&config)?
+            && extra.len() > 1
+        {
             let fill = baseline.fill;
             self.try_words(
                 &Baseline {
@@ -33,17 +43,21 @@ impl Survey<'_> {
                     planned,
                 },
                 &words,
-                true,
+                Effects::MadeOfOtherArguments,
             )?;
         }
-        self.try_words(baseline, &words, false)
+        self.try_words(baseline, &words, Effects::All)
     }
 
     /// By each argument's position. Validation names them when it is given a token instead.
     fn words(&mut self, baseline: &Baseline) -> Result<BTreeMap<usize, Vec<String>>> {
         let token =
             |shape: &Shape, at| (*shape == Shape::String).then(|| placeholder::known(shape, at));
-        let tokens = [self.changes(false, token), self.changes(true, token)].concat();
+        let tokens = [
+            self.changes(Arguments::Plain, token),
+            self.changes(Arguments::Computed, token),
+        ]
+        .concat();
         let complaints = self.complaints(baseline, &tokens)?;
         let mut words = BTreeMap::new();
         for change in &tokens {
@@ -67,7 +81,7 @@ impl Survey<'_> {
                 .map(|text| infer::offered_words(text))
                 .max_by_key(Vec::len)
                 .unwrap_or_default();
-            let usual = UNVALIDATED
+            let usual = UNLISTED_WORDS
                 .iter()
                 .find(|(argument, _)| *argument == name && offered.is_empty());
             offered.extend(usual.map(|(_, word)| word.to_string()));
@@ -93,19 +107,18 @@ impl Survey<'_> {
         self.provider.validate(self.type_name, &config)
     }
 
-    /// With `only_formulas`, it records only what is made of other arguments.
     fn try_words(
         &mut self,
         baseline: &Baseline,
         words: &BTreeMap<usize, Vec<String>>,
-        only_formulas: bool,
+        effects: Effects,
     ) -> Result<()> {
         for round in 0..MAX_WORDS {
             let change = |(&position, words): (&usize, &Vec<String>)| {
                 let word = words.get(round)?;
                 Some(match self.block.fields[position].about.form {
-                    Form::Plain(Shape::Bool) => (position, Datum::Bool(false)),
-                    _ => (position, Datum::text(word)),
+                    Form::Plain(Shape::Bool) => (position, Value::Bool(false)),
+                    _ => (position, Value::text(word)),
                 })
             };
             let changes: Vec<Change> = words.iter().filter_map(change).collect();
@@ -113,14 +126,14 @@ impl Survey<'_> {
             let apart = |changes: &[Change], planned: &Object| {
                 let switches = changes
                     .iter()
-                    .filter(|change| change.1 == Datum::Bool(false));
+                    .filter(|change| change.1 == Value::Bool(false));
                 switches.count() > 1 || Self::disturbs(baseline, changes, planned)
             };
             for (changes, planned) in self.sift(baseline, &changes, &apart)? {
-                for (position, _) in changes.iter().filter(|_| !only_formulas) {
+                for (position, _) in changes {
                     let about = &mut self.block.fields[*position].about;
                     // A word such as UNSPECIFIED leaves the choice to the provider.
-                    if planned[&about.name] == Datum::Unknown {
+                    if effects == Effects::All && planned[&about.name] == Value::Unknown {
                         let input =
                             Input::Choice(about.name.clone(), words[position][round].clone());
                         about.cases.push(Case {
@@ -133,7 +146,7 @@ impl Survey<'_> {
                 if let [(position, _)] = *changes {
                     let name = self.block.fields[position].about.name.clone();
                     let input = Input::Choice(name, words[&position][round].clone());
-                    self.record_choice(baseline, (position, &input), &planned, only_formulas);
+                    self.record_choice(baseline, (position, &input), &planned, effects);
                 }
             }
         }
@@ -145,7 +158,7 @@ impl Survey<'_> {
         baseline: &Baseline,
         (position, input): (usize, &Input),
         planned: &Object,
-        only_formulas: bool,
+        effects: Effects,
     ) {
         for (at, field) in self.block.fields.iter_mut().enumerate() {
             let about = &mut field.about;
@@ -156,7 +169,7 @@ impl Survey<'_> {
                 continue;
             }
             let then = self.tokens.formula(&planned[&about.name]);
-            if !only_formulas || !then.inputs().is_empty() {
+            if effects == Effects::All || !then.inputs().is_empty() {
                 let (input, given) = (input.clone(), Given::Known);
                 about.cases.push(Case { input, given, then });
             }

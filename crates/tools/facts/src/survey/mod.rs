@@ -8,10 +8,10 @@ use std::rc::Rc;
 use anyhow::Result;
 use foreknown_providers::facts::{Block, Case, Form, Formula, Given, Input, Shape};
 
-use crate::datum::{Datum, Object};
 use crate::infer::Tokens;
 use crate::placeholder::{self, Fill};
-use crate::provider::{Answer, Provider};
+use crate::provider::{PlanOutcome, Provider};
+use crate::value::{Object, Value};
 
 const MAX_DEPTH: usize = 8;
 /// A plan's cost grows with the schema. Types with more fields show only their defaults and what their tags do.
@@ -19,17 +19,24 @@ const MAX_WEIGHT: usize = 2500;
 /// How many of such a type's fields are filled in at once.
 const MAX_PART: usize = 200;
 /// After this many crashes or waits for the network, a type is left as far as it was measured.
-const MAX_LOSSES: u32 = 2;
+const MAX_UNANSWERED: u32 = 2;
 
 /// An argument's position, and the value to give it.
-type Change = (usize, Datum);
+type Change = (usize, Value);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arguments {
+    Plain,
+    /// Those that the provider fills in when they are left out.
+    Computed,
+}
 
 pub struct Survey<'a> {
     provider: &'a mut Provider,
     type_name: &'a str,
     block: &'a mut Block,
     tokens: Tokens,
-    losses: u32,
+    unanswered: u32,
     pub legacy: bool,
     /// Why the last plan failed.
     pub refusal: String,
@@ -54,7 +61,7 @@ impl<'a> Survey<'a> {
             type_name,
             tokens: Tokens::new(block, settings),
             block,
-            losses: 0,
+            unanswered: 0,
             legacy: false,
             refusal: String::new(),
         }
@@ -85,7 +92,7 @@ impl<'a> Survey<'a> {
             self.rewrites(&baseline)?;
         }
         // Last, since tokens in nested sets are what providers most often crash on.
-        self.losses = 0;
+        self.unanswered = 0;
         self.nested_blocks(&baseline)?;
         Ok(Some(baseline))
     }
@@ -111,18 +118,18 @@ impl<'a> Survey<'a> {
     }
 
     fn plan(&mut self, config: &Object) -> Result<Option<Object>> {
-        if self.losses >= MAX_LOSSES {
+        if self.unanswered >= MAX_UNANSWERED {
             return Ok(None);
         }
         match self.provider.plan(self.type_name, config)? {
-            Answer::Planned { object, legacy } if object.keys().eq(config.keys()) => {
+            PlanOutcome::Planned { object, legacy } if object.keys().eq(config.keys()) => {
                 self.legacy = legacy;
                 return Ok(Some(object));
             }
-            Answer::Planned { .. } => self.refusal = "its plan does not fit its schema".into(),
-            Answer::Refused(why) => self.refusal = why,
-            Answer::Lost => {
-                self.losses += 1;
+            PlanOutcome::Planned { .. } => self.refusal = "its plan does not fit its schema".into(),
+            PlanOutcome::Refused(why) => self.refusal = why,
+            PlanOutcome::NoReply => {
+                self.unanswered += 1;
                 self.refusal = "it crashed or waited for the network".into();
             }
         }
@@ -143,8 +150,10 @@ impl<'a> Survey<'a> {
         // Some types insist on optional arguments or blocks: give all, then take away what can go.
         let fill = Fill::Unknown;
         let least = placeholder::object(self.block, fill, 0);
-        let unknown = self.changes(false, |_, _| Some(Datum::Unknown));
-        let known = self.changes(false, |shape, at| Some(placeholder::known(shape, at)));
+        let unknown = self.changes(Arguments::Plain, |_, _| Some(Value::Unknown));
+        let known = self.changes(Arguments::Plain, |shape, at| {
+            Some(placeholder::known(shape, at))
+        });
         for (depth, extra) in [
             (0, &unknown[..]),
             (0, &known[..]),
@@ -179,7 +188,7 @@ impl<'a> Survey<'a> {
         };
         for about in self.block.fields.iter_mut().map(|field| &mut field.about) {
             let pair = [&baseline.planned[&about.name], &planned[&about.name]];
-            let scalar = |datum: &&Datum| matches!(datum, Datum::Text(_) | Datum::Number(_));
+            let scalar = |value: &&Value| matches!(value, Value::Text(_) | Value::Number(_));
             let constant = !about.required && about.unset.inputs().is_empty();
             if constant && pair.iter().all(scalar) && pair[0] != pair[1] {
                 about.unset = Formula::Opaque;
@@ -219,16 +228,13 @@ impl<'a> Survey<'a> {
 
     fn changes(
         &self,
-        computed: bool,
-        value: impl Fn(&Shape, usize) -> Option<Datum>,
+        which: Arguments,
+        value: impl Fn(&Shape, usize) -> Option<Value>,
     ) -> Vec<Change> {
-        let fields = self
-            .block
-            .fields
-            .iter()
-            .map(|field| &field.about)
-            .enumerate();
+        let computed = which == Arguments::Computed;
+        let fields = self.block.fields.iter().map(|field| &field.about);
         fields
+            .enumerate()
             .filter(|(_, about)| {
                 about.is_settable() && about.computed == computed && about.name != "id"
             })

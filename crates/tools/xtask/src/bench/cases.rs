@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::measure::median;
-use super::{Settings, print_heading};
+use super::{Arguments, print_heading};
 
 /// A case on which foreknown and the real plan agree, and how long that plan takes.
 pub struct Planned {
@@ -16,9 +16,9 @@ pub struct Planned {
     pub milliseconds: f64,
 }
 
-pub fn compare(program: &Path, settings: &Settings) -> Result<Vec<Planned>> {
+pub fn compare(program: &Path, arguments: &Arguments) -> Result<Vec<Planned>> {
     let mut planned = Vec::new();
-    if !settings.cases.is_empty() {
+    if !arguments.cases.is_empty() {
         print_heading(&[
             "Whole process",
             "Real plan",
@@ -27,7 +27,7 @@ pub fn compare(program: &Path, settings: &Settings) -> Result<Vec<Planned>> {
             "Times faster",
         ]);
     }
-    for case in &settings.cases {
+    for case in &arguments.cases {
         let name = case.file_name().unwrap_or_default().display();
         let flags = release_flags(case)?;
         let foreknown = |task: &str, folder: &Path| {
@@ -36,13 +36,13 @@ pub fn compare(program: &Path, settings: &Settings) -> Result<Vec<Planned>> {
             command
         };
         let mut plan = Command::new("sh");
-        plan.args(["-c", &settings.plan]).current_dir(case);
+        plan.args(["-c", &arguments.plan]).current_dir(case);
         if let Some(difference) = disagreement(&mut foreknown("check", case), &mut plan)? {
             println!("| {name} | not timed: {difference} | | | |");
             continue;
         }
 
-        let real = median(&mut plan, settings.plan_runs)?.milliseconds;
+        let real = median(&mut plan, arguments.runs.get())?.milliseconds;
         let row = |work: &str, mut command: Command, runs: usize| -> Result<()> {
             let cost = median(&mut command, runs)?;
             let (time, memory, ratio) =
@@ -52,12 +52,12 @@ pub fn compare(program: &Path, settings: &Settings) -> Result<Vec<Planned>> {
             );
             Ok(())
         };
-        row("check", foreknown("check", case), settings.own_runs())?;
-        for module in settings.contracts.iter().filter(|it| it.starts_with(case)) {
+        row("check", foreknown("check", case), arguments.own_runs())?;
+        for module in arguments.contracts.iter().filter(|it| it.starts_with(case)) {
             row(
                 "contract",
                 foreknown("contract", module),
-                settings.plan_runs,
+                arguments.runs.get(),
             )?;
         }
         planned.push(Planned {

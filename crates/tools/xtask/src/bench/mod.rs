@@ -6,81 +6,50 @@ mod cases;
 mod measure;
 mod scaling;
 
+use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
+use clap::Args;
 use serde_json::{Value, json};
 
-use crate::build::{self, Profile};
+use crate::build::{self, CargoProfile, Profile};
 use crate::chromium;
 use crate::shell::{self, cargo};
 
-const USAGE: &str = "\
-usage: cargo xtask bench [OPTIONS] [CASE]...
-
-  CASE            a root module in which `terraform init` has been run; its case.json
-                  may name an `engine` and `providers`
-  --plan COMMAND  what the shell runs in each case (default: terraform plan -input=false)
-  --contract DIR  also time the contract of this module, which lies inside a case
-  --runs N        real plans for each case (default: 3); foreknown runs five times as often
-  --program FILE  time this build of foreknown, and do not make one
-  --native        leave out the browser
-  --dev           skip optimisation, to try the benchmark itself";
-
-struct Settings {
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Root modules in which `terraform init` has been run. A case.json in one may name an
+    /// `engine` and `providers`
+    #[arg(value_parser = folder)]
     cases: Vec<PathBuf>,
-    contracts: Vec<PathBuf>,
+    /// What the shell runs in each case
+    #[arg(
+        long,
+        value_name = "COMMAND",
+        default_value = "terraform plan -input=false"
+    )]
     plan: String,
+    /// Also time the contract of this module, which lies inside a case
+    #[arg(long = "contract", value_name = "DIR", value_parser = folder)]
+    contracts: Vec<PathBuf>,
+    /// Real plans for each case; foreknown runs five times as often
+    #[arg(long, value_name = "N", default_value = "3")]
+    runs: NonZeroUsize,
+    /// Time this build of foreknown, and do not make one
+    #[arg(long, value_name = "FILE")]
     program: Option<PathBuf>,
-    plan_runs: usize,
-    is_native_only: bool,
-    profile: Profile,
+    /// Leave out the browser
+    #[arg(long)]
+    native: bool,
+    #[command(flatten)]
+    build: build::Arguments,
 }
 
-impl Settings {
-    fn parse(options: &[String]) -> Result<Self> {
-        let mut settings = Settings {
-            cases: Vec::new(),
-            contracts: Vec::new(),
-            plan: "terraform plan -input=false".into(),
-            program: None,
-            plan_runs: 3,
-            is_native_only: false,
-            profile: Profile::Web,
-        };
-        let mut options = options.iter();
-        while let Some(option) = options.next() {
-            let mut value = || {
-                options
-                    .next()
-                    .with_context(|| format!("{option} takes a value"))
-            };
-            match option.as_str() {
-                "--plan" => settings.plan = value()?.clone(),
-                "--contract" => settings.contracts.push(folder(value()?)?),
-                "--runs" => {
-                    let runs = value()?
-                        .parse()
-                        .ok()
-                        .filter(|runs| (1..=1000).contains(runs));
-                    settings.plan_runs = runs.context("--runs takes a number from 1 to 1000")?;
-                }
-                "--program" => settings.program = Some(path::absolute(value()?)?),
-                "--native" => settings.is_native_only = true,
-                "--dev" => settings.profile = Profile::Dev,
-                _ if option.starts_with('-') => bail!("bench does not take {option}\n\n{USAGE}"),
-                _ => settings.cases.push(folder(option)?),
-            }
-        }
-        for module in &settings.contracts {
-            let is_inside = settings.cases.iter().any(|case| module.starts_with(case));
-            ensure!(is_inside, "{} is in none of the cases", module.display());
-        }
-        Ok(settings)
-    }
-
+impl Arguments {
     fn own_runs(&self) -> usize {
-        self.plan_runs * 5
+        self.runs.get() * 5
     }
 }
 
@@ -90,45 +59,39 @@ fn folder(name: &str) -> Result<PathBuf> {
     Ok(folder)
 }
 
-pub fn run(options: &[String]) -> Result<()> {
-    let settings = Settings::parse(options)?;
-    let program = match &settings.program {
-        Some(program) => program.clone(),
-        None => build_program(settings.profile)?,
+pub fn run(arguments: &Arguments) -> Result<()> {
+    for module in &arguments.contracts {
+        let is_inside = arguments.cases.iter().any(|case| module.starts_with(case));
+        ensure!(is_inside, "{} is in none of the cases", module.display());
+    }
+    let program = match &arguments.program {
+        Some(program) => path::absolute(program)?,
+        None => build_program(arguments.build.profile())?,
     };
     ensure!(program.is_file(), "{} is not a file", program.display());
 
     let cores = std::thread::available_parallelism()?;
     println!("Medians, on {cores} cores.");
-    let planned = cases::compare(&program, &settings)?;
-    scaling::print(&program, settings.plan_runs)?;
-    if settings.is_native_only {
+    let planned = cases::compare(&program, &arguments)?;
+    scaling::print(&program, arguments.runs.get())?;
+    if arguments.native {
         return Ok(());
     }
 
     // Only now: it makes this process larger, and a child's peak memory is never below its parent's.
-    build::site(settings.profile)?;
+    build::site(arguments.build.profile())?;
     build::test_programs()?;
     let browser = chromium::find_or_install()?;
     let case =
         |case: &cases::Planned| json!({ "folder": case.folder, "planMs": case.milliseconds });
     let cases: Vec<Value> = planned.iter().map(case).collect();
-    let job = json!({ "cases": cases, "runs": settings.own_runs() }).to_string();
+    let job = json!({ "cases": cases, "runs": arguments.own_runs() }).to_string();
     shell::run(shell::command("node", &["tests/bench/browser.mjs", &job]).env("CHROMIUM", browser))
 }
 
 fn build_program(profile: Profile) -> Result<PathBuf> {
-    let (profile, folder) = match profile {
-        Profile::Dev => ("dev", "debug"),
-        Profile::Web => ("release", "release"),
-    };
-    shell::run(&mut cargo(&[
-        "build",
-        "-p",
-        "foreknown",
-        "--profile",
-        profile,
-    ]))?;
+    let CargoProfile { name, folder } = profile.native();
+    shell::run(&mut cargo(&["build", "-p", "foreknown", "--profile", name]))?;
     Ok(shell::target_dir().join(folder).join("foreknown"))
 }
 
