@@ -16,7 +16,8 @@ pub enum TextError {
 /// Reads UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell's `>` writes.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, TextError> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
-    if text.contains('\0') {
+    // A terminal or a log may leave a stray NUL in text.
+    if text.matches('\0').count() > 1 + text.len() / 200 {
         return Err(TextError::Binary);
     }
     if is_malformed {

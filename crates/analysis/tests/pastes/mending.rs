@@ -33,6 +33,14 @@ fn mangled_characters_are_mended_and_named() {
 }
 
 #[test]
+fn spaces_after_a_heredocs_marker_go_and_those_in_its_text_stay() {
+    check_main(
+        "output \"o\" {\n  value = <<-E  \n  a <<B  \n  E\n}\n",
+        "output \"o\" {\n  value = <<-E\n  a <<B  \n  E\n}\n",
+    );
+}
+
+#[test]
 fn a_heredoc_is_mended_as_the_code_around_it() {
     check_main(
         "output “o” {\n  value = <<E\n{“a”: 1}\nE\n}\n",
@@ -50,6 +58,8 @@ fn a_marked_encoding_is_read_and_any_other_is_refused() {
         let unmarked = read(units("").flat_map(order).collect());
         assert!(unmarked.unwrap_err().to_string().contains("UTF-16 without"));
     }
+    let stray = read(format!("{CLEAN}\0").into());
+    assert_files(&stray.unwrap(), &[("main.tf", CLEAN)]);
     let latin = read(b"locals {\n  a = \"caf\xe9\"\n}\n".to_vec());
     assert!(
         latin

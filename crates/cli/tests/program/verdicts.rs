@@ -167,3 +167,11 @@ fn an_empty_file_is_not_said_to_plan() {
         assert!(!run.out.contains("This plans"), "{}", run.out);
     }
 }
+
+#[test]
+fn a_space_after_a_heredocs_marker_is_named() {
+    let sandbox = Sandbox::new(&[("main.tf", "locals {\n  a = <<E \nb\nE\n}\n")]);
+    sandbox
+        .run(&["check"])
+        .expect(1, &["Invalid expression", "not even a space"]);
+}

@@ -89,10 +89,12 @@ fn read_lines<'a>(source: impl Iterator<Item = &'a str>, reach: Reach) -> (Item,
             let line = mend::line(without_closing_backticks(line), &mut mends);
             let is_in_block =
                 head.is_block && brackets.open.len() == 1 && indent(&line) > head.indent;
-            match mend::commented_elision(&line) {
+            let mut line = match mend::commented_elision(&line) {
                 Some(elision) if is_in_block => elision,
                 _ => mend::placeholder(&line, &mut mends).unwrap_or_else(|| line.into_owned()),
-            }
+            };
+            mend::heredoc_opener(&mut line, &mut mends);
+            line
         };
         if let Some(last) = item.lines.last() {
             let layout_tells = reach == Reach::ToProse && (is_indented || last.trim().is_empty());

@@ -20,6 +20,7 @@ pub enum Mend {
     CurlyQuotes,
     OddSpaces,
     Entities,
+    SpacesAfterMarker,
     Placeholders,
     Elisions,
     /// The header of a block, or the name of an argument, that was cut short.
@@ -48,6 +49,7 @@ impl fmt::Display for Mend {
             Mend::CurlyQuotes => "Straightened curly quotes.",
             Mend::OddSpaces => "Replaced no-break and other unusual spaces with ordinary ones.",
             Mend::Entities => "Decoded HTML entities such as `&quot;`.",
+            Mend::SpacesAfterMarker => "Removed the spaces after a heredoc's opening marker.",
             Mend::Placeholders => "Took placeholders such as `<redacted>` for variables.",
             Mend::Elisions => "Took elisions such as `...` for parts that were left out.",
             Mend::Closed(what) => return write!(f, "Closed `{what}`, which was cut short."),
@@ -157,6 +159,23 @@ pub(super) fn again<'a>(line: &'a str, mends: &Mends) -> Cow<'a, str> {
         }
     }
     line
+}
+
+/// A terminal pads the lines that are copied from it, and nothing may follow a heredoc's `<<EOT`.
+pub(super) fn heredoc_opener(line: &mut String, mends: &mut Mends) {
+    let length = line.trim_end().len();
+    if length == line.len() {
+        return;
+    }
+    let (code, _) = outside_strings(line);
+    let Some((_, marker)) = code.trim_end().rsplit_once("<<") else {
+        return;
+    };
+    let marker = marker.trim_start_matches('-');
+    if !marker.is_empty() && Cursor::new(marker).word() == marker {
+        line.truncate(length);
+        mends.insert(Mend::SpacesAfterMarker);
+    }
 }
 
 /// Prose is only searched, so every odd space in it may go.

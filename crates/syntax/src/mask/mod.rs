@@ -224,6 +224,11 @@ impl<'a> Mask<'a> {
                     "The line ends where a value should come. \
                      To break an expression over lines, put it in parentheses.",
                 ),
+                Some(b'<') if self.cursor.is_at("<<") => self.cursor.unexpected(
+                    "Invalid expression",
+                    "A heredoc starts with `<<` or `<<-` and a bare word, \
+                     and nothing may follow that on the line, not even a space.",
+                ),
                 Some(_) => self
                     .cursor
                     .unexpected("Invalid expression", "A value should come here."),
