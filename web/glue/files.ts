@@ -1,71 +1,77 @@
 // Files and text into and out of the page. Nothing dropped is read until the page asks for it.
 
-export interface Entry {
+/** A file or a folder. Browsers leave out symbolic links. */
+export type Entry = FileEntry | FolderEntry;
+
+interface FileEntry {
+  isFolder: false;
   path: string;
   size: number;
-  read(): Promise<Uint8Array>;
+  /** The first `length` bytes. */
+  bytes(length: number): Promise<Uint8Array>;
+  /** The same as UTF-8, or as UTF-16 if they start with its byte order mark. */
+  text(length: number): Promise<string>;
 }
 
-/** Folders that hold no configuration, and can be huge. */
-const SKIPPED = /(^|\/)(\.git|node_modules|__MACOSX|\.terraform\/(providers|plugins))(\/|$)/;
-
-function entryOf(path: string, file: File): Entry {
-  return { path, size: file.size, read: async () => new Uint8Array(await file.arrayBuffer()) };
+interface FolderEntry {
+  isFolder: true;
+  path: string;
+  list(): Promise<Entry[]>;
 }
 
-export async function chosenEntries(input: HTMLInputElement): Promise<Entry[]> {
-  const entries = Array.from(input.files ?? [], (file) =>
-    entryOf(file.webkitRelativePath || file.name, file),
+function fileEntry(path: string, file: File): FileEntry {
+  return {
+    isFolder: false,
+    path,
+    size: file.size,
+    bytes: async (length) => new Uint8Array(await file.slice(0, length).arrayBuffer()),
+    text: (length) =>
+      new Promise((resolve, reject) => {
+        const reader = new FileReader();
+        reader.onload = () => resolve(reader.result as string);
+        reader.onerror = () => reject(reader.error);
+        reader.readAsText(file.slice(0, length));
+      }),
+  };
+}
+
+async function droppedEntry(item: FileSystemEntry): Promise<Entry> {
+  const path = item.fullPath.slice(1);
+  if (item.isDirectory) return { isFolder: true, path, list: () => list(item as FileSystemDirectoryEntry) };
+  const file = new Promise<File>((resolve, reject) => (item as FileSystemFileEntry).file(resolve, reject));
+  return file.then(
+    (file) => fileEntry(path, file),
+    // It is listed all the same, so that the page can name it as unreadable.
+    (error) => ({ isFolder: false, path, size: 0, bytes: () => Promise.reject(error), text: () => Promise.reject(error) }),
   );
+}
+
+async function list(folder: FileSystemDirectoryEntry): Promise<Entry[]> {
+  const reader = folder.createReader();
+  const entries: Promise<Entry>[] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return Promise.all(entries);
+    entries.push(...batch.map(droppedEntry));
+  }
+}
+
+/** Only files: a folder that was chosen gives all that is in it. */
+export async function chosenEntries(input: HTMLInputElement): Promise<Entry[]> {
+  const entries = Array.from(input.files ?? [], (file) => fileEntry(file.webkitRelativePath || file.name, file));
   // So that choosing the same files again is a change too.
   input.value = "";
-  return entries.filter((entry) => !SKIPPED.test(entry.path));
-}
-
-async function walk(item: FileSystemEntry): Promise<Entry[]> {
-  const path = item.fullPath.slice(1);
-  if (SKIPPED.test(path)) return [];
-  if (item.isFile) {
-    const file = await new Promise<File>((resolve, reject) =>
-      (item as FileSystemFileEntry).file(resolve, reject),
-    );
-    return [entryOf(path, file)];
-  }
-  const reader = (item as FileSystemDirectoryEntry).createReader();
-  const found: Promise<Entry[]>[] = [];
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
-      reader.readEntries(resolve, reject),
-    );
-    if (batch.length === 0) return (await Promise.all(found)).flat();
-    found.push(...batch.map(walk));
-  }
+  return entries;
 }
 
 /** Must be called during the drop event, after which the items are gone. */
-export async function droppedEntries(transfer: DataTransfer): Promise<Entry[]> {
-  const found = Array.from(transfer.items, (item) => {
+export function droppedEntries(transfer: DataTransfer): Promise<Entry[]> {
+  const entries = Array.from(transfer.items).flatMap((item): (Entry | Promise<Entry>)[] => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (entry?.isDirectory) return walk(entry);
-    return file ? [entryOf(file.name, file)] : [];
+    if (entry?.isDirectory) return [droppedEntry(entry)];
+    return file ? [fileEntry(file.name, file)] : [];
   });
-  return (await Promise.all(found)).flat();
-}
-
-/** UTF-8, or UTF-16 with a byte order mark; nothing if the bytes are not text. */
-export function textOf(bytes: Uint8Array): string | undefined {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return text.includes("\0") ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
-
-export function encodeBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return Promise.all(entries);
 }
 
 export function saveFile(name: string, bytes: Uint8Array): void {

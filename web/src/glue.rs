@@ -71,20 +71,22 @@ extern "C" {
 #[wasm_bindgen(raw_module = "../glue/files")]
 extern "C" {
     pub type Entry;
+    #[wasm_bindgen(method, getter, js_name = isFolder)]
+    pub fn is_folder(this: &Entry) -> bool;
     #[wasm_bindgen(method, getter)]
     pub fn path(this: &Entry) -> String;
     #[wasm_bindgen(method, getter)]
     pub fn size(this: &Entry) -> f64;
     #[wasm_bindgen(method)]
-    pub fn read(this: &Entry) -> Promise;
+    pub fn bytes(this: &Entry, length: f64) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn text(this: &Entry, length: f64) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn list(this: &Entry) -> Promise;
     #[wasm_bindgen(js_name = chosenEntries)]
     pub fn chosen_entries(input: &HtmlInputElement) -> Promise;
     #[wasm_bindgen(js_name = droppedEntries)]
     pub fn dropped_entries(transfer: &DataTransfer) -> Promise;
-    #[wasm_bindgen(js_name = textOf)]
-    pub fn decode_text(bytes: &[u8]) -> Option<String>;
-    #[wasm_bindgen(js_name = encodeBase64)]
-    pub fn encode_base64(bytes: &[u8]) -> String;
     #[wasm_bindgen(js_name = saveFile)]
     pub fn save_file(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = copyText)]

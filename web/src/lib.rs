@@ -6,6 +6,7 @@ mod actions;
 mod app;
 mod editor;
 mod events;
+mod entries;
 mod glue;
 mod model;
 mod network;

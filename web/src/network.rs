@@ -22,9 +22,22 @@ thread_local! {
 }
 
 pub struct Network {
-    pub app: App,
-    /// Whether the user is waiting for this, and so should see its progress.
-    pub awaited: bool,
+    app: App,
+    waiting: Waiting,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Waiting {
+    /// The verdict shows the progress.
+    OnScreen,
+    InBackground,
+}
+
+impl Network {
+    pub fn new(app: &App, waiting: Waiting) -> Self {
+        let app = app.clone();
+        Network { app, waiting }
+    }
 }
 
 struct AbortOnDrop(AbortController);
@@ -93,7 +106,7 @@ impl Transport for Network {
     }
 
     fn progress(&self, progress: Progress) {
-        if self.awaited {
+        if self.waiting == Waiting::OnScreen {
             self.app.change(|model| {
                 if let Some(loading) = &mut model.loading {
                     loading.progress = Some(progress);

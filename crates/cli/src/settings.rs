@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use foreknown_base::{Engine, Version};
-use foreknown_exchange::text::is_provider_schema;
+use foreknown_folders::is_provider_schema;
 use foreknown_loader::Hosts;
 use foreknown_report::{Assumed, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;

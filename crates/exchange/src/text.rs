@@ -27,8 +27,3 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, TextError> {
     }
     Ok(text)
 }
-
-/// Whether this is the output of `terraform providers schema -json`.
-pub fn is_provider_schema(text: &str) -> bool {
-    text.trim_start().starts_with('{') && text.contains("\"provider_schemas\"")
-}

@@ -5,6 +5,7 @@
 mod error;
 mod folder;
 mod gathering;
+mod kinds;
 pub mod limits;
 mod links;
 mod placement;
@@ -19,7 +20,8 @@ mod zip;
 pub use error::FolderError;
 pub use folder::Folder;
 pub use gathering::Gathering;
+pub use kinds::{is_provider_schema, is_zip};
 pub use placement::{Called, Placement};
 pub use root::{MARKER, check_root, module_folders};
 pub use subtree::{copy_files, free_folder, remove_folder};
-pub use zip::is_zip;
+pub use supply::remove_module;

@@ -1,5 +1,7 @@
 //! Where the module that a call wants is, in whichever folder the user picked.
 
+use std::fmt;
+
 use foreknown_base::{PackageAddress, Source, paths};
 use foreknown_report::{AddedModule, ModuleUse, Workspace};
 
@@ -31,6 +33,19 @@ pub struct Placement {
     pub from: String,
     /// Its path in the repository; empty if it is the repository's root.
     pub to: String,
+}
+
+/// The module's source, or its folder.
+impl fmt::Display for Called {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Called::Published {
+                package, subfolder, ..
+            } if !subfolder.is_empty() => write!(f, "{package}//{subfolder}"),
+            Called::Published { package, .. } => package.fmt(f),
+            Called::Local(dir) | Called::Copy { dir, .. } => dir.fmt(f),
+        }
+    }
 }
 
 impl Placement {

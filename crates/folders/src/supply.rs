@@ -50,7 +50,10 @@ impl Folder {
                 let (record, part) = (workspace.added_modules.remove(dir), paths::join(dir, to));
                 remove_folder(workspace, &part);
                 copy_files(&self.contents, from, workspace, &part);
-                if let Some(record) = record {
+                if let Some(mut record) = record {
+                    if let AddedModule::Copy { parts, .. } = &mut record {
+                        add_part(parts, to);
+                    }
                     workspace.added_modules.insert(dir.clone(), record);
                 }
                 paths::join(dir, subfolder)
@@ -70,6 +73,22 @@ impl Folder {
     }
 }
 
+/// Takes out a module that the user supplied or copied.
+pub fn remove_module(workspace: &mut Workspace, dir: &str) {
+    remove_folder(workspace, dir);
+    // Only its modules can have brought a browser's view of a folder into a paste.
+    if workspace.paste && workspace.added_modules.is_empty() {
+        workspace.may_lack_links = false;
+    }
+}
+
+fn add_part(parts: &mut Vec<String>, part: &str) {
+    parts.retain(|old| !paths::is_inside(part, old));
+    if !parts.iter().any(|old| paths::is_inside(old, part)) {
+        parts.push(part.into());
+    }
+}
+
 /// The folder of a supplied repository, with `part` of it cleared. Its other parts stay.
 fn make_room(workspace: &mut Workspace, address: &str, constraint: &str, part: &str) -> String {
     let dir = match workspace
@@ -86,8 +105,7 @@ fn make_room(workspace: &mut Workspace, address: &str, constraint: &str, part: &
         Some(AddedModule::Supplied { parts, .. }) => parts.clone(),
         _ => Vec::new(),
     };
-    parts.retain(|old| !paths::is_inside(part, old));
-    parts.push(part.into());
+    add_part(&mut parts, part);
     remove_folder(workspace, &paths::join(&dir, part));
     workspace.packages.retain(|package| {
         let has_failed = matches!(package.state, PackageState::Failed { .. });

@@ -338,6 +338,7 @@ fn a_copy_is_replaced_as_the_repository_that_it_came_from() {
     let record = AddedModule::Copy {
         source: "acme/shop/aws//modules/db".into(),
         version: None,
+        parts: vec![String::new()],
     };
     workspace.added_modules = [("modules/m".into(), record.clone())].into();
     let called = Called::of(&call("./modules/m/modules/db"), &workspace).unwrap();

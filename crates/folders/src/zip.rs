@@ -14,12 +14,6 @@ use crate::limits::{MAX_PATH_BYTES, MAX_ZIP_BYTES};
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-/// Whether a file is meant as a zip, whole or not.
-pub fn is_zip(name: &str, bytes: &[u8]) -> bool {
-    let starts = [b"PK\x03\x04", b"PK\x05\x06"];
-    starts.iter().any(|start| bytes.starts_with(*start)) || name.to_lowercase().ends_with(".zip")
-}
-
 impl Folder {
     pub fn from_zip(bytes: &[u8]) -> Result<Folder, FolderError> {
         if bytes.len() > MAX_ZIP_BYTES {

@@ -1,59 +1,77 @@
+use std::collections::BTreeMap;
+use std::mem::take;
 use std::rc::Rc;
 
 use foreknown_report::Workspace;
 use serde::{Deserialize, Serialize};
 
+type Files = BTreeMap<String, Rc<str>>;
+/// New contents by path, or `None` for a file that is gone.
+type FileChanges = Vec<(String, Option<Rc<str>>)>;
+
 /// What turns one workspace into another, so that a key press sends only the file it changed.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Change {
-    /// New text by path, or `None` for a file that is gone.
-    files: Vec<(String, Option<Rc<str>>)>,
+    files: FileChanges,
+    binary_files: FileChanges,
     /// Everything but the files, if any of that differs.
     settings: Option<Box<Workspace>>,
 }
 
 impl Change {
     pub fn between(old: &Workspace, new: &Workspace) -> Self {
-        let gone = old
-            .files
-            .keys()
-            .filter(|path| !new.files.contains_key(*path));
-        let mut files: Vec<_> = gone.map(|path| (path.clone(), None)).collect();
-        for (path, text) in &new.files {
-            let same = |old: &Rc<str>| Rc::ptr_eq(old, text) || old == text;
-            if !old.files.get(path).is_some_and(same) {
-                files.push((path.clone(), Some(text.clone())));
-            }
-        }
         let settings = without_files(new);
         Change {
-            files,
+            files: changes(&old.files, &new.files),
+            binary_files: changes(&old.binary_files, &new.binary_files),
             settings: (settings != without_files(old)).then(|| Box::new(settings)),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.settings.is_none()
+        self.files.is_empty() && self.binary_files.is_empty() && self.settings.is_none()
     }
 
     pub fn apply(self, workspace: &mut Workspace) {
         if let Some(settings) = self.settings {
-            let files = std::mem::take(&mut workspace.files);
-            *workspace = Workspace { files, ..*settings };
-        }
-        for (path, text) in self.files {
-            match text {
-                Some(text) => workspace.files.insert(path, text),
-                None => workspace.files.remove(&path),
+            *workspace = Workspace {
+                files: take(&mut workspace.files),
+                binary_files: take(&mut workspace.binary_files),
+                ..*settings
             };
         }
+        apply(self.files, &mut workspace.files);
+        apply(self.binary_files, &mut workspace.binary_files);
+    }
+}
+
+fn changes(old: &Files, new: &Files) -> FileChanges {
+    let gone = old.keys().filter(|path| !new.contains_key(*path));
+    let mut changes: FileChanges = gone.map(|path| (path.clone(), None)).collect();
+    for (path, text) in new {
+        let is_same = |old: &Rc<str>| Rc::ptr_eq(old, text) || old == text;
+        if !old.get(path).is_some_and(is_same) {
+            changes.push((path.clone(), Some(text.clone())));
+        }
+    }
+    changes
+}
+
+fn apply(changes: FileChanges, files: &mut Files) {
+    for (path, text) in changes {
+        match text {
+            Some(text) => files.insert(path, text),
+            None => files.remove(&path),
+        };
     }
 }
 
 fn without_files(workspace: &Workspace) -> Workspace {
-    let mut settings = workspace.clone();
-    settings.files.clear();
-    settings
+    Workspace {
+        files: Files::new(),
+        binary_files: Files::new(),
+        ..workspace.clone()
+    }
 }
 
 #[cfg(test)]
@@ -75,6 +93,7 @@ mod tests {
     fn applied_to_the_old_it_gives_the_new() {
         let mut old = Workspace::from_files([("a.tf", "a"), ("b.tf", "b")]);
         let mut new = Workspace::from_files([("a.tf", "a"), ("c.tf", "c")]);
+        new.add_file("d.bin".into(), b"\xff");
         new.engine = Some("opentofu@1.9.1".into());
         Change::between(&old, &new).apply(&mut old);
         assert_eq!(old, new);

@@ -6,6 +6,7 @@ mod change;
 
 use std::rc::Rc;
 
+use foreknown_folders::Folder;
 use foreknown_report::{LeftOut, Need, Repair, Report, State, Workspace};
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
@@ -55,8 +56,10 @@ pub enum Question {
     Zip(Selection),
     /// [`ByteBuf`]: a zip for the user to keep, with nothing left out.
     Backup { with_report: bool },
-    /// `Vec<(String, ByteBuf)>`.
+    /// [`Folder`].
     Unzip(ByteBuf),
+    /// `Option<String>`: the address of a call that is not loaded, and is for this folder.
+    Recognise(Box<Folder>),
 }
 
 /// What is to be shared.

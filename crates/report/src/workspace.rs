@@ -261,6 +261,8 @@ pub enum AddedModule {
     Copy {
         source: String,
         version: Option<String>,
+        /// As for what was copied: less than the whole only if that was supplied in part.
+        parts: Vec<String>,
     },
 }
 
@@ -268,10 +270,10 @@ impl AddedModule {
     /// Whether a path within the module's folder is in a part that was given.
     fn covers(&self, path: &str) -> bool {
         match self {
-            AddedModule::Supplied { parts, .. } => {
+            AddedModule::Supplied { parts, .. } | AddedModule::Copy { parts, .. } => {
                 parts.iter().any(|part| paths::is_inside(part, path))
             }
-            AddedModule::Local | AddedModule::Copy { .. } => true,
+            AddedModule::Local => true,
         }
     }
 }

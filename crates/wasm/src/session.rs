@@ -1,6 +1,7 @@
 //! A worker's side of the conversation with the page.
 
 use foreknown_analysis::{Analysis, Analyzer, Options};
+use foreknown_folders::Folder;
 use foreknown_protocol::{Colours, Instances, Overview, Question, Request, STATES};
 use foreknown_report::Workspace;
 use serde::Serialize;
@@ -119,7 +120,12 @@ impl Session {
                 let zip = sharing::backup(&self.workspace, &report.unwrap_or_default());
                 reply(zip.map_err(|error| error.to_string()))
             }
-            Question::Unzip(zip) => reply(texts::unzip(&zip)),
+            Question::Unzip(zip) => reply(Folder::from_zip(&zip).map_err(|it| it.to_string())),
+            Question::Recognise(folder) => {
+                let calls = self.analysis().summary().modules.clone();
+                let call = folder.missing_call(&self.workspace, &calls);
+                reply(Ok(call.map(|call| &call.address)))
+            }
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use foreknown_base::paths;
 use foreknown_report::Workspace;
 
 use super::paste::Extent;
 use crate::app::App;
-use crate::model::{Address, paths};
+use crate::model::Address;
+use crate::model::files::listed;
 
 impl App {
     /// `added` holds the files, by their names. `name` is for a workspace made of them alone.
@@ -23,7 +25,7 @@ impl App {
         let clashes = join_root(&mut workspace, &added);
         if clashes.is_empty() {
             let names = added.files.keys().chain(added.binary_files.keys());
-            let names = listed(names.chain(&added.unfetched));
+            let names = listed(names);
             self.commit(workspace, format!("Added {names} to the root module."));
             if let Some(text) = lone_note(&added) {
                 self.offer_paste(text, Extent::Part);
@@ -46,8 +48,7 @@ impl App {
 /// Puts files into the root module. Gives the names of those that took the place of something.
 fn join_root(workspace: &mut Workspace, added: &Workspace) -> Vec<String> {
     let mut clashes = Vec::new();
-    let names = added.files.keys().chain(added.binary_files.keys());
-    for name in names.chain(&added.unfetched) {
+    for name in added.files.keys().chain(added.binary_files.keys()) {
         let path = paths::join(&workspace.root, name);
         let (text, base64) = (added.files.get(name), added.binary_files.get(name));
         let old = (workspace.files.remove(&path)).or(workspace.binary_files.remove(&path));
@@ -55,10 +56,11 @@ fn join_root(workspace: &mut Workspace, added: &Workspace) -> Vec<String> {
             clashes.push(name.clone());
         }
         workspace.unfetched.remove(&path);
-        match (text, base64) {
-            (Some(text), _) => _ = workspace.files.insert(path, text.clone()),
-            (_, Some(base64)) => _ = workspace.binary_files.insert(path, base64.clone()),
-            (None, None) => _ = workspace.unfetched.insert(path),
+        workspace.skipped.remove(&path);
+        if let Some(text) = text {
+            workspace.files.insert(path, text.clone());
+        } else if let Some(base64) = base64 {
+            workspace.binary_files.insert(path, base64.clone());
         }
     }
     clashes
@@ -71,16 +73,6 @@ fn lone_note(added: &Workspace) -> Option<Rc<str>> {
         return None;
     }
     Some(text.clone())
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    const MOST_NAMED: usize = 4;
-    let names: Vec<_> = names.map(|name| format!("`{name}`")).collect();
-    if names.len() <= MOST_NAMED {
-        return names.join(", ");
-    }
-    let more = names.len() - MOST_NAMED;
-    format!("{} and {more} more", names[..MOST_NAMED].join(", "))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use foreknown_report::{Location, Workspace};
 
 use crate::app::App;
 use crate::editor::Reveal;
-use crate::model::{Dialog, Tabs, calls, paths};
+use crate::model::{Dialog, Tabs, files};
 
 impl App {
     pub fn show_file(&self, path: &str) {
@@ -49,7 +49,7 @@ impl App {
         let text = renaming
             .as_ref()
             .and_then(|old| workspace.files.remove(old));
-        let path = match paths::new_path(&workspace, typed) {
+        let path = match files::new_path(&workspace, typed) {
             Ok(path) => path,
             Err(problem) => {
                 let problem = Some(problem);
@@ -83,44 +83,5 @@ impl App {
         let mut workspace = self.model().workspace().clone();
         workspace.files.remove(path);
         self.commit(workspace, format!("Removed `{path}`."));
-    }
-
-    pub fn edit_a_copy(&self, path: &str) {
-        let Some(answer) = self.model().fresh_answer() else {
-            return;
-        };
-        let mut workspace = (*answer.workspace).clone();
-        match calls::copy_module(&mut workspace, &answer.report, path) {
-            Some(copy) => {
-                let notice = format!("The call now uses a copy, in `{}`.", paths::folder(&copy));
-                self.commit_renaming(workspace, notice, path, &copy);
-                self.show_offset(&copy, 0);
-            }
-            None => self.warn("The call of this module could not be rewritten."),
-        }
-    }
-
-    pub fn pick_release(&self, module: &str, release: &str) {
-        let Some(answer) = self.model().answer.clone() else {
-            return;
-        };
-        let mut workspace = self.model().workspace().clone();
-        let call = answer
-            .report
-            .modules
-            .iter()
-            .find(|call| call.address == module);
-        let is_unchanged =
-            |file: &String| workspace.files.get(file) == answer.workspace.files.get(file);
-        let call = call.filter(|call| is_unchanged(&call.location.file));
-        if call
-            .and_then(|call| calls::set_release(&mut workspace, call, release))
-            .is_some()
-        {
-            self.commit(
-                workspace,
-                format!("`{module}` now calls release {release}."),
-            );
-        }
     }
 }

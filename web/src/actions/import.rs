@@ -1,228 +1,173 @@
-//! Folders, zips and single files, dropped or chosen.
+//! Folders, zips and single files, dropped or chosen. They are read first, so that what cannot be
+//! read changes nothing.
 
+use std::fmt;
+
+use foreknown_base::paths;
+use foreknown_folders::limits::MAX_ZIP_BYTES;
+use foreknown_folders::{Called, Folder, FolderError};
 use foreknown_protocol::{ByteBuf, Question};
-use foreknown_report::{Package, PackageState, Workspace};
-use foreknown_syntax::stray_bytes;
-use futures::stream::{self, StreamExt};
-use js_sys::{Array, Promise};
-use wasm_bindgen::JsCast;
+use foreknown_report::Workspace;
+use js_sys::Promise;
 
 use crate::app::App;
-use crate::glue::{self, Entry};
-use crate::model::import::{self, Content};
-use crate::model::paths;
+use crate::entries::{self, Kind};
+use crate::glue::Entry;
+use crate::model::files::listed;
+use crate::worker::Failure;
 
-const MB: usize = 1 << 20;
-/// For a zip or a provider schema.
-const LARGEST_LONE_FILE: usize = 128 * MB;
-const LARGEST_CONFIGURATION: usize = 16 * MB;
-/// For a file that only `file()` and its kin could read.
-const LARGEST_OTHER_FILE: usize = MB;
-const LARGEST_TOTAL: usize = 64 * MB;
-const MOST_FILES: usize = 20_000;
-const READS_AT_ONCE: usize = 32;
+/// A schema of a few large providers, which every worker then holds.
+const MAX_SCHEMA_BYTES: usize = 128 << 20;
 
+/// What a folder or zip is for.
 #[derive(Clone)]
 pub enum Destination {
     Workspace,
-    /// The repository of the published module at this address.
-    Module(String),
+    Module(Called),
+    /// It was dropped: it is a missing module if it looks like one, and else a workspace.
+    Either,
 }
 
-type Files = Vec<(String, Content)>;
+enum ImportError {
+    /// In the browser's words.
+    Unreadable(String),
+    SchemaTooLarge,
+    Folder(FolderError),
+    Engine(Failure),
+}
+
+impl fmt::Display for ImportError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            ImportError::Unreadable(reason) => f.write_str(reason),
+            ImportError::SchemaTooLarge => {
+                let limit = MAX_SCHEMA_BYTES >> 20;
+                write!(f, "it is over {limit} MB, the limit for a schema")
+            }
+            ImportError::Folder(error) => error.fmt(f),
+            ImportError::Engine(failure) => failure.fmt(f),
+        }
+    }
+}
+
+impl From<FolderError> for ImportError {
+    fn from(error: FolderError) -> Self {
+        ImportError::Folder(error)
+    }
+}
 
 impl App {
     /// `entries` resolves to what `glue/files.ts` lists.
     pub fn import(&self, entries: Promise, destination: Destination) {
         self.spawn(|app| async move {
-            if let Err(problem) = app.import_entries(entries, destination).await {
-                app.warn(problem);
+            let entries = entries::listed(entries).await.unwrap_or_default();
+            let Some(name) = entries.first().map(top_name) else {
+                return app.warn("There are no files in that.");
+            };
+            if let Err(error) = app.import_entries(&name, entries, destination).await {
+                let reason = error.to_string();
+                let reason = reason.trim_end_matches('.');
+                app.warn(format!("`{name}` was not taken: {reason}."));
             }
         });
     }
 
     async fn import_entries(
         &self,
-        entries: Promise,
+        name: &str,
+        entries: Vec<Entry>,
         destination: Destination,
-    ) -> Result<(), String> {
-        let entries: Array = glue::settle(entries).await?.unchecked_into();
-        let entries: Vec<Entry> = entries.iter().map(JsCast::unchecked_into).collect();
-        let mut files = match &entries[..] {
-            [] => return Err("There are no files in that.".into()),
-            [lone] if !lone.path().contains('/') && !paths::is_configuration(&lone.path()) => {
-                match self.import_lone_file(lone).await? {
-                    Some(files) => files,
-                    None => return Ok(()),
-                }
+    ) -> Result<(), ImportError> {
+        let is_loose = entries.iter().all(Entry::is_loose);
+        let kind = match &entries[..] {
+            [lone] if is_loose => lone.kind().await,
+            _ => Kind::Other,
+        };
+        let folder = match kind {
+            Kind::ProviderSchema => return self.add_schema(&entries[0]).await,
+            Kind::Zip => self.unzip(&entries[0]).await?,
+            Kind::Other => entries::read_folder(entries).await?,
+        };
+        let called = match destination {
+            Destination::Module(called) => Some(called),
+            _ if is_loose && kind != Kind::Zip => {
+                self.add_loose(name, folder.contents);
+                return Ok(());
             }
-            _ => read_all(&entries).await?,
+            Destination::Either => self.missing_module_in(&folder).await,
+            Destination::Workspace => None,
         };
-        let is_loose = entries
-            .iter()
-            .all(|entry| !entry.path().contains('/') && !entry.path().ends_with(".zip"));
-        import::strip_common_folder(&mut files);
-        let is_unusable = |(path, content): &&(String, Content)| {
-            paths::is_configuration(path) && !matches!(content, Content::Text(_))
-        };
-        if let Some((path, _)) = files.iter().find(is_unusable) {
-            return Err(format!(
-                "`{path}` is not text, or is over {} MB, the limit for a configuration file.",
-                LARGEST_CONFIGURATION / MB
-            ));
-        }
-        match destination {
-            Destination::Module(address) => self.supply_module(address, files),
-            Destination::Workspace if is_loose => self.add_loose(files),
-            Destination::Workspace => self.open_files(files)?,
+        match called {
+            Some(called) => self.supply_module(name, &folder, &called)?,
+            None => self.open_folder(name, folder)?,
         }
         Ok(())
     }
 
-    /// The files of a zip. Anything else is taken at once: as a schema, a setting or a paste.
-    async fn import_lone_file(&self, entry: &Entry) -> Result<Option<Files>, String> {
-        let name = entry.path();
-        if entry.size() as usize > LARGEST_LONE_FILE {
-            return Err(format!(
-                "`{name}` is over {} MB, the limit for one file.",
-                LARGEST_LONE_FILE / MB
-            ));
+    async fn unzip(&self, zip: &Entry) -> Result<Folder, ImportError> {
+        if zip.size() > MAX_ZIP_BYTES as f64 {
+            return Err(FolderError::ZipTooLarge.into());
         }
-        let bytes = glue::settle_bytes(entry.read()).await?;
-        if bytes.starts_with(b"PK\x03\x04") || name.ends_with(".zip") {
-            let inputs = self.model().inputs();
-            let unzipped = self
-                .engine
-                .ask(inputs, Question::Unzip(ByteBuf::from(bytes)))
-                .await;
-            let files: Vec<(String, ByteBuf)> = unzipped.map_err(|failure| failure.to_string())?;
-            let decode = |(path, bytes): (String, ByteBuf)| match bytes.len() <= size_limit(&path) {
-                true => (path.clone(), content(&path, &bytes)),
-                false => (path, Content::Unread),
-            };
-            return Ok(Some(files.into_iter().map(decode).collect()));
-        }
-        let text =
-            text(&name, &bytes).ok_or_else(|| format!("`{name}` is neither text nor a zip."))?;
-        if import::is_schema(&text) {
-            let mut workspace = self.model().workspace().clone();
-            workspace.schemas.push(text.into());
-            self.commit(
-                workspace,
-                format!("Added the provider schemas in `{name}`."),
-            );
-        } else {
-            self.add_loose(vec![(name, Content::Text(text))]);
-        }
-        Ok(None)
+        let bytes = zip.read_bytes().await.map_err(ImportError::Unreadable)?;
+        let (inputs, question) = (self.model().inputs(), Question::Unzip(ByteBuf::from(bytes)));
+        let folder = self.engine.ask(inputs, question).await;
+        folder.map_err(ImportError::Engine)
     }
 
-    fn open_files(&self, files: Files) -> Result<(), String> {
-        let count = files.len();
-        let unread = files
-            .iter()
-            .filter(|(_, content)| matches!(content, Content::Unread))
-            .count();
-        let mut workspace = Workspace::default();
-        import::add_files(&mut workspace, "", files);
-        workspace.root = import::guess_root(&workspace).ok_or("There is no `.tf` file in that.")?;
-        let mut told = format!("Opened {}.", counted(count));
-        if !workspace.root.is_empty() {
-            told += &format!(" The root module is taken to be `{}`.", workspace.root);
+    async fn add_schema(&self, schema: &Entry) -> Result<(), ImportError> {
+        if schema.size() > MAX_SCHEMA_BYTES as f64 {
+            return Err(ImportError::SchemaTooLarge);
         }
-        if unread > 0 {
-            told += &format!(
-                " Left unread, as over {} MB: {}.",
-                LARGEST_OTHER_FILE / MB,
-                counted(unread)
-            );
-        }
-        self.open_new("Folder", workspace);
-        self.tell(told);
-        Ok(())
-    }
-
-    fn add_loose(&self, files: Files) {
-        let name = files.first().map(|(path, _)| path.clone());
-        let mut added = Workspace::default();
-        import::add_files(&mut added, "", files);
-        self.add_files(&name.unwrap_or_default(), added);
-    }
-
-    fn supply_module(&self, address: String, files: Files) {
+        let text = schema.read_text().await.map_err(ImportError::Unreadable)?;
         let mut workspace = self.model().workspace().clone();
-        let name = address.replace(|c: char| !c.is_alphanumeric(), "-");
-        let dir = paths::free_folder(&workspace, &format!(".modules/{name}"));
-        import::add_files(&mut workspace, &dir, files);
-        let notice = format!("`{address}` now comes from your folder.");
-        workspace
-            .packages
-            .retain(|package| package.address != address);
-        workspace.packages.push(Package {
-            address,
-            constraint: None,
-            state: PackageState::Loaded {
-                dir,
-                version: None,
-                releases: Vec::new(),
-            },
-        });
-        self.change(|model| model.seeks_failure = true);
+        workspace.schemas.push(text.into());
+        let notice = format!("Added the provider schemas in `{}`.", schema.path());
         self.commit(workspace, notice);
+        Ok(())
+    }
+
+    fn add_loose(&self, name: &str, files: Workspace) {
+        match files.skipped.first_key_value() {
+            Some((path, why)) => self.warn(format!("Nothing was added. `{path}`: {why}.")),
+            None => self.add_files(name, files),
+        }
+    }
+
+    async fn missing_module_in(&self, folder: &Folder) -> Option<Called> {
+        let calls = self.model().report()?.modules.clone();
+        if calls.iter().all(|call| call.dir.is_some()) {
+            return None;
+        }
+        let question = Question::Recognise(Box::new(folder.clone()));
+        let inputs = self.model().inputs();
+        let address: Option<String> = self.engine.ask(inputs, question).await.ok()?;
+        let call = calls
+            .iter()
+            .find(|it| Some(&it.address) == address.as_ref())?;
+        Called::of(call, self.model().workspace())
+    }
+
+    fn open_folder(&self, name: &str, folder: Folder) -> Result<(), FolderError> {
+        let workspace = folder.open()?;
+        let mut notice = match workspace.files.len() + workspace.binary_files.len() {
+            1 => "Opened 1 file.".to_owned(),
+            count => format!("Opened {count} files."),
+        };
+        if !workspace.root.is_empty() {
+            notice += &format!(" The root module is taken to be `{}`.", workspace.root);
+        }
+        if !workspace.skipped.is_empty() {
+            let skipped = listed(workspace.skipped.keys());
+            notice += &format!(" Skipped {skipped}: the list of files says why.");
+        }
+        self.open_new(name.trim_end_matches(".zip"), workspace);
+        self.tell(notice);
+        Ok(())
     }
 }
 
-fn counted(files: usize) -> String {
-    format!("{files} file{}", if files == 1 { "" } else { "s" })
-}
-
-fn size_limit(path: &str) -> usize {
-    match paths::is_configuration(path) {
-        true => LARGEST_CONFIGURATION,
-        false => LARGEST_OTHER_FILE,
-    }
-}
-
-fn text(path: &str, bytes: &[u8]) -> Option<String> {
-    if let Some(text) = glue::decode_text(bytes) {
-        return Some(text);
-    }
-    // The engines accept any encoding in a comment.
-    let is_source = paths::is_configuration(path) || paths::is_variables(path);
-    (is_source && !bytes.contains(&0)).then(|| stray_bytes::to_text(bytes))
-}
-
-fn content(path: &str, bytes: &[u8]) -> Content {
-    match text(path, bytes) {
-        Some(text) => Content::Text(text),
-        None => Content::Base64(glue::encode_base64(bytes)),
-    }
-}
-
-async fn read_all(entries: &[Entry]) -> Result<Files, String> {
-    let is_read = |entry: &Entry| entry.size() as usize <= size_limit(&entry.path());
-    let total: f64 = entries
-        .iter()
-        .filter(|entry| is_read(entry))
-        .map(Entry::size)
-        .sum();
-    if entries.len() > MOST_FILES || total as usize > LARGEST_TOTAL {
-        return Err(format!(
-            "That is over {MOST_FILES} files or {} MB, the limit for a folder. Open a smaller one.",
-            LARGEST_TOTAL / MB
-        ));
-    }
-    let read = async |entry: &Entry| match is_read(entry) {
-        true => match glue::settle_bytes(entry.read()).await {
-            Ok(bytes) => Ok((entry.path(), content(&entry.path(), &bytes))),
-            Err(reason) => Err(format!("`{}` could not be read: {reason}", entry.path())),
-        },
-        false => Ok((entry.path(), Content::Unread)),
-    };
-    let files: Vec<_> = stream::iter(entries)
-        .map(read)
-        .buffered(READS_AT_ONCE)
-        .collect()
-        .await;
-    files.into_iter().collect()
+/// The name of the file or folder that the user picked.
+fn top_name(entry: &Entry) -> String {
+    let path = entry.path();
+    paths::ancestors(&path).last().unwrap_or_default().into()
 }

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use foreknown_loader::Loader;
+use foreknown_loader::{Delivery, Loader};
 use foreknown_protocol::ByteBuf;
 use foreknown_report::{Need, Workspace};
-use futures::future::join_all;
+use futures::channel::oneshot;
+use futures::future::{Either, join_all, select};
 use gloo::timers::future::TimeoutFuture;
 
 use crate::app::App;
 use crate::model::{Loading, calls};
-use crate::network::{self, Network};
+use crate::network::{self, Network, Waiting};
 use crate::worker::Inputs;
 
 /// Long enough that no host hears of a source that is still being typed.
@@ -18,26 +19,24 @@ const TYPING_PAUSE_MS: u32 = 400;
 
 /// The needs that a module host could answer.
 pub fn loadable(workspace: &Workspace, needs: &[Need]) -> Vec<Need> {
-    let is_fetched = |path: &&String| {
+    let is_fetched = |path: &String| {
         let package = calls::package_of(workspace, path);
-        package.is_some_and(|(package, _)| package.constraint.is_some())
+        package.is_some_and(|(package, _)| package.fetched_dir().is_some())
     };
-    let keep = |need: &Need| match need {
+    let mut needs = needs.to_vec();
+    needs.retain_mut(|need| match need {
         Need::Module {
             address,
             constraint,
             ..
-        } => workspace
-            .package(address, constraint)
-            .is_none()
-            .then(|| need.clone()),
+        } => workspace.package(address, constraint).is_none(),
         Need::Files { paths } => {
-            let paths: Vec<_> = paths.iter().filter(is_fetched).cloned().collect();
-            (!paths.is_empty()).then_some(Need::Files { paths })
+            paths.retain(is_fetched);
+            !paths.is_empty()
         }
-        Need::Facts { .. } => None,
-    };
-    needs.iter().filter_map(keep).collect()
+        Need::Facts { .. } => false,
+    });
+    needs
 }
 
 impl App {
@@ -74,56 +73,65 @@ impl App {
         Loader::new(self.model().settings.hosts.clone().unwrap_or_default())
     }
 
+    /// Any other load that is under way ends.
     pub fn load_modules(&self, needs: Vec<Need>) {
-        if self.is_loading(&needs) {
+        let is_under_way = |loading: &Loading| loading.needs == needs;
+        if self.model().loading.as_ref().is_some_and(is_under_way) {
             return;
         }
-        let is_typing = !self.model().seeks_failure && matches!(needs[0], Need::Module { .. });
+        let (keep_going, ended) = oneshot::channel();
         let loading = Loading {
             needs: needs.clone(),
             progress: None,
+            _keep_going: keep_going,
         };
         self.change(|model| model.loading = Some(loading));
         self.spawn(|app| async move {
-            if is_typing {
-                TimeoutFuture::new(TYPING_PAUSE_MS).await;
-            }
-            if app.is_loading(&needs) {
-                app.fetch_modules(needs).await;
-            }
+            let Either::Right((delivery, _)) = select(ended, Box::pin(app.fetch(&needs))).await
+            else {
+                return;
+            };
+            app.deliver(delivery);
+            app.list_releases().await;
         });
     }
 
-    fn is_loading(&self, needs: &[Need]) -> bool {
-        (self.model().loading.as_ref()).is_some_and(|loading| loading.needs == needs)
+    /// The modules count as failed, so that the user can try again or supply them.
+    pub fn cancel_loading(&self) {
+        let Some(loading) = self.change(|model| model.loading.take()) else {
+            return;
+        };
+        let delivery = Delivery::cancelled(self.model().workspace(), &loading.needs);
+        self.deliver(delivery);
     }
 
-    async fn fetch_modules(&self, needs: Vec<Need>) {
-        let (loader, workspace) = (self.loader(), self.model().document.workspace.clone());
-        let network = Network {
-            app: self.clone(),
-            awaited: true,
-        };
-        let delivery = loader.load(&network, &workspace, &needs).await;
-        if !self.is_loading(&needs) {
-            return;
+    async fn fetch(&self, needs: &[Need]) -> Delivery {
+        let is_typing = !self.model().seeks_failure && matches!(needs[0], Need::Module { .. });
+        if is_typing {
+            TimeoutFuture::new(TYPING_PAUSE_MS).await;
         }
+        let workspace = self.model().document.workspace.clone();
+        let network = Network::new(self, Waiting::OnScreen);
+        self.loader().load(&network, &workspace, needs).await
+    }
+
+    fn deliver(&self, delivery: Delivery) {
         self.change(|model| {
             delivery.apply(model.workspace_mut());
-            // The same needs again would be a new load.
-            model
-                .loading
-                .iter_mut()
-                .for_each(|loading| loading.needs.clear());
+            // It stays on screen until the next answer, but the same needs again are a new load.
+            if let Some(loading) = &mut model.loading {
+                loading.needs.clear();
+            }
         });
         self.refresh();
+    }
 
-        // For the version picker, and so after the answer.
-        let (workspace, generation) = (
-            self.model().document.workspace.clone(),
-            self.model().generation,
-        );
-        let releases = loader.list_releases(&network, &workspace).await;
+    /// For the version picker, and so after the answer.
+    async fn list_releases(&self) {
+        let workspace = self.model().document.workspace.clone();
+        let generation = self.model().generation;
+        let network = Network::new(self, Waiting::InBackground);
+        let releases = self.loader().list_releases(&network, &workspace).await;
         let is_current = self.model().generation == generation
             && self.model().workspace().packages == workspace.packages;
         if is_current && !releases.is_empty() {
@@ -138,10 +146,7 @@ impl App {
         let facts = self.model().facts.clone();
         let has_new_facts = facts.len() > inputs.facts.len();
         inputs.facts = facts;
-        let network = Network {
-            app: self.clone(),
-            awaited: false,
-        };
+        let network = Network::new(self, Waiting::InBackground);
         let needs = loadable(&inputs.workspace, needs);
         let delivery = self
             .loader()

@@ -11,6 +11,7 @@ mod import;
 mod inspect;
 mod jobs;
 mod load;
+mod modules;
 mod open;
 mod paste;
 mod repair;

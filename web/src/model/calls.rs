@@ -1,12 +1,10 @@
-//! Changes to a module call: another release, or a copy of the module that can be edited.
+//! A module call's package, and changes to its `source` and `version`.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use foreknown_base::{Remote, Source, Version};
-use foreknown_report::{Location, ModuleUse, Package, PackageState, Report, Workspace};
-
-use super::paths::{self, folder, join, within};
+use foreknown_base::{Remote, Source, Version, paths};
+use foreknown_report::{Location, ModuleUse, Package, PackageState, Workspace};
 
 const INSTALLED: &str = ".terraform/modules/";
 
@@ -24,15 +22,19 @@ pub fn package_of<'a>(workspace: &'a Workspace, path: &str) -> Option<(&'a Packa
         .packages
         .iter()
         .find_map(|package| match &package.state {
-            PackageState::Loaded { dir, .. } => within(dir, path).map(|_| (package, dir.as_str())),
+            PackageState::Loaded { dir, .. } => {
+                paths::inside(dir, path).map(|_| (package, dir.as_str()))
+            }
             PackageState::Failed { .. } => None,
         })
 }
 
 /// The releases that a call can be changed to, newest first, with the one that it has.
 pub fn releases(workspace: &Workspace, call: &ModuleUse) -> Vec<String> {
-    let package = call.dir.as_ref().filter(|_| !call.source.starts_with('.'));
-    let package = package.and_then(|dir| package_of(workspace, dir));
+    if remote(&call.source).is_none() {
+        return Vec::new();
+    }
+    let package = call.dir.as_ref().and_then(|dir| package_of(workspace, dir));
     let Some(PackageState::Loaded { releases, .. }) = package.map(|(package, _)| &package.state)
     else {
         return Vec::new();
@@ -47,16 +49,23 @@ pub fn releases(workspace: &Workspace, call: &ModuleUse) -> Vec<String> {
     releases
 }
 
-/// Whether this call is not loaded, and is one of this package.
-pub fn is_unanswered(call: &ModuleUse, package: &Package) -> bool {
-    let constraint = call.constraint.as_deref().unwrap_or_default();
-    call.dir.is_none()
-        && package.constraint.as_deref() == Some(constraint)
-        && remote(call).is_some_and(|remote| remote.package.to_string() == package.address)
+/// The folders of the modules that the user supplied or copied.
+pub fn added_dirs(workspace: &Workspace) -> BTreeSet<&str> {
+    // A workspace from the first release has only the package.
+    let supplied = workspace.packages.iter().filter_map(Package::supplied_dir);
+    let recorded = workspace.added_modules.keys().map(String::as_str);
+    supplied.chain(recorded).collect()
 }
 
-fn remote(call: &ModuleUse) -> Option<Remote> {
-    match call.source.parse() {
+/// The address that the added module in `dir` stands for, or else its folder.
+pub fn added_name<'a>(workspace: &'a Workspace, dir: &'a str) -> &'a str {
+    let mut packages = workspace.packages.iter();
+    let package = packages.find(|package| package.supplied_dir() == Some(dir));
+    package.map_or(dir, |package| &package.address)
+}
+
+pub fn remote(source: &str) -> Option<Remote> {
+    match source.parse() {
         Ok(Source::Remote(remote)) => Some(remote),
         _ => None,
     }
@@ -92,15 +101,12 @@ fn splice(
 /// Writes a release into the call's `version`, or into the `ref` of its `source`.
 pub fn set_release(workspace: &mut Workspace, call: &ModuleUse, release: &str) -> Option<()> {
     let source = call.source_location.as_ref()?;
-    let is_registry = remote(call)?.package.is_registry();
+    let is_registry = remote(&call.source)?.package.is_registry();
     let (place, text) = match &call.version_location {
         Some(version) => (range(version), format!("{release:?}")),
         None if is_registry => {
             let end = source.end as usize;
-            match is_json(source) {
-                true => (end..end, format!(", \"version\": {release:?}")),
-                false => (end..end, format!("\n  version = {release:?}")),
-            }
+            (end..end, version_argument(source, release))
         }
         None => (
             range(source),
@@ -119,72 +125,38 @@ fn with_ref(source: &str, release: &str) -> String {
     format!("{address}?{others}ref={release}")
 }
 
-/// The user's own calls of the published module that holds this path.
-pub fn own_callers<'a>(
-    workspace: &Workspace,
-    report: &'a Report,
-    path: &str,
-) -> Vec<&'a ModuleUse> {
-    let root = package_root(workspace, path);
-    let is_caller = |call: &&ModuleUse| {
-        let inside = call
-            .dir
-            .as_deref()
-            .zip(root)
-            .and_then(|(dir, root)| within(root, dir));
-        inside.is_some() && !workspace.is_published(&call.location.file)
-    };
-    report.modules.iter().filter(is_caller).collect()
-}
-
-/// Copies the published module that holds `path` among the user's files, and points one call of
-/// it there. Gives the path of the copy.
-pub fn copy_module(workspace: &mut Workspace, report: &Report, path: &str) -> Option<String> {
-    let root = package_root(workspace, path)?.to_owned();
-    let callers = own_callers(workspace, report, path);
-    let is_direct = |call: &&&ModuleUse| call.dir.as_deref() == Some(folder(path));
-    let call = callers.iter().find(is_direct).or(callers.first())?;
-    let name = call.address.rsplit('.').next()?;
-    let copy = paths::free_folder(workspace, &join(&workspace.root, &join("modules", name)));
-
+/// Points a call at a folder of the workspace, and takes out its `version`.
+pub fn set_local_source(workspace: &mut Workspace, call: &ModuleUse, dir: &str) -> Option<()> {
     let source = call.source_location.as_ref()?;
-    let target = join(&copy, within(&root, call.dir.as_ref()?)?);
-    let local = format!("{:?}", paths::local_source(folder(&source.file), &target));
+    let way = paths::relative(paths::folder(&source.file), dir);
+    let start = if paths::is_outside(&way) { "" } else { "./" };
+    let local = format!("{:?}", format!("{start}{way}"));
     let mut edits = vec![(range(source), local.as_str())];
     if let Some(version) = &call.version_location {
-        edits.push((
-            whole_argument(workspace.files.get(&source.file)?, version)?,
-            "",
-        ));
+        let text = workspace.files.get(&source.file)?;
+        edits.push((whole_argument(text, version)?, ""));
     }
-    splice(workspace, &source.file, edits)?;
+    splice(workspace, &source.file, edits)
+}
 
-    // Examples and sibling modules that nothing calls are left behind.
-    let called: BTreeSet<_> = report
-        .modules
-        .iter()
-        .filter_map(|call| call.dir.as_deref())
-        .collect();
-    let configurations = workspace
-        .files
-        .keys()
-        .filter(|path| paths::is_configuration(path));
-    let modules: BTreeSet<String> = configurations.map(|path| folder(path).into()).collect();
-    let is_wanted = |file: &str| {
-        let mut dir = folder(file);
-        while dir.len() > root.len() && !modules.contains(dir) {
-            dir = folder(dir);
-        }
-        file == path || called.contains(dir) || (dir == root && !paths::is_configuration(file))
-    };
-    for files in [&mut workspace.files, &mut workspace.binary_files] {
-        for (file, text) in files.clone() {
-            if let Some(rest) = within(&root, &file).filter(|_| is_wanted(&file)) {
-                files.insert(join(&copy, rest), text);
-            }
-        }
+/// Undoes [`set_local_source`], for the call whose `source` has its value at `place`.
+pub fn set_published_source(
+    workspace: &mut Workspace,
+    place: &Location,
+    source: &str,
+    version: Option<&str>,
+) -> Option<()> {
+    let version = version.map(|version| version_argument(place, version));
+    let text = format!("{source:?}{}", version.unwrap_or_default());
+    splice(workspace, &place.file, vec![(range(place), &text)])
+}
+
+/// To follow the value of `source`.
+fn version_argument(source: &Location, version: &str) -> String {
+    if is_json(source) {
+        return format!(", \"version\": {version:?}");
     }
-    Some(join(&copy, within(&root, path)?))
+    format!("\n  version = {version:?}")
 }
 
 /// From the line break before an argument to the end of its value.
@@ -282,39 +254,5 @@ mod tests {
             let version = whole_argument(text, &place(text, r#""1.0.0""#).unwrap()).unwrap();
             assert_eq!(text.replace(&text[version], ""), bare);
         }
-    }
-
-    #[test]
-    fn a_copy_holds_what_is_called_and_the_call_points_to_it() {
-        let mut workspace = Workspace::from_files([
-            ("main.tf", CALL),
-            (".terraform/modules/db/main.tf", ""),
-            (".terraform/modules/db/inner/main.tf", ""),
-            (".terraform/modules/db/inner/templates/a.tpl", ""),
-            (".terraform/modules/db/examples/x/main.tf", ""),
-        ]);
-        let report = Report {
-            modules: vec![call()],
-            ..Report::default()
-        };
-        let copy = copy_module(
-            &mut workspace,
-            &report,
-            ".terraform/modules/db/inner/main.tf",
-        );
-        assert_eq!(copy.unwrap(), "modules/db/inner/main.tf");
-        let own: Vec<_> = paths::own_files(&workspace).map(|(path, _)| path).collect();
-        assert_eq!(
-            own,
-            [
-                "main.tf",
-                "modules/db/inner/main.tf",
-                "modules/db/inner/templates/a.tpl"
-            ]
-        );
-        assert_eq!(
-            &*workspace.files["main.tf"],
-            "module \"db\" {\n  source  = \"./modules/db/inner\"\n}\n"
-        );
     }
 }

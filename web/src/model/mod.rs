@@ -2,11 +2,11 @@
 
 mod address;
 pub mod calls;
+pub mod copies;
 mod document;
 mod example;
+pub mod files;
 mod history;
-pub mod import;
-pub mod paths;
 mod settings;
 mod shelf;
 mod tabs;
@@ -19,6 +19,7 @@ use foreknown_protocol::{Colours, Contract, Instances, Sharing, Zipped};
 use foreknown_report::{
     Diagnostic, Evaluation, Inspection, Location, Need, Repair, Report, Workspace,
 };
+use futures::channel::oneshot;
 
 use crate::worker::{Facts, Failure, Inputs};
 
@@ -62,6 +63,8 @@ pub struct Model {
     pub tree_shown: bool,
     /// Folders that the user has opened or closed.
     pub folders: BTreeMap<String, bool>,
+    /// Long lists in the tree that the user has asked to see whole.
+    pub unabridged: BTreeSet<String>,
     pub finding: usize,
     /// The place that the user last went to.
     pub chosen: Option<Location>,
@@ -105,6 +108,8 @@ pub struct Answer {
 pub struct Loading {
     pub needs: Vec<Need>,
     pub progress: Option<Progress>,
+    /// Dropping it ends the requests.
+    pub _keep_going: oneshot::Sender<()>,
 }
 
 pub struct Colouring {
@@ -285,6 +290,7 @@ impl Model {
         (self.finding, self.panel) = (0, Panel::Findings);
         self.show_sensitive = false;
         self.folders.clear();
+        self.unabridged.clear();
         self.dialog
             .take_if(|dialog| dialog.is_about_the_workspace());
     }

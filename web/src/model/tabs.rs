@@ -1,7 +1,7 @@
 use foreknown_report::Workspace;
 use serde::{Deserialize, Serialize};
 
-use super::paths;
+use super::files;
 
 /// The open files, in order, and the one that is shown.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ impl Tabs {
         let is_open = |path: &String| self.open.contains(path);
         if !self.current.as_ref().is_some_and(is_open) {
             self.current = None;
-            if let Some(path) = paths::main_file(workspace) {
+            if let Some(path) = files::main_file(workspace) {
                 self.show(path);
             }
         }

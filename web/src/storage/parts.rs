@@ -3,11 +3,12 @@
 use std::mem::take;
 use std::rc::Rc;
 
+use foreknown_folders::remove_folder;
 use foreknown_report::{PackageState, Workspace};
 
 use super::error::StorageError;
 use super::json;
-use crate::model::{Document, Parts, Paste, paths};
+use crate::model::{Document, Parts, Paste};
 
 const SETTINGS: &str = "settings";
 const PASTE: &str = "paste";
@@ -73,12 +74,7 @@ fn without_fetched(mut workspace: Workspace) -> Workspace {
     for package in take(&mut workspace.packages) {
         match (&package.constraint, &package.state) {
             (None, PackageState::Loaded { .. }) => workspace.packages.push(package),
-            (Some(_), PackageState::Loaded { dir, .. }) => {
-                let is_outside = |path: &String| paths::within(dir, path).is_none();
-                workspace.files.retain(|path, _| is_outside(path));
-                workspace.binary_files.retain(|path, _| is_outside(path));
-                workspace.unfetched.retain(is_outside);
-            }
+            (Some(_), PackageState::Loaded { dir, .. }) => remove_folder(&mut workspace, dir),
             (_, PackageState::Failed { .. }) => {}
         }
     }

@@ -5,7 +5,7 @@ use foreknown_report::ProviderUse;
 use yew::prelude::*;
 
 use super::parts::{button, icon_button};
-use super::widgets::{Menu, browse, file_input, menu_item, select};
+use super::widgets::{Choosing, Menu, browse, file_input, menu_item, select};
 use super::{icons, workspaces};
 use crate::actions::Destination;
 use crate::app::App;
@@ -73,13 +73,13 @@ fn open_menu(app: &App) -> Html {
     html! {
         <Menu label="Open">
             { menu_item("A folder…", "With its `.terraform/modules`, if it has any.", browse()) }
-            { file_input(app, true, Destination::Workspace) }
+            { file_input(app, Choosing::Folder, Destination::Workspace) }
             { menu_item(
                 "Files, a zip or a schema…",
                 "A schema is the output of `terraform providers schema -json`.",
                 browse(),
             ) }
-            { file_input(app, false, Destination::Workspace) }
+            { file_input(app, Choosing::Files, Destination::Workspace) }
             { menu_item(
                 "An empty workspace",
                 "Start from nothing.",

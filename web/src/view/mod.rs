@@ -178,7 +178,7 @@ fn drop_target(app: &App, model: &Model) -> Html {
         event.prevent_default();
         app.change(|model| model.dragging = false);
         if let Some(transfer) = event.data_transfer() {
-            app.import(glue::dropped_entries(&transfer), Destination::Workspace);
+            app.import(glue::dropped_entries(&transfer), Destination::Either);
         }
     });
     let ondragleave = app.on(|app, _| app.change(|model| model.dragging = false));

@@ -1,9 +1,12 @@
 //! Module calls and providers, with their releases.
 
-use foreknown_report::{Diagnostic, ModuleUse, ProviderUse};
+use foreknown_base::paths;
+use foreknown_folders::Called;
+use foreknown_report::{AddedModule, Diagnostic, ModuleUse, PackageState, ProviderUse, Workspace};
 use yew::prelude::*;
 
 use super::parts::{self, button, paragraph, span};
+use super::widgets::Choosing;
 use super::{dialogs, header, widgets};
 use crate::actions::Destination;
 use crate::app::App;
@@ -13,6 +16,8 @@ const MOST_CALLS: usize = 200;
 
 pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
     let report = &answer.report;
+    let added = calls::added_dirs(model.workspace());
+    let hidden = report.modules.len().saturating_sub(MOST_CALLS);
     let schemas = model.workspace().schemas.len();
     let forget_schemas = app.click(|app| app.configure(|workspace| workspace.schemas.clear()));
     html! {
@@ -33,6 +38,13 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
                     .take(MOST_CALLS)
                     .map(|each| call(app, model, answer, each)) }
             </ul>
+            if hidden > 0 { { paragraph("muted", &format!("{hidden} more are not shown.")) } }
+            if !added.is_empty() {
+                { parts::title("Supplied and copied modules") }
+                <ul class="list">
+                    { for added.iter().map(|dir| added_module(app, model, answer, dir)) }
+                </ul>
+            }
             if model.is_embedded() {
                 { parts::title("Engine") }
                 <p>{ header::engine_picker(app, model) }</p>
@@ -81,15 +93,20 @@ fn call(app: &App, model: &Model, answer: &Answer, call: &ModuleUse) -> Html {
         None if call.dir.is_none() => span("tag warn", "not loaded"),
         None => Html::default(),
     };
+    let added = (call.dir.as_ref()).and_then(|dir| answer.workspace.added_module(dir));
     html! {
         <li>
             <div class="row">
                 <strong><code>{ &call.address }</code></strong>
                 { release }
+                { for added.map(|(_, added)| origin_tag(added)) }
                 { parts::place_link(app, model, Some(&call.location)) }
                 if call.dir.is_some() { { contract_button(app, &call.address) } }
             </div>
             <code class="muted">{ &call.source }</code>
+            if call.dir.is_none() && model.loading.is_none() {
+                { for missing_module_buttons(app, model, call) }
+            }
         </li>
     }
 }
@@ -120,22 +137,95 @@ fn provider(app: &App, model: &Model, provider: &ProviderUse) -> Html {
     }
 }
 
-/// What to do, if this finding is that a module could not be loaded.
+/// What to do, if this finding is that a module is missing.
 pub fn remedies(app: &App, model: &Model, finding: &Diagnostic) -> Option<Html> {
-    let place = finding.location.as_ref().filter(|_| finding.inconclusive)?;
+    let place = finding.location.as_ref()?;
     let mut calls = model.report()?.modules.iter();
-    let call =
-        calls.find(|call| call.location.file == place.file && call.location.line == place.line)?;
-    let mut packages = model.workspace().packages.iter();
-    let package = packages.find(|package| calls::is_unanswered(call, package))?;
-    let destination = Destination::Module(package.address.clone());
+    let call = calls.find(|call| call.dir.is_none() && call.location == *place)?;
+    missing_module_buttons(app, model, call)
+}
+
+fn missing_module_buttons(app: &App, model: &Model, call: &ModuleUse) -> Option<Html> {
+    let workspace = model.workspace();
+    let called = Called::of(call, workspace)?;
+    let has_failed = match &called {
+        Called::Published {
+            package,
+            constraint,
+            ..
+        } => {
+            let package = workspace.package(&package.to_string(), constraint);
+            package.is_some_and(|it| matches!(it.state, PackageState::Failed { .. }))
+        }
+        // A fetched module comes afresh from its host, so nothing can be kept inside it.
+        Called::Local(dir) if is_fetched(workspace, dir) => return None,
+        Called::Local(_) | Called::Copy { .. } => false,
+    };
     Some(html! {
         <div class="row load-failure">
-            { button("button", "Try again", app.click(App::retry)) }
-            { button("button", "Choose its folder…", widgets::browse()) }
-            { widgets::file_input(app, true, destination.clone()) }
-            { button("button", "Choose its zip…", widgets::browse()) }
-            { widgets::file_input(app, false, destination) }
+            if has_failed { { button("button", "Try again", app.click(App::retry)) } }
+            if !model.read_only { { choosers(app, "Choose its", &called) } }
         </div>
     })
+}
+
+fn is_fetched(workspace: &Workspace, dir: &str) -> bool {
+    calls::package_of(workspace, dir).is_some_and(|(package, _)| package.fetched_dir().is_some())
+}
+
+fn choosers(app: &App, verb: &str, called: &Called) -> Html {
+    let chooser = |(noun, choosing)| {
+        html! {
+            <>
+                { button("button", &format!("{verb} {noun}…"), widgets::browse()) }
+                { widgets::file_input(app, choosing, Destination::Module(called.clone())) }
+            </>
+        }
+    };
+    let choices = [("folder", Choosing::Folder), ("zip", Choosing::Files)];
+    choices.into_iter().map(chooser).collect()
+}
+
+pub fn origin_tag(added: &AddedModule) -> Html {
+    match added {
+        AddedModule::Copy { .. } => span("tag", "copy"),
+        _ => span("tag", "supplied"),
+    }
+}
+
+/// A module that the user supplied or copied, in the folder `dir`.
+fn added_module(app: &App, model: &Model, answer: &Answer, dir: &str) -> Html {
+    let workspace = model.workspace();
+    let added = workspace.added_modules.get(dir);
+    let enters = |call: &&ModuleUse| {
+        let is_inside = |path| paths::is_inside(dir, path);
+        call.dir.as_deref().is_some_and(is_inside) && !is_inside(&call.location.file)
+    };
+    let caller = answer.report.modules.iter().find(enters);
+    let origin = match added {
+        Some(AddedModule::Copy { source, .. }) => format!("A copy of `{source}`."),
+        Some(AddedModule::Supplied {
+            constraint: Some(constraint),
+            ..
+        }) if !constraint.is_empty() => format!("Supplied for calls that ask for `{constraint}`."),
+        _ => "Supplied by you.".into(),
+    };
+    let usage = match caller {
+        Some(call) => format!("`{}` uses it.", call.address),
+        None => "No call uses it.".into(),
+    };
+    let called = caller.and_then(|call| Called::of(call, workspace));
+    let removed = dir.to_owned();
+    html! {
+        <li class="added-module">
+            <strong><code>{ calls::added_name(workspace, dir) }</code></strong>
+            { paragraph("muted", &format!("{origin} {usage}")) }
+            if !model.read_only {
+                <div class="row">
+                    { for called.map(|called| choosers(app, "Replace with a", &called)) }
+                    { button("button", "Remove", app.click(move |app| app.remove_module(&removed))) }
+                </div>
+            }
+        </li>
+    }
 }

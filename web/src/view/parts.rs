@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::icons::icon;
 use crate::app::App;
 use crate::editor::state_class;
-use crate::model::{Copying, Model, paths};
+use crate::model::{Copying, Model, files};
 
 /// A longer value is cut: drawing all of it would stall the page.
 const LONGEST_VALUE: usize = 20_000;
@@ -106,7 +106,7 @@ pub fn copy_button(
 pub fn place_text(model: &Model, place: &Location) -> String {
     format!(
         "{}:{}",
-        paths::short(model.workspace(), &place.file),
+        files::label(model.workspace(), &place.file),
         place.line
     )
 }

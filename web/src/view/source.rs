@@ -1,5 +1,6 @@
 //! The files' side of the page: tabs, the editor and the legend.
 
+use foreknown_base::paths;
 use foreknown_report::State;
 use yew::prelude::*;
 
@@ -9,7 +10,7 @@ use super::tree;
 use super::widgets::Tab;
 use crate::app::App;
 use crate::editor::state_class;
-use crate::model::{Dialog, Model, calls, paths};
+use crate::model::{Dialog, Model, copies, files};
 
 pub fn view(app: &App, model: &Model) -> Html {
     let open = model.open_file().map(|(path, _)| path);
@@ -56,13 +57,13 @@ pub fn fault_dot(model: &Model, path: &str) -> Html {
         .into_iter()
         .flat_map(|report| report.errors());
     let mut places = errors.filter_map(|error| error.location.as_ref());
-    let has_error = places.any(|place| paths::within(path, &place.file).is_some());
+    let has_error = places.any(|place| paths::is_inside(path, &place.file));
     html! { if has_error { <span class="fault-dot" role="img" aria-label="has an error" /> } }
 }
 
 fn tab(app: &App, model: &Model, path: &String) -> Html {
     let is_current = model.document.tabs.current() == Some(path);
-    let name = paths::short(model.workspace(), path);
+    let name = files::label(model.workspace(), path);
     let (shown, closed) = (path.clone(), path.clone());
     html! {
         <Tab key={path.as_str()} {is_current}>
@@ -72,7 +73,7 @@ fn tab(app: &App, model: &Model, path: &String) -> Html {
                 onclick={app.click(move |app| app.show_file(&shown))}
             >
                 if model.workspace().is_published(path) { { icon(icons::LOCK) } }
-                { &name }
+                { name }
                 { fault_dot(model, path) }
             </button>
             if model.document.tabs.all().len() > 1 && !model.is_embedded() {
@@ -140,12 +141,13 @@ fn history_buttons(app: &App, model: &Model) -> Html {
 }
 
 fn published(app: &App, model: &Model, path: &str) -> Html {
-    let callers = model
-        .report()
-        .map(|report| calls::own_callers(model.workspace(), report, path));
-    let caller = callers.unwrap_or_default().into_iter().next();
+    let workspace = model.workspace();
+    let caller = (model.report()).and_then(|report| copies::caller(workspace, report, path));
     let text = match caller.and_then(|call| call.version.as_ref()) {
         Some(version) => format!("Read-only: part of a published module, release {version}."),
+        None if workspace.added_module(path).is_some() => {
+            "Read-only: part of a module that you supplied.".into()
+        }
         None => "Read-only: part of a published module.".into(),
     };
     let path = path.to_owned();

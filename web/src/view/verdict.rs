@@ -25,6 +25,7 @@ pub fn view(app: &App, model: &Model) -> Html {
         (_, _, None) => ("loading", icons::DOTS, "Analysing…", String::new()),
         (_, _, Some(report)) => {
             let (kind, mark, headline) = match report.plans {
+                Some(true) if report.empty => ("empty", icons::DOTS, "Nothing to plan"),
                 Some(true) => ("plans", icons::CHECK, "This plans"),
                 Some(false) => ("fails", icons::CROSS, "This will not plan"),
                 None => ("cannot-tell", icons::QUESTION, "Cannot tell"),
@@ -47,6 +48,9 @@ pub fn view(app: &App, model: &Model) -> Html {
                 }
             </div>
             if is_settled { { for model.report().map(|report| asides(app, report)) } }
+            if model.loading.is_some() {
+                <p>{ button("button", "Cancel", app.click(App::cancel_loading)) }</p>
+            }
             if model.failure.is_some() {
                 <p>{ button("button", "Try again", app.click(App::retry)) }</p>
             }
@@ -87,7 +91,8 @@ fn to_repairs(app: &App, model: &Model) -> Html {
 
 /// The verdict without the opening that the headline has already said.
 fn after_headline(verdict: &str) -> String {
-    const OPENINGS: [&str; 3] = [
+    const OPENINGS: [&str; 4] = [
+        "There is nothing to plan: ",
         "This will not plan: ",
         "foreknown cannot tell whether this plans: ",
         "This plans, ",

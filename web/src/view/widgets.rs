@@ -272,8 +272,14 @@ pub fn Modal(props: &ModalProps) -> Html {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Choosing {
+    Folder,
+    Files,
+}
+
 /// Follows a button whose `onclick` is [`browse`].
-pub fn file_input(app: &App, folder: bool, destination: Destination) -> Html {
+pub fn file_input(app: &App, choosing: Choosing, destination: Destination) -> Html {
     let onchange = app.on(move |app, event: Event| {
         app.import(
             glue::chosen_entries(&event.target_unchecked_into()),
@@ -286,7 +292,7 @@ pub fn file_input(app: &App, folder: bool, destination: Destination) -> Html {
             type="file"
             hidden=true
             multiple=true
-            webkitdirectory={folder}
+            webkitdirectory={choosing == Choosing::Folder}
             {onchange}
             {onclick}
         />
