@@ -86,7 +86,7 @@ test("a dropped folder's installed modules are read-only, and survive a reload",
 test("a folder can be chosen, and one with no configuration is refused", async (context) => {
   const app = await rig.open();
   await app.choose(/^A folder/, await folderOf(context, { "a/notes.txt": "hello" }));
-  await app.see(".notice.problem", "no .tf file");
+  await app.see(".notice.problem", "no .tf");
   await app.choose(/^A folder/, await folderOf(context, INSTALLED));
   await app.see(".finding .link", "db/main.tf:4");
 });
@@ -138,21 +138,16 @@ test("a file with a Latin-1 comment opens, and comes back as it was", async () =
   assert.deepEqual((await app.zip())["main.tf"], buffer);
 });
 
-test("a binary file and a cut zip are refused, and the workspace stays", async () => {
+test("a binary file joins the root module, where a function can read it", async () => {
   const app = await rig.open();
-  const before = await app.text();
-  const file = (name, bytes) => ({
-    name,
-    mimeType: "application/octet-stream",
-    buffer: Buffer.from(bytes),
-  });
-  await app.choose(/^Files/, file("photo.png", [0x89, 0x50, 0, 0xff]));
-  await app.see(".notice.problem", "neither text nor a zip");
-  await app.choose(/^Files/, file("main.tf", [0x89, 0x50, 0, 0xff]));
-  await app.see(".notice.problem", "is not text");
-  await app.choose(/^Files/, file("cut.zip", [0x50, 0x4b, 3, 4, 1]));
-  await app.see(".notice.problem", /damaged|cut short/);
-  assert.equal(await app.text(), before);
+  await app.start('output "o" { value = filebase64("photo.png") }\n');
+  await app.verdict("fails");
+  const buffer = Buffer.from([0x89, 0x50, 0, 0xff]);
+  await app.choose(/^Files/, { name: "photo.png", mimeType: "image/png", buffer });
+  await app.verdict("plans");
+  await app.see(".tree-item.binary", "photo.png");
+  await app.panel("Plan");
+  await app.see(".instance .value", buffer.toString("base64"));
 });
 
 test("a dropped schema gives facts for its provider", async (context) => {

@@ -9,6 +9,7 @@ import { scratch, serveDuring, target } from "./support/hosts.mjs";
 import { require, usePlayground } from "./support/playground.mjs";
 import { root } from "./support/site.mjs";
 import { workspaceIn } from "./support/workspaces.mjs";
+import { zipOf } from "./support/zip.mjs";
 
 const rig = usePlayground();
 
@@ -72,6 +73,27 @@ test("in Node the installed package finds the two-pool failure, and its types fi
   writeFileSync(join(cwd, "typed.ts"), typed);
   const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts"];
   execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), ...options], { cwd, stdio: "inherit" });
+});
+
+test("the installed package reads a folder and its zip alike, and refuses a wrong root", (context) => {
+  const folder = {
+    "repo/shared/variables.tf": 'variable "n" { default = 2 }',
+    "repo/env/main.tf": 'resource "terraform_data" "a" { count = var.n }',
+    "repo/env/variables.tf": { link: "../shared/variables.tf" },
+    "repo/node_modules/a.tf": "",
+  };
+  const script = `
+    import { readFileSync } from "node:fs";
+    import { analyze } from "foreknown";
+    const inputs = [{ folder: ${JSON.stringify(folder)} }, readFileSync("repo.zip")];
+    const read = (root) => Promise.all(inputs.map((input) => analyze(input, { root }).catch((error) => error.message)));
+    console.log(JSON.stringify([await read("env"), await read("none")]));`;
+  const cwd = emptyProjectWithTarball(context, { "use.js": script, "repo.zip": zipOf(folder) });
+  const [[fromFolder, fromZip], refusals] = JSON.parse(execFileSync(process.execPath, ["use.js"], { cwd }));
+  assert.deepEqual(fromFolder, fromZip);
+  assert.equal(fromZip.verdict, "This plans, with 2 resource instances.");
+  assert.match(fromZip.diagnostics[0].detail, /`node_modules`: it belongs to a tool/);
+  for (const refusal of refusals) assert.match(refusal, /`none`, which has no `\.tf` file/);
 });
 
 test("in a browser the installed package analyses, bundled or not, and its element runs", async (context) => {
