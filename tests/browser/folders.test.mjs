@@ -127,6 +127,14 @@ test("a zip that cannot be opened changes nothing", async () => {
   assert.deepEqual(await app.workspaces(), ["repo"]);
 });
 
+test("a workspace whose root has no configuration shows that, and no verdict", async () => {
+  const app = await openZip({ "a/main.tf": "locals {}\n", "b/main.tf": COUNTED });
+  await app.button("Remove this file").click();
+  await keeps(app, "unopened", /has no \.tf file, but b has/);
+  await pickRoot(app, "b");
+  await keeps(app, "fails", /undeclared/);
+});
+
 test("an empty file is not said to plan", async () => {
   const app = await rig.open();
   await app.start("# To do.\n");

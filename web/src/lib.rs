@@ -5,8 +5,8 @@
 mod actions;
 mod app;
 mod editor;
-mod events;
 mod entries;
+mod events;
 mod glue;
 mod model;
 mod network;

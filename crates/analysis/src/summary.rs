@@ -50,7 +50,7 @@ pub(crate) fn summarise(
     let mut report = Report {
         version: REPORT_VERSION,
         plans,
-        empty: plans == Some(true) && plan.nodes()[0].module.items.is_empty(),
+        empty: plans == Some(true) && verdict::has_no_blocks(plan),
         engine: plan.engine().to_string(),
         providers: plan.providers.clone(),
         modules: modules(plan, screen),

@@ -30,6 +30,12 @@ pub(crate) fn of(
     verdict
 }
 
+/// Whether the root module's files hold nothing but space and comments.
+pub(crate) fn has_no_blocks(plan: &Plan) -> bool {
+    let mut files = plan.nodes()[0].module.files.iter();
+    files.all(|file| file.body.blocks.is_empty())
+}
+
 /// The engine if it is not the default, and the workspace if the configuration reads its name.
 fn setting(report: &Report, engine: Engine) -> Option<String> {
     let mut phrases = Vec::new();
@@ -113,7 +119,7 @@ fn sentence(report: &Report, plan: &Plan, screen: &Screen, leading: Option<&Mess
         return format!("foreknown cannot tell whether this plans: {obstacle}.");
     }
     if report.empty {
-        return "There is nothing to plan: the root module declares nothing.".into();
+        return "There is nothing to plan: the root module has no blocks.".into();
     }
     let waiting = report
         .conditions

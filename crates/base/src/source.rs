@@ -78,10 +78,9 @@ impl FromStr for Source {
         }
         let (address, query) = text.split_once('?').unwrap_or((text, ""));
         let (address, subfolder) = split_subfolder(address);
-        let registry = registry(address).filter(|_| query.is_empty());
-        let (package, implied) = match registry {
-            Some(package) => (package, ""),
-            None => git(address)
+        let (package, implied) = match registry(address) {
+            Some(package) if query.is_empty() => (package, ""),
+            _ => git(address)
                 .or_else(|| Some((other(address)?, "")))
                 .ok_or_else(|| SourceError::Unrecognised(text.into()))?,
         };

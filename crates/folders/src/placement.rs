@@ -63,7 +63,7 @@ impl Called {
         match call.source.parse().ok()? {
             Source::Local(path) => {
                 let dir = workspace.unlinked(&paths::join(caller, &path));
-                Some(Called::copy(caller, &dir, workspace).unwrap_or(Called::Local(dir)))
+                Some(Called::in_repository(caller, &dir, workspace).unwrap_or(Called::Local(dir)))
             }
             Source::Remote(remote) => Some(Called::Published {
                 package: remote.package,
@@ -73,19 +73,33 @@ impl Called {
         }
     }
 
-    /// If `module` is in a copy of a published module, and `caller` is not.
-    fn copy(caller: &str, module: &str, workspace: &Workspace) -> Option<Called> {
-        let (dir, AddedModule::Copy { source, .. }) = workspace.added_module(module)? else {
-            return None;
-        };
-        if paths::is_inside(dir, caller) {
-            return None;
+    /// A local call whose `module` is part of a repository that the user supplied or copied.
+    fn in_repository(caller: &str, module: &str, workspace: &Workspace) -> Option<Called> {
+        let (dir, added) = workspace.added_module(module)?;
+        let subfolder = paths::inside(dir, module)?.into();
+        match added {
+            AddedModule::Supplied {
+                constraint: Some(constraint),
+                ..
+            } => {
+                let mut packages = workspace.packages.iter();
+                let package = packages.find(|it| it.supplied_dir() == Some(dir))?;
+                Some(Called::Published {
+                    package: package.address.parse().ok()?,
+                    constraint: constraint.clone(),
+                    subfolder,
+                })
+            }
+            // What a copy lacks is added to it: a whole repository would replace the user's edits.
+            AddedModule::Copy { source, .. } if !paths::is_inside(dir, caller) => {
+                Some(Called::Copy {
+                    dir: dir.into(),
+                    package: source.parse().ok()?,
+                    subfolder,
+                })
+            }
+            _ => None,
         }
-        Some(Called::Copy {
-            dir: dir.into(),
-            package: source.parse().ok()?,
-            subfolder: paths::inside(dir, module)?.into(),
-        })
     }
 
     /// The path of the module that is wanted, in its repository or workspace.
@@ -158,6 +172,12 @@ impl Called {
             return Ok(placement);
         }
         let wanted = self.path();
+        if let Some(from) = only_namesake(wanted, modules) {
+            return Ok(Placement {
+                from: from.into(),
+                to: wanted.into(),
+            });
+        }
         // The top of a repository is no stand-in for a folder in it, nor the reverse.
         let is_candidate = |top: &str| match wanted {
             "" => !top
@@ -199,6 +219,19 @@ impl Called {
             from: String::new(),
             to: to.into(),
         })
+    }
+}
+
+/// The one module that has the wanted one's name, though on another path.
+fn only_namesake<'a>(wanted: &str, modules: &[&'a str]) -> Option<&'a str> {
+    let is_namesake = |module: &&&str| {
+        let is_example = module.split('/').any(|part| part == "examples");
+        !module.is_empty() && !is_example && paths::name(module) == paths::name(wanted)
+    };
+    let mut namesakes = modules.iter().filter(is_namesake);
+    match (namesakes.next(), namesakes.next()) {
+        (Some(only), None) => Some(only),
+        _ => None,
     }
 }
 

@@ -2,6 +2,7 @@ use std::io::{Cursor, Write};
 
 use ::zip::ZipWriter;
 use ::zip::write::SimpleFileOptions;
+use foreknown_base::paths;
 use foreknown_report::{AddedModule, Location, ModuleUse, Skipped, Workspace};
 
 use crate::limits::MAX_FILES;
@@ -205,7 +206,7 @@ fn an_entry_may_not_lead_out_or_lie_about_its_size() {
 
 #[test]
 fn a_module_is_found_whichever_of_its_folders_is_picked() {
-    let picks: [&[&str]; 8] = [
+    let picks: [&[&str]; 9] = [
         &["repo/main.tf", "repo/modules/db/wanted.tf"],
         &["repo/modules/db/wanted.tf"],
         &["modules/db/wanted.tf", "modules/web/main.tf"],
@@ -213,6 +214,7 @@ fn a_module_is_found_whichever_of_its_folders_is_picked() {
         &["wanted.tf"],
         &["db/wanted.tf", "web/main.tf"],
         &["renamed/wanted.tf"],
+        &["repo/main.tf", "repo/lib/db/wanted.tf"],
         &[
             "src/other/modules/db/main.tf",
             "src/terraform-aws-shop/modules/db/wanted.tf",
@@ -360,8 +362,12 @@ fn a_module_that_a_supplied_part_calls_can_be_supplied_too() {
     const NET: &str = ".modules/acme-shop-aws/modules/net";
     let mut workspace = Workspace::default();
     let db = folder(&["db/main.tf"]).supply(&published("modules/db"), &mut workspace);
-    assert!(db.is_ok());
     assert_eq!(workspace.why_skipped(NET), Some(Skipped::NotGiven));
-    let net = folder(&["net/main.tf"]).supply(&Called::Local(NET.into()), &mut workspace);
-    assert_eq!(workspace.why_skipped(&net.unwrap()), None);
+    let mut call = call("../net");
+    call.location.file = paths::join(&db.unwrap(), "main.tf");
+    let called = Called::of(&call, &workspace).unwrap();
+    assert_eq!(called, published("modules/net"));
+    let net = folder(&["net/main.tf"]).supply(&called, &mut workspace);
+    assert_eq!(net.unwrap(), NET);
+    assert_eq!(workspace.why_skipped(NET), None);
 }

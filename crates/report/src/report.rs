@@ -13,7 +13,7 @@ pub struct Report {
     pub version: u32,
     /// `None` when foreknown cannot tell.
     pub plans: Option<bool>,
-    /// The root module declares nothing. The engine plans that, but it answers no question.
+    /// The root module has no blocks. The engine plans that, but it answers no question.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub empty: bool,
     /// The answer in one sentence; `backticks` mark code.

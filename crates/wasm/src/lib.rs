@@ -5,6 +5,7 @@ mod library;
 mod session;
 mod sharing;
 mod texts;
+mod views;
 
 use wasm_bindgen::prelude::*;
 

@@ -4,6 +4,7 @@
 //! their keys.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use foreknown_analysis::{Analyzer, Input, Options, paste};
 use foreknown_folders::{Folder, FolderError, Gathering};
@@ -11,6 +12,22 @@ use foreknown_protocol::ByteBuf;
 use foreknown_report::WorkspaceJson;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
+
+/// Why an input cannot be read. It is thrown as a string, which is how `analyze()` tells it from
+/// a panic.
+pub struct Refusal(String);
+
+impl<E: Display> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Refusal(error.to_string())
+    }
+}
+
+impl From<Refusal> for JsValue {
+    fn from(Refusal(reason): Refusal) -> Self {
+        reason.into()
+    }
+}
 
 /// Keeps parsed files and provider facts from one analysis to the next.
 #[wasm_bindgen]
@@ -27,21 +44,21 @@ impl Library {
     }
 
     #[wasm_bindgen(js_name = addFacts)]
-    pub fn add_facts(&mut self, file: &str, bytes: &[u8]) -> Result<(), String> {
-        self.analyzer.add_facts(file, Some(bytes))
+    pub fn add_facts(&mut self, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
+        Ok(self.analyzer.add_facts(file, Some(bytes))?)
     }
 
     pub fn analyze(
         &mut self,
         Opened(input): &Opened,
         show_sensitive: bool,
-    ) -> Result<String, String> {
+    ) -> Result<String, Refusal> {
         let mut options = Options::QUICK;
         options.show_sensitive = show_sensitive;
         let analysis = self.analyzer.analyze(&input.workspace, options);
         let mut report = analysis.report();
         report.diagnostics.extend(input.notes.iter().cloned());
-        serde_json::to_string(&report).map_err(words)
+        Ok(serde_json::to_string(&report)?)
     }
 }
 
@@ -58,36 +75,30 @@ enum Entry {
 
 #[wasm_bindgen]
 impl Opened {
-    pub fn workspace(json: &str, root: Option<String>) -> Result<Opened, String> {
-        let given: WorkspaceJson = serde_json::from_str(json).map_err(words)?;
-        let input = Input::from_workspace(given.into(), root.as_deref());
-        input.map(Opened).map_err(words)
+    pub fn workspace(json: &str, root: Option<String>) -> Result<Opened, Refusal> {
+        let given: WorkspaceJson = serde_json::from_str(json)?;
+        Ok(Opened(Input::from_workspace(
+            given.into(),
+            root.as_deref(),
+        )?))
     }
 
     /// A paste, a share link or a copied report.
-    pub fn text(text: &str, root: Option<String>) -> Result<Opened, String> {
-        let paste = paste::read(text, &paste::Options::default()).map_err(words)?;
-        let input = Input::from_paste(paste, root.as_deref());
-        input.map(Opened).map_err(words)
+    pub fn text(text: &str, root: Option<String>) -> Result<Opened, Refusal> {
+        let paste = paste::read(text, &paste::Options::default())?;
+        Ok(Opened(Input::from_paste(paste, root.as_deref())?))
     }
 
-    pub fn zip(bytes: &[u8], root: Option<String>) -> Result<Opened, String> {
-        let folder = Folder::from_zip(bytes).map_err(words)?;
-        let input = Input::from_folder(folder, root.as_deref());
-        input.map(Opened).map_err(words)
+    pub fn zip(bytes: &[u8], root: Option<String>) -> Result<Opened, Refusal> {
+        let folder = Folder::from_zip(bytes)?;
+        Ok(Opened(Input::from_folder(folder, root.as_deref())?))
     }
 
     /// Takes pairs of a path and an entry.
-    pub fn folder(entries: JsValue, root: Option<String>) -> Result<Opened, String> {
-        let entries = serde_wasm_bindgen::from_value(entries).map_err(words)?;
-        let input = Input::from_folder(gather(entries).map_err(words)?, root.as_deref());
-        input.map(Opened).map_err(words)
+    pub fn folder(entries: JsValue, root: Option<String>) -> Result<Opened, Refusal> {
+        let folder = gather(serde_wasm_bindgen::from_value(entries)?)?;
+        Ok(Opened(Input::from_folder(folder, root.as_deref())?))
     }
-}
-
-/// A refusal is thrown as a string, which is how `analyze()` tells it from a panic.
-fn words(error: impl ToString) -> String {
-    error.to_string()
 }
 
 fn gather(entries: Vec<(String, Entry)>) -> Result<Folder, FolderError> {

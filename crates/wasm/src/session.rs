@@ -1,18 +1,13 @@
 //! A worker's side of the conversation with the page.
 
 use foreknown_analysis::{Analysis, Analyzer, Options};
-use foreknown_folders::Folder;
-use foreknown_protocol::{Colours, Instances, Overview, Question, Request, STATES};
+use foreknown_folders::{Folder, check_root};
+use foreknown_protocol::{Question, Request};
 use foreknown_report::Workspace;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{jobs, sharing, texts};
-
-/// The page shows no more of a value, so no more is sent.
-const LONGEST_VALUE: usize = 24_000;
-const MOST_OUTPUTS: usize = 300;
-const MOST_SCOPES: usize = 500;
+use crate::{jobs, sharing, texts, views};
 
 /// A copy of the page's workspace, and its analysis once a question has needed one.
 #[wasm_bindgen]
@@ -68,121 +63,73 @@ impl Session {
 
     fn reply_to(&mut self, question: Question) -> Result<JsValue, JsValue> {
         match question {
-            Question::Analyse(file) => reply(Ok(overview(self.analysis(), file))),
-            Question::Colours(file) => reply(Ok(colours(self.analysis(), &file))),
+            Question::Analyse(file) => match check_root(&self.workspace) {
+                Ok(()) => reply(views::overview(self.analysis(), file)),
+                Err(error) => refuse(format!("{error}.")),
+            },
+            Question::Colours(file) => reply(views::colours(self.analysis(), &file)),
             Question::Inspect { file, offset } => {
-                let mut inspection = self.analysis().inspect(&file, offset);
-                inspection
-                    .iter_mut()
-                    .flat_map(|found| &mut found.samples)
-                    .for_each(lighten);
-                reply(Ok(inspection))
+                reply(views::inspection(self.analysis(), &file, offset))
             }
             Question::Evaluate { expression, scope } => {
-                let mut evaluation = self.analysis().evaluate(&expression, &scope);
-                evaluation.result.iter_mut().for_each(lighten);
-                reply(Ok(evaluation))
+                reply(views::evaluation(self.analysis(), &expression, &scope))
             }
             Question::Instances { filter, limit } => {
-                reply(Ok(instances(self.analysis(), &filter, limit)))
+                reply(views::instances(self.analysis(), &filter, limit))
             }
             Question::Repairs => {
                 let mut found = jobs::repairs(&mut self.analyzer, &self.workspace);
                 for repair in &mut found.repairs {
                     self.analysis().hide_in_repair(repair);
                 }
-                reply(Ok(found))
+                reply(found)
             }
-            Question::Contract(call) => {
-                reply(jobs::contract(&mut self.analyzer, &self.workspace, &call))
-            }
+            Question::Contract(call) => jobs::contract(&mut self.analyzer, &self.workspace, &call)
+                .map_or_else(refuse, reply),
             Question::Minimise(finding) => {
-                reply(jobs::minimise(&mut self.analyzer, &self.workspace, finding))
+                jobs::minimise(&mut self.analyzer, &self.workspace, finding)
+                    .map_or_else(refuse, reply)
             }
             Question::Paste {
                 text,
                 snippet,
                 call,
-            } => reply(texts::paste(&text, snippet, call)),
-            Question::OpenLink(link) => reply(texts::open_link(&link)),
-            Question::Share { page, selection } => reply(Ok(sharing::texts(
+            } => match texts::paste(&text, snippet, call) {
+                Ok(pasted) => reply(pasted),
+                Err(error) => refuse(format!("The paste could not be read: {error}")),
+            },
+            Question::OpenLink(link) => texts::open_link(&link).map_or_else(refuse, reply),
+            Question::Share { page, selection } => reply(sharing::texts(
                 &mut self.analyzer,
                 &self.workspace,
                 &page,
                 selection,
-            ))),
+            )),
             Question::Zip(selection) => {
-                let zip = sharing::zip(&mut self.analyzer, &self.workspace, &selection);
-                reply(zip.map_err(|error| error.to_string()))
+                sharing::zip(&mut self.analyzer, &self.workspace, &selection)
+                    .map_or_else(refuse, reply)
             }
             Question::Backup { with_report } => {
                 let report = with_report.then(|| self.analysis().summary().clone());
-                let zip = sharing::backup(&self.workspace, &report.unwrap_or_default());
-                reply(zip.map_err(|error| error.to_string()))
+                sharing::backup(&self.workspace, &report.unwrap_or_default())
+                    .map_or_else(refuse, reply)
             }
-            Question::Unzip(zip) => reply(Folder::from_zip(&zip).map_err(|it| it.to_string())),
+            Question::Unzip(zip) => Folder::from_zip(&zip).map_or_else(refuse, reply),
             Question::Recognise(folder) => {
                 let calls = self.analysis().summary().modules.clone();
                 let call = folder.missing_call(&self.workspace, &calls);
-                reply(Ok(call.map(|call| &call.address)))
+                reply(call.map(|call| &call.address))
             }
         }
     }
 }
 
-fn reply(answer: Result<impl Serialize, String>) -> Result<JsValue, JsValue> {
-    Ok(serde_wasm_bindgen::to_value(&answer)?)
+fn reply(answer: impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(serde_wasm_bindgen::to_value(&Ok::<_, ()>(answer))?)
 }
 
-fn overview(analysis: &Analysis, file: Option<String>) -> Overview {
-    let mut scopes = analysis.module_instances();
-    scopes.truncate(MOST_SCOPES);
-    Overview {
-        report: analysis.summary().clone(),
-        instance_count: analysis.instance_addresses().len(),
-        scopes,
-        colours: file
-            .map(|file| colours(analysis, &file))
-            .unwrap_or_default(),
-    }
-}
-
-fn colours(analysis: &Analysis, file: &str) -> Colours {
-    let index = |state| STATES.iter().position(|each| *each == state).unwrap_or(0) as u32;
-    let colours = analysis.colours(file).into_iter();
-    colours
-        .flat_map(|colour| [colour.start, colour.end, index(colour.state)])
-        .collect()
-}
-
-fn shortened(mut text: String) -> String {
-    text.truncate(text.floor_char_boundary(LONGEST_VALUE));
-    text
-}
-
-/// The page shows a sample's text, and never its structure.
-fn lighten(sample: &mut foreknown_report::Sample) {
-    sample.value = foreknown_report::PlannedValue::Null;
-    sample.text = shortened(std::mem::take(&mut sample.text));
-}
-
-fn instances(analysis: &Analysis, filter: &str, limit: usize) -> Instances {
-    let mut addresses = analysis.instance_addresses();
-    addresses.retain(|address| address.contains(filter.trim()));
-    let printed = |address: String| {
-        let text = analysis.instance(&address)?.to_text();
-        Some((address, shortened(text)))
-    };
-    let outputs = analysis.outputs().into_iter().take(MOST_OUTPUTS);
-    Instances {
-        matching: addresses.len(),
-        first: addresses
-            .into_iter()
-            .take(limit)
-            .filter_map(printed)
-            .collect(),
-        outputs: outputs
-            .map(|(name, value)| (name, shortened(value.to_text())))
-            .collect(),
-    }
+fn refuse(reason: impl ToString) -> Result<JsValue, JsValue> {
+    Ok(serde_wasm_bindgen::to_value(&Err::<(), _>(
+        reason.to_string(),
+    ))?)
 }

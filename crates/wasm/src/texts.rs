@@ -1,11 +1,11 @@
 //! Workspaces from text: pastes, links and Markdown.
 
-use foreknown_analysis::paste;
-use foreknown_exchange::link;
+use foreknown_analysis::paste::{self, PasteError};
+use foreknown_exchange::link::{self, LinkError};
 use foreknown_protocol::Pasted;
 
-pub fn open_link(text: &str) -> Result<Pasted, String> {
-    let shared = link::decode(text).map_err(|error| error.to_string())?;
+pub fn open_link(text: &str) -> Result<Pasted, LinkError> {
+    let shared = link::decode(text)?;
     Ok(Pasted {
         workspace: shared.workspace,
         finding: shared.finding,
@@ -14,12 +14,15 @@ pub fn open_link(text: &str) -> Result<Pasted, String> {
     })
 }
 
-pub fn paste(text: &str, snippet: Option<usize>, call: Option<String>) -> Result<Pasted, String> {
+pub fn paste(
+    text: &str,
+    snippet: Option<usize>,
+    call: Option<String>,
+) -> Result<Pasted, PasteError> {
     let options = paste::Options::default()
         .with_snippet(snippet.map(|index| index + 1))
         .with_call(call);
-    let paste = paste::read(text, &options)
-        .map_err(|reason| format!("The paste could not be read: {reason}"))?;
+    let paste = paste::read(text, &options)?;
     Ok(Pasted {
         shared: paste.origin != paste::Origin::Text,
         workspace: paste.workspace,
@@ -29,11 +32,4 @@ pub fn paste(text: &str, snippet: Option<usize>, call: Option<String>) -> Result
         mends: paste.mends,
         bare: paste.is_bare,
     })
-}
-
-pub fn unzip(zip: &[u8]) -> Result<Vec<(String, foreknown_protocol::ByteBuf)>, String> {
-    let input = foreknown_analysis::Input::from_bytes(zip, &paste::Options::default(), None);
-    let files = input.map_err(|error| error.to_string())?.workspace.files;
-    let file = |(path, text): (String, std::rc::Rc<str>)| (path, text.as_bytes().to_vec().into());
-    Ok(files.into_iter().map(file).collect())
 }

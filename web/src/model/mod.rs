@@ -14,6 +14,7 @@ mod tabs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use foreknown_folders::module_folders;
 use foreknown_loader::Progress;
 use foreknown_protocol::{Colours, Contract, Instances, Sharing, Zipped};
 use foreknown_report::{
@@ -334,5 +335,5 @@ impl Model {
 
 /// Whether there is more to it than a root module and one other.
 fn is_repository(workspace: &Workspace) -> bool {
-    !workspace.root.is_empty() || paths::module_folders(workspace).len() > 2
+    !workspace.root.is_empty() || module_folders(workspace).len() > 2
 }

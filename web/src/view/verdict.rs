@@ -12,7 +12,10 @@ use crate::worker::Failure;
 
 pub fn view(app: &App, model: &Model) -> Html {
     if let Some(problem) = &model.unopened {
-        return unopened(problem);
+        return unopened("This could not be opened", problem);
+    }
+    if let Some(Failure::Refused(problem)) = &model.failure {
+        return unopened("No root module", &after_headline(problem));
     }
     let (kind, mark, headline, sentence) = match (&model.failure, &model.loading, model.report()) {
         (Some(failure), ..) => ("stopped", icons::WARNING, "No answer", stopped(failure)),
@@ -58,13 +61,13 @@ pub fn view(app: &App, model: &Model) -> Html {
     }
 }
 
-fn unopened(problem: &str) -> Html {
+fn unopened(headline: &str, problem: &str) -> Html {
     html! {
         <div class="verdict" data-verdict="unopened">
             { icon(icons::WARNING) }
             <div class="headline">
                 <div role="status">
-                    <h2>{ "This could not be opened" }</h2>
+                    <h2>{ headline }</h2>
                     { paragraph("sentence", problem) }
                 </div>
             </div>
