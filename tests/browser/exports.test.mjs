@@ -169,9 +169,9 @@ test("a report that is too long for GitHub says so", async () => {
 
 test("when the clipboard is refused, the text stays until the dialog closes", async () => {
   const profile = await rig.newProfile();
-  await profile.addInitScript(() => (navigator.clipboard.writeText = () => Promise.reject(new Error("refused"))));
   await profile.clock.install();
   const app = await rig.open({ profile });
+  await app.page.evaluate(() => void (navigator.clipboard.writeText = () => Promise.reject(new Error("refused"))));
   await app.button("Share").click();
   await app.button("Copy as issue").click();
   const text = await app.see(".refused textarea");
