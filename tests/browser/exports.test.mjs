@@ -252,3 +252,29 @@ output "b" { value = nosuch(1) }
   await app.see(".verdict", "would stop at another error");
   assert.doesNotMatch(await app.page.locator(".verdict").textContent(), /This reproduces/);
 });
+
+test("a failed validation points to its own rule, and not to one of a like name", async () => {
+  const rule = (name) => `variable "${name}" {
+  validation {
+    condition     = var.${name} == ""
+    error_message = "Not ${name}."
+  }
+}
+`;
+  const files = { "main.tf": rule("name") + rule("name_prefix"), "terraform.tfvars": 'name_prefix = "a"\nname = "b"\n' };
+  const app = await rig.open({ url: linkTo({ files }) });
+  await app.reload();
+  await app.see(".finding .detail", "Not name_prefix.");
+  assert.deepEqual(await app.page.locator(".finding .rule button").allTextContents(), ["main.tf:9"]);
+});
+
+test("a mistyped assumption is refused, and does not become a string", async () => {
+  const app = await pasted('resource "terraform_data" "a" {\n  count = length(var.zones)\n}\n');
+  await app.see(".cm-line", "var.zones");
+  await app.button("Value").click();
+  await app.page.getByLabel("Value of var.zones").fill('["a", "b"');
+  await app.button("Set").click();
+  await app.see(".finding h3", "An assumed value cannot be used");
+  await afterReload(app, "cannot-tell");
+  assert.equal(await app.page.getByLabel("Value of var.zones").inputValue(), '["a", "b"');
+});

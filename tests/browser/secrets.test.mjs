@@ -172,10 +172,10 @@ resource "terraform_data" "b" {
 test("Minimise keeps a secret that the error needs in the workspace, and its link leaves it out", async () => {
   const app = await rig.open();
   await app.start(`variable "names" {
-  default   = ["${PASSWORD}"]
+  default   = "${PASSWORD}"
   sensitive = true
 }
-resource "terraform_data" "each" { for_each = toset(var.names) }
+resource "terraform_data" "each" { for_each = toset(split(",", var.names)) }
 output "unrelated" { value = 1 }
 `);
   await app.see(".finding h3", "Invalid for_each argument");

@@ -46,6 +46,7 @@ test("a version-1 link opens, and becomes a workspace of its own at its first ch
   await reader.verdict("fails");
   assert.deepEqual(await reader.workspaces(), ["Untitled"]);
   await reader.write("locals { theirs = 1 }\n");
+  await reader.saved("theirs");
   await reader.reload();
   await reader.see(".cm-line", "theirs");
   await reader.openWorkspace("Untitled");

@@ -37,4 +37,4 @@ pub use foreknown_exchange::paste;
 pub use foreknown_plan::files::{Content, Files, Listing};
 pub use input::{Input, InputError};
 pub use minimise::{MinimiseError, Minimised, minimise};
-pub use share::{Export, ExportWarning, Shareable, Zip, share, share_unanalysed};
+pub use share::{Difference, Export, ExportWarning, Shareable, Zip, share, share_unanalysed};

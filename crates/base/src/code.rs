@@ -135,6 +135,7 @@ codes! {
     FilesSkipped = "files-skipped",
     SecretsLeftOut = "secrets-left-out",
     UnmatchedSetting = "unmatched-setting",
+    InvalidAssumption = "invalid-assumption",
 }
 
 impl fmt::Display for Code {

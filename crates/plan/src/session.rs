@@ -45,6 +45,8 @@ impl Session {
         walk::validate(&setup, &mut diagnostics);
         let results = walk::plan(&setup, tracing, &mut diagnostics);
 
+        diagnostics.extend(Stage::Plan, results.mistyped_assumptions());
+
         let providers = setup.providers.summary();
         diagnostics.extend(Stage::Load, providers.diagnostics);
         let mut needs = setup.tree.needs.clone();

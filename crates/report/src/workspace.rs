@@ -356,6 +356,6 @@ pub enum Assumed {
     /// Known at plan time, whatever it is.
     Known,
     Unknown,
-    /// A constant expression. Text that is not one is taken as a string.
+    /// A constant expression. Plain text, such as `prod`, is a string.
     Value(String),
 }

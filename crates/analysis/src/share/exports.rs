@@ -6,9 +6,8 @@ use foreknown_exchange::copied_report::{self, MAX_ISSUE_CHARACTERS};
 use foreknown_exchange::link::{self, LinkError};
 use foreknown_exchange::zip;
 use foreknown_folders::Folder;
-use foreknown_report::{Report, Workspace};
 
-use super::outcome::Outcome;
+use super::outcome::{Difference, Outcome};
 use super::shareable::Shareable;
 use super::{pinning, standalone};
 use crate::input::{Input, InputError};
@@ -26,11 +25,13 @@ pub struct Export<T> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ExportWarning {
-    /// With the verdict that its reader gets.
-    OtherFinding(String),
+    /// With the first way in which its reader's findings differ.
+    OtherFinding(Difference),
     Unreadable(InputError),
     /// A module's source names a branch.
     MovingSource(String),
+    /// A provider has rules for such a block that its schema does not show.
+    MadeUpBlock(String),
     /// With its length in characters.
     TooLongForIssue(usize),
 }
@@ -38,16 +39,20 @@ pub enum ExportWarning {
 impl fmt::Display for ExportWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            ExportWarning::OtherFinding(verdict) => {
-                write!(
-                    f,
-                    "It does not give the same finding. Its verdict is: {verdict}"
-                )
+            ExportWarning::OtherFinding(Difference::Added(finding)) => {
+                write!(f, "It does not give the same finding: it adds {finding}.")
+            }
+            ExportWarning::OtherFinding(Difference::Lost(finding)) => {
+                write!(f, "It does not give the same finding: it lacks {finding}.")
             }
             ExportWarning::Unreadable(error) => write!(f, "It will not open: {error}"),
             ExportWarning::MovingSource(source) => write!(
                 f,
                 "`{source}` names no tag or commit, so the reader may get other code. Give it a `ref`."
+            ),
+            ExportWarning::MadeUpBlock(name) => write!(
+                f,
+                "The block `{name}` is made up, and its provider may ask for more in it."
             ),
             ExportWarning::TooLongForIssue(length) => write!(
                 f,
@@ -98,7 +103,11 @@ impl Shareable {
 
     /// Files on which the real engine gives the same errors.
     pub fn zip(&self, analyzer: &mut Analyzer) -> std::io::Result<Export<Zip>> {
-        let standalone::Standalone { workspace, made_up } = if self.is_analysed() {
+        let standalone::Standalone {
+            workspace,
+            made_up,
+            made_up_blocks,
+        } = if self.is_analysed() {
             analyzer.without_host(|analyzer| standalone::make(analyzer, &self.workspace))
         } else {
             standalone::Standalone::unchanged(&self.workspace)
@@ -118,7 +127,8 @@ impl Shareable {
             input.workspace.strict = true;
             input
         });
-        let warnings = Vec::from_iter(self.check(analyzer, opened, Outcome::reached));
+        let mut warnings = Vec::from_iter(self.check(analyzer, opened, Outcome::reached));
+        warnings.extend(made_up_blocks.into_iter().map(ExportWarning::MadeUpBlock));
         let content = pack(&self.remarks(&made_up, &warnings))?;
         Ok(Export { content, warnings })
     }
@@ -138,7 +148,7 @@ impl Shareable {
         remarks.extend(
             warnings
                 .iter()
-                .map(|warning| format!("foreknown checked this copy. {warning}")),
+                .map(|warning| format!("A warning about this copy: {warning}")),
         );
         remarks
     }
@@ -164,17 +174,11 @@ impl Shareable {
             Err(error) => return Some(ExportWarning::Unreadable(error)),
         };
         link::restore_published(&mut workspace, &self.workspace);
-        let outcome = |report: &Report, of: &Workspace| compared(Outcome::of(report, &of.root));
-        analyzer.without_host(|analyzer| {
-            let analysis = analyzer.analyze(&workspace, Options::QUICK.showing_sensitive());
-            let found = outcome(analysis.summary(), &workspace);
-            if outcome(&self.report, &self.workspace).distance(found) == 0 {
-                return None;
-            }
-            let screened = analyzer.analyze(&workspace, Options::QUICK);
-            Some(ExportWarning::OtherFinding(
-                screened.summary().verdict.clone(),
-            ))
-        })
+        let options = Options::QUICK.showing_sensitive();
+        let analysis = analyzer.without_host(|analyzer| analyzer.analyze(&workspace, options));
+        let wanted = compared(Outcome::of(&self.report, &self.workspace.root));
+        let found = compared(Outcome::of(analysis.summary(), &workspace.root));
+        let first = wanted.differences(found).into_iter().next();
+        first.map(ExportWarning::OtherFinding)
     }
 }

@@ -10,4 +10,5 @@ mod stand_in;
 mod standalone;
 
 pub use exports::{Export, ExportWarning, Zip};
+pub use outcome::Difference;
 pub use shareable::{Shareable, share, share_unanalysed};

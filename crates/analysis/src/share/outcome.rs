@@ -29,12 +29,38 @@ impl Identity {
     }
 }
 
+#[derive(Clone)]
+struct Finding {
+    identity: Identity,
+    description: String,
+}
+
+impl Finding {
+    fn of(diagnostic: &Diagnostic, root: &str) -> Finding {
+        let mut description = format!("“{}”", diagnostic.summary);
+        if let Some(location) = &diagnostic.location {
+            description += &format!(" in `{}`, line {}", location.file, location.line);
+        }
+        Finding {
+            identity: Identity::of(diagnostic, root),
+            description,
+        }
+    }
+}
+
+/// A finding, by its headline and place, that only one of two reports has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Difference {
+    Added(String),
+    Lost(String),
+}
+
 /// The findings that decide a verdict.
 #[derive(Clone)]
 pub(super) struct Outcome {
-    findings: Vec<Identity>,
+    findings: Vec<Finding>,
     /// Each says "fails if", which real values may make an error.
-    doubts: Vec<Identity>,
+    doubts: Vec<Finding>,
 }
 
 impl Outcome {
@@ -42,46 +68,58 @@ impl Outcome {
         let is_deciding = |finding: &&Diagnostic| finding.is_error() || finding.inconclusive;
         let findings = report.diagnostics.iter().filter(is_deciding);
         Outcome {
-            findings: findings
-                .map(|finding| Identity::of(finding, root))
-                .collect(),
+            findings: findings.map(|finding| Finding::of(finding, root)).collect(),
             doubts: Vec::new(),
         }
     }
 
     /// Without the warnings and the chains, which only foreknown has.
     pub fn errors(self) -> Outcome {
-        let is_error = |finding: &Identity| finding.severity == Severity::Error;
+        let is_error = |finding: &Finding| finding.identity.severity == Severity::Error;
         let (mut findings, doubts): (Vec<_>, _) = self.findings.into_iter().partition(is_error);
         for error in &mut findings {
-            error.through.clear();
+            error.identity.through.clear();
         }
         Outcome { findings, doubts }
     }
 
     /// What the real engine prints.
     pub fn reached(mut self) -> Outcome {
-        self.findings.retain(|finding| !finding.masked);
+        self.findings.retain(|finding| !finding.identity.masked);
         self.errors()
     }
 
     /// How many findings one has and the other lacks.
     pub fn distance(&self, other: Outcome) -> usize {
-        let (mut added, mut lost) = (other.findings, 0);
+        self.differences(other).len()
+    }
+
+    /// What `other` adds comes before what it lacks, since a new error may be what hides an old one.
+    pub fn differences(&self, other: Outcome) -> Vec<Difference> {
+        let (mut added, mut lost) = (other.findings, Vec::new());
         for wanted in &self.findings {
-            match added.iter().position(|found| found == wanted) {
-                Some(index) => _ = added.swap_remove(index),
-                None => lost += 1,
+            match added
+                .iter()
+                .position(|found| found.identity == wanted.identity)
+            {
+                Some(index) => _ = added.remove(index),
+                None => lost.push(Difference::Lost(wanted.description.clone())),
             }
         }
-        for doubt in self
-            .doubts
-            .iter()
-            .filter(|doubt| doubt.cause == Some(CauseKind::Unknown))
+        for Finding {
+            identity: doubt, ..
+        } in &self.doubts
         {
-            added.retain(|found| (&found.file, found.cause) != (&doubt.file, doubt.cause));
+            if doubt.cause == Some(CauseKind::Unknown) {
+                added.retain(|found| {
+                    (&found.identity.file, found.identity.cause) != (&doubt.file, doubt.cause)
+                });
+            }
         }
-        lost + added.len()
+        let added = added
+            .into_iter()
+            .map(|found| Difference::Added(found.description));
+        added.chain(lost).collect()
     }
 }
 

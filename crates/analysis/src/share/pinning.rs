@@ -56,3 +56,38 @@ pub(super) fn moving_sources(
     }
     sources
 }
+
+#[cfg(test)]
+mod tests {
+    use foreknown_report::ModuleUse;
+
+    use super::*;
+
+    #[test]
+    fn only_a_branch_may_move() {
+        let workspace = Workspace::from_files([("loaded/main.tf", "")]);
+        for (source, may_move) in [
+            ("github.com/acme/net", true),
+            ("github.com/acme/net?ref=main", true),
+            ("github.com/acme/net?ref=v1.2.0", false),
+            ("github.com/acme/net?ref=0a1b2c3d", false),
+            ("acme/net/aws", false),
+        ] {
+            let (source, dir) = (source.into(), Some("loaded".into()));
+            let modules = vec![ModuleUse {
+                source,
+                dir,
+                ..ModuleUse::default()
+            }];
+            let report = Report {
+                modules,
+                ..Report::default()
+            };
+            assert_eq!(
+                moving_sources(&workspace, &report, &[]).len(),
+                usize::from(may_move)
+            );
+            assert!(moving_sources(&workspace, &report, &["loaded/main.tf".into()]).is_empty());
+        }
+    }
+}

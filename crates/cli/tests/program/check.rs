@@ -233,6 +233,32 @@ fn a_mistyped_assumption_is_noted() {
 }
 
 #[test]
+fn a_broken_assumed_value_is_not_taken_for_a_string() {
+    let main = "variable \"any\" {}\nvariable \"on\" { type = bool }\nvariable \"text\" { type = string }\n";
+    let sandbox = Sandbox::new(&[("main.tf", main)]);
+    for broken in [
+        "var.any=[\"a\"",
+        "var.any=[a]",
+        "var.any=var.b",
+        "var.any=toset([1)",
+        "var.on=tru",
+        "var.text=\"a",
+    ] {
+        sandbox
+            .run(&["check", "--assume", broken])
+            .expect(3, &["invalid-assumption"]);
+    }
+    for sound in [
+        "var.any=prod",
+        "var.any=10.0.0.0/16",
+        "var.any=[1]",
+        "var.text={\"a\": 1}",
+    ] {
+        sandbox.run(&["check", "--assume", sound]).expect(0, &[]);
+    }
+}
+
+#[test]
 fn empty_variables_count_as_unset() {
     let mut sandbox = Sandbox::failing();
     sandbox.environment = vec![

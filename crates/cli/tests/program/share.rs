@@ -154,3 +154,46 @@ fn a_link_and_a_zip_take_no_flags_for_pastes() {
             .expect(2, &["are for a paste"]);
     }
 }
+
+#[test]
+fn a_zip_names_what_it_made_up_and_what_may_still_fail() {
+    let paste = "resource \"google_compute_instance\" \"web\" {\n  name = var.name\n  ...\n}\n\
+                 output \"a\" {\n  value = regex(\"^[0-9]-z$\", var.code)\n}\n";
+    let sandbox = Sandbox::new(&[("issue.md", paste)]);
+    let told = [
+        "made up: var.code, var.name",
+        "The block `google_compute_instance.web.boot_disk` is made up",
+        "does not give the same finding: it adds",
+    ];
+    sandbox
+        .run(&["zip", "issue.md", "--out", "it.zip"])
+        .expect(0, &told);
+    assert!(leaks::unzipped(&sandbox, "it.zip").contains("\n  machine_type = \""));
+}
+
+#[test]
+fn a_link_pins_what_nobody_chose() {
+    let sandbox = Sandbox::new(&[("main.tf", "resource \"random_pet\" \"a\" {}\n")]);
+    let report = sandbox.check(&[]);
+    let link = sandbox.run(&["link"]).expect(0, &[]).out;
+    let workspace = foreknown_exchange::link::decode(&link).unwrap().workspace;
+    assert_eq!(report["engine"], workspace.engine.unwrap());
+    assert_eq!(
+        report["providers"][0]["version"],
+        workspace.providers["random"]
+    );
+}
+
+#[test]
+fn a_zip_comes_back_with_its_flags() {
+    let main = "variable \"n\" {}\nresource \"terraform_data\" \"a\" { count = var.n }\n";
+    let sandbox = Sandbox::new(&[("main.tf", main)]);
+    let flags = ["--var", "n=-1", "--engine", "opentofu@1.9.1"];
+    let run = sandbox.run(&[&["zip", "--out", "it.zip"], &flags[..]].concat());
+    assert!(!run.err.contains("warning"), "{}", run.err);
+    let report = sandbox.check(&["it.zip"]);
+    assert_eq!(
+        (&report["plans"], &report["engine"]),
+        (&false.into(), &"opentofu@1.9.1".into())
+    );
+}

@@ -23,6 +23,9 @@ messages! {
     Unset { name: Rc<str> } => Code::MissingVariableValue,
         "No value for required variable",
         format!("`var.{name}` has no default, and nothing sets it.");
+    InvalidAssumption { name: String } => Code::InvalidAssumption,
+        "An assumed value cannot be used",
+        format!("The value for `{name}` is no constant of its type. Close its brackets, and put its strings in quotes.");
     NullNotAllowed { name: Rc<str> } => Code::MissingVariableValue,
         "Required variable not set",
         format!("`var.{name}` is given null, but it has `nullable = false` and no default.");

@@ -1,7 +1,8 @@
 //! Guesses about what foreknown cannot see, and the user's answers to them.
 
 use foreknown_base::{FileId, Site};
-use foreknown_eval::Evaluator;
+use foreknown_diagnostics::{Diagnostic, VariableMessage};
+use foreknown_eval::{Evaluator, stand_in};
 use foreknown_report::{Assumed, AssumptionState};
 use foreknown_value::{Cause, Origin, Type, Value, convert};
 
@@ -49,11 +50,16 @@ impl Results {
                 ty,
                 Cause::origin(Origin::Assumed(name.as_str().into()), site),
             ),
-            (Some(Assumed::Value(text)), _) => self.chosen_value(text, &ty),
+            (Some(Assumed::Value(text)), _) => self
+                .chosen_value(text, &ty)
+                .unwrap_or_else(|| stand_in(site)),
         };
+        let is_mistyped = matches!(choice, Some(Assumed::Value(_))) && !value.is_concrete();
         self.guesses.borrow_mut().entry(name).or_insert_with(|| {
             let (assumed, value) = if value.is_concrete() {
                 (AssumptionState::Value, Some(value.clone()))
+            } else if is_mistyped {
+                (AssumptionState::Value, None)
             } else if value.has_unknown() {
                 (AssumptionState::Unknown, None)
             } else {
@@ -64,6 +70,7 @@ impl Results {
                 value,
                 doubtful,
                 chosen: choice.is_some(),
+                is_mistyped,
                 reason: reason.into(),
                 site,
             }
@@ -71,14 +78,32 @@ impl Results {
         value
     }
 
-    /// Text that is no constant expression is taken as a string.
-    fn chosen_value(&self, text: &str, ty: &Type) -> Value {
-        let parsed = foreknown_syntax::parse_expression(text);
-        let mut value = Evaluator::constant(self.run(), FileId::NONE).eval(&parsed.expr);
-        if !value.is_concrete() {
-            value = Value::string(text);
+    /// Plain text is a string, as it is for `-var`. `None` for a broken expression, or a wrong type.
+    fn chosen_value(&self, text: &str, ty: &Type) -> Option<Value> {
+        let (run, parsed) = (self.run(), foreknown_syntax::parse_expression(text));
+        let value = Evaluator::constant(run, FileId::NONE).eval(&parsed.expr);
+        if value.is_concrete()
+            && let Ok(converted) = convert(&value, ty, run.engine)
+        {
+            return Some(converted);
         }
-        convert(&value, ty, self.run().engine).unwrap_or(value)
+        if is_meant_as_code(text.trim_start(), ty) {
+            return None;
+        }
+        convert(&Value::string(text), ty, run.engine).ok()
+    }
+
+    /// A warning for each assumed value that could not be used.
+    pub fn mistyped_assumptions(&self) -> Vec<Diagnostic> {
+        let guesses = self.guesses.borrow();
+        let mistyped = guesses.iter().filter(|(_, guess)| guess.is_mistyped);
+        let warning = |(name, guess): (&String, &Guess)| {
+            Diagnostic::inconclusive(
+                VariableMessage::InvalidAssumption { name: name.clone() },
+                guess.site,
+            )
+        };
+        mistyped.map(warning).collect()
     }
 
     pub fn workspace_name(&self, site: Site) -> Value {
@@ -106,4 +131,15 @@ impl Results {
             usual,
         })
     }
+}
+
+fn is_meant_as_code(text: &str, ty: &Type) -> bool {
+    if *ty == Type::String {
+        return text.starts_with('"');
+    }
+    let after_name = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let is_reference = ["var.", "local.", "module.", "data."]
+        .iter()
+        .any(|root| text.starts_with(root));
+    text.starts_with(['"', '[', '{']) || after_name.starts_with('(') || is_reference
 }

@@ -65,6 +65,8 @@ pub struct Guess {
     pub doubtful: bool,
     /// The user said what to take.
     pub chosen: bool,
+    /// What the user said is no value of its type.
+    pub is_mistyped: bool,
     pub reason: String,
     pub site: Site,
 }

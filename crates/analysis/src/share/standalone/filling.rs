@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use foreknown_plan::SourceFile;
 use foreknown_report::{Assumed, VariableSetting, Workspace};
-use foreknown_syntax::Span;
+use foreknown_syntax::{Block, Span};
 
 const HEADING: &str = "# Made up by foreknown, for what the configuration leaves open.\n";
 
@@ -91,6 +92,29 @@ pub(super) fn filled(workspace: &Workspace, gaps: &[Gap], chosen: &[usize]) -> W
         *text = format!("{text}{more}").into();
     }
     workspace
+}
+
+/// Adds a line as the last of a block's body.
+pub(super) fn add_to_block(file: &SourceFile, block: &Block, line: &str) -> Vec<Change> {
+    let (opener, closer) = (
+        block.body.span.start as usize + 1,
+        block.body.span.end as usize - 1,
+    );
+    let insert = |at: usize, text: String| Change::Replace {
+        file: file.path.to_string(),
+        span: Span::new(at, at),
+        text,
+    };
+    let before = Span::new(0, closer).text(&file.text);
+    let margin = &before[before.trim_end_matches([' ', '\t']).len()..];
+    if before.trim_end_matches([' ', '\t']).ends_with('\n') {
+        return vec![insert(closer, format!("  {line}\n{margin}"))];
+    }
+    // A block on one line may have only one argument.
+    vec![
+        insert(opener, "\n".into()),
+        insert(closer, format!("\n  {line}\n")),
+    ]
 }
 
 fn sets(setting: &VariableSetting, variable: &str) -> bool {

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use foreknown_base::paths;
 use foreknown_plan::{Guess, Plan, SourceFile};
 use foreknown_report::{Assumed, AssumptionState};
+use foreknown_syntax::Block;
 use foreknown_syntax::scanning::Cursor;
-use foreknown_syntax::{Block, Span};
 use foreknown_value::quoted;
 
 use super::examples;
-use super::filling::{Change, Filling, Gap};
+use super::filling::{Change, Filling, Gap, add_to_block};
 use super::shape::{Kind, Shape};
 use super::uses::{DEFAULT_WORKSPACE, Name, Role, Use, Uses, called_folder};
 
@@ -441,29 +441,6 @@ fn dependency(folder: &str, address: &str, uses: &[&Use]) -> Gap {
         name: format!("depends_on {address}"),
         fillings,
     }
-}
-
-/// Adds a line as the last of a block's body.
-pub(super) fn add_to_block(file: &SourceFile, block: &Block, line: &str) -> Vec<Change> {
-    let (opener, closer) = (
-        block.body.span.start as usize + 1,
-        block.body.span.end as usize - 1,
-    );
-    let insert = |at: usize, text: String| Change::Replace {
-        file: file.path.to_string(),
-        span: Span::new(at, at),
-        text,
-    };
-    let before = Span::new(0, closer).text(&file.text);
-    let margin = &before[before.trim_end_matches([' ', '\t']).len()..];
-    if before.trim_end_matches([' ', '\t']).ends_with('\n') {
-        return vec![insert(closer, format!("  {line}\n{margin}"))];
-    }
-    // A block on one line may have only one argument.
-    vec![
-        insert(opener, "\n".into()),
-        insert(closer, format!("\n  {line}\n")),
-    ]
 }
 
 fn last_word(name: &str) -> &str {

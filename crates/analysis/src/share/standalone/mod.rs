@@ -9,6 +9,7 @@ mod filling;
 mod functions;
 mod gaps;
 mod reference;
+mod required;
 mod shape;
 mod uses;
 
@@ -17,14 +18,19 @@ use foreknown_report::Workspace;
 use super::outcome::Outcome;
 use crate::{Analyzer, Options};
 use filling::{Gap, filled};
+use required::{ElidedBlocks, Missing};
 
 /// How many analyses may go into choosing fillings. Past that, each gap gets its likeliest.
 const MAX_TRIALS: usize = 200;
+/// Each round adds one more level of required blocks.
+const MAX_ROUNDS: usize = 6;
 
 pub(super) struct Standalone {
     pub workspace: Workspace,
     /// The names of the gaps that were given a value.
     pub made_up: Vec<String>,
+    /// Those among them that are nested blocks.
+    pub made_up_blocks: Vec<String>,
 }
 
 impl Standalone {
@@ -32,6 +38,7 @@ impl Standalone {
         Standalone {
             workspace: workspace.clone(),
             made_up: Vec::new(),
+            made_up_blocks: Vec::new(),
         }
     }
 }
@@ -47,14 +54,16 @@ pub(super) fn make(analyzer: &mut Analyzer, workspace: &Workspace) -> Standalone
         wanted: Outcome::of(analysis.summary(), &workspace.root).errors(),
         standalone: Standalone::unchanged(workspace),
         trials: 0,
+        errors_per_gap: 0,
     };
-    search.fill(&gaps::find(&analysis.plan));
+    search.fill(&gaps::find(&analysis.plan), 0);
     let workspace = &mut search.standalone.workspace;
     elisions::remove(workspace);
     workspace.paste = false;
     workspace.pasted_error = None;
     workspace.partial_calls.clear();
     workspace.assumptions.clear();
+    search.add_required(&ElidedBlocks::find(&analysis.plan));
     search.standalone
 }
 
@@ -63,12 +72,40 @@ struct Search<'a> {
     wanted: Outcome,
     standalone: Standalone,
     trials: usize,
+    /// An assumption fits every use, so its gap is no error. A missing argument is one.
+    errors_per_gap: usize,
 }
 
 impl Search<'_> {
-    fn fill(&mut self, gaps: &[Gap]) {
+    fn add_required(&mut self, elided: &ElidedBlocks) {
+        if elided.is_empty() {
+            return;
+        }
+        self.errors_per_gap = 1;
+        for _ in 0..MAX_ROUNDS {
+            let analysis = self
+                .analyzer
+                .analyze(&self.standalone.workspace, Options::UNSCREENED);
+            let Missing {
+                arguments: mut gaps,
+                blocks,
+            } = elided.missing(&analysis.plan);
+            self.standalone
+                .made_up_blocks
+                .extend(blocks.iter().map(|block| block.name.clone()));
+            gaps.extend(blocks);
+            if gaps.is_empty() {
+                return;
+            }
+            let before = self.distance(&[], &[]);
+            self.fill(&gaps, before);
+        }
+    }
+
+    /// `before` is the distance from the wanted errors while all of these are open.
+    fn fill(&mut self, gaps: &[Gap], before: usize) {
         let mut chosen = Vec::new();
-        self.choose(gaps, gaps.len(), &mut chosen, 0);
+        self.choose(gaps, gaps.len(), &mut chosen, before);
         for (gap, &index) in gaps.iter().zip(&chosen) {
             if gap.fillings[index].is_written() {
                 self.standalone.made_up.push(gap.name.clone());
@@ -79,8 +116,8 @@ impl Search<'_> {
 
     /// Extends `chosen` to the first `end` gaps, and gives the distance from the wanted errors then.
     ///
-    /// A gap that is still open stays an assumption, which fits every use. So a new error is the
-    /// fault of the fillings just added, and halving finds which.
+    /// The later gaps stay open, so a new error is the fault of the fillings just added, and halving
+    /// finds which.
     fn choose(
         &mut self,
         gaps: &[Gap],
@@ -94,7 +131,8 @@ impl Search<'_> {
             return before;
         }
         let distance = self.distance(gaps, chosen);
-        if distance <= before {
+        let hoped = before.saturating_sub((end - start) * self.errors_per_gap);
+        if distance <= hoped {
             return distance;
         }
         if end - start > 1 {
@@ -104,7 +142,7 @@ impl Search<'_> {
         }
         let mut best = (distance, 0);
         for index in 1..gaps[start].fillings.len() {
-            if best.0 <= before || self.trials >= MAX_TRIALS {
+            if best.0 <= hoped || self.trials >= MAX_TRIALS {
                 break;
             }
             chosen[start] = index;
