@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { assertAccessible } from "./support/axe.mjs";
 import { usePlayground } from "./support/playground.mjs";
 
 const rig = usePlayground();
@@ -174,4 +175,17 @@ test("a validation that waits for apply is listed with the findings, and marked 
   await app.verdict("plans");
   await (await app.see(".condition:has-text('waits for apply') .link")).click();
   await app.see(".line-warns", "this validation waits for apply");
+});
+
+test("a finding names its code, whose explanation has an example that opens", async () => {
+  const app = await rig.open();
+  await app.button("About unknown-for-each").click();
+  await app.see("dialog", /members of a set[^]*Example[^]*Corrected/);
+  await assertAccessible(app.page, "an explanation");
+  await app.button("Open the example").click();
+  await app.see(".cm-line", "terraform_data.network.id");
+  await app.reload();
+  await app.see(".cm-line", "terraform_data.network.id");
+  await app.button("About unknown-for-each").waitFor();
+  assert.deepEqual(await app.workspaces(), []);
 });

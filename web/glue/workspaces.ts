@@ -1,7 +1,7 @@
 // The saved workspaces: an entry for each by its id, and its texts by that id and a key.
 import { Database, result } from "./indexed-db";
 
-/** The fields of `Entry` in `src/model/document.rs` that matter here. */
+/** The fields of `WorkspaceEntry` in `src/model/document.rs` that matter here. */
 interface Entry {
   id: string;
   name: string;

@@ -3,7 +3,6 @@
 use std::cell::{Ref, RefCell};
 use std::future::Future;
 use std::ops::Deref;
-use std::pin::Pin;
 use std::rc::Rc;
 
 use futures::lock::Mutex;
@@ -20,17 +19,17 @@ const ANALYSIS_PATIENCE_SECONDS: u32 = 20;
 const SEARCH_PATIENCE_SECONDS: u32 = 180;
 
 #[derive(Clone)]
-pub struct App(Rc<Parts>);
+pub struct App(Rc<Inner>);
 
-pub struct Parts {
+pub struct Inner {
     model: RefCell<Model>,
     redraw: RefCell<Callback<()>>,
     /// Answers what follows the keys: colours, the verdict, hovers.
-    pub engine: Worker,
+    pub analysis_worker: Worker,
     /// Looks for repairs, so that they never delay the colours.
-    pub searcher: Worker,
-    /// Does the long jobs that the user asks for: a contract, or minimising.
-    pub labourer: Worker,
+    pub repair_worker: Worker,
+    /// Does the long jobs that the user asks for: a contract, sharing or minimising.
+    pub job_worker: Worker,
     pub editor: EditorLink,
     pub repairs_section: NodeRef,
     pub journal: Journal,
@@ -41,12 +40,12 @@ pub struct Parts {
 
 impl App {
     pub fn new() -> Self {
-        App(Rc::new(Parts {
+        App(Rc::new(Inner {
             model: RefCell::default(),
             redraw: RefCell::default(),
-            engine: Worker::new("engine", ANALYSIS_PATIENCE_SECONDS),
-            searcher: Worker::new("repairs", SEARCH_PATIENCE_SECONDS),
-            labourer: Worker::new("jobs", SEARCH_PATIENCE_SECONDS),
+            analysis_worker: Worker::new("engine", ANALYSIS_PATIENCE_SECONDS),
+            repair_worker: Worker::new("repairs", SEARCH_PATIENCE_SECONDS),
+            job_worker: Worker::new("jobs", SEARCH_PATIENCE_SECONDS),
             editor: EditorLink::new(),
             repairs_section: NodeRef::default(),
             journal: Journal::new(),
@@ -75,9 +74,7 @@ impl App {
     }
 
     pub fn spawn<F: Future<Output = ()> + 'static>(&self, task: impl FnOnce(App) -> F) {
-        // Boxed, so that the page holds one copy of the executor's code.
-        let task: Pin<Box<dyn Future<Output = ()>>> = Box::pin(task(self.clone()));
-        wasm_bindgen_futures::spawn_local(task);
+        wasm_bindgen_futures::spawn_local(task(self.clone()));
     }
 
     pub fn on<E: 'static>(&self, act: impl Fn(&App, E) + 'static) -> Callback<E> {
@@ -93,16 +90,16 @@ impl App {
         self.change(|model| model.stopped = true);
         self.listeners.take();
         self.editor.destroy();
-        for worker in [&self.engine, &self.searcher, &self.labourer] {
+        for worker in [&self.analysis_worker, &self.repair_worker, &self.job_worker] {
             worker.stop();
         }
     }
 }
 
 impl Deref for App {
-    type Target = Parts;
+    type Target = Inner;
 
-    fn deref(&self) -> &Parts {
+    fn deref(&self) -> &Inner {
         &self.0
     }
 }

@@ -9,7 +9,7 @@ use futures::stream::{self, StreamExt};
 use js_sys::{Array, Promise};
 use wasm_bindgen::JsCast;
 
-use crate::glue::{self, Entry};
+use crate::glue::{self, BrowserError, Entry};
 
 const READS_AT_ONCE: usize = 32;
 /// Enough of a file to tell what it is.
@@ -24,7 +24,7 @@ pub enum Kind {
 }
 
 /// The entries that a promise of `glue/files.ts` resolves to.
-pub async fn listed(promise: Promise) -> Result<Vec<Entry>, String> {
+pub async fn listed(promise: Promise) -> Result<Vec<Entry>, BrowserError> {
     let entries: Array = glue::settle(promise).await?.unchecked_into();
     Ok(entries.iter().map(JsCast::unchecked_into).collect())
 }
@@ -46,15 +46,15 @@ impl Entry {
         Kind::Other
     }
 
-    pub async fn read_bytes(&self) -> Result<Vec<u8>, String> {
+    pub async fn read_bytes(&self) -> Result<Vec<u8>, BrowserError> {
         glue::settle_bytes(self.bytes(self.size())).await
     }
 
-    pub async fn read_text(&self) -> Result<String, String> {
+    pub async fn read_text(&self) -> Result<String, BrowserError> {
         self.text_start(self.size()).await
     }
 
-    async fn text_start(&self, length: f64) -> Result<String, String> {
+    async fn text_start(&self, length: f64) -> Result<String, BrowserError> {
         let text = glue::settle(self.text(length)).await?;
         Ok(text.as_string().unwrap_or_default())
     }

@@ -46,8 +46,8 @@ impl EditorEvents {
         })
     }
 
-    pub fn explain(&self, offset: u32) {
-        self.0.explain(offset);
+    pub fn inspect(&self, offset: u32) {
+        self.0.inspect_at_cursor(offset);
     }
 
     pub fn undo(&self) {

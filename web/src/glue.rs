@@ -93,12 +93,17 @@ extern "C" {
     pub fn copy_text(text: &str) -> Promise;
 }
 
-/// A promise's value, or the words of its error.
-pub async fn settle(promise: Promise) -> Result<JsValue, String> {
-    JsFuture::from(promise).await.map_err(|error| words(&error))
+/// What a promise was rejected with, in the browser's words.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BrowserError(String);
+
+pub async fn settle(promise: Promise) -> Result<JsValue, BrowserError> {
+    let settled = JsFuture::from(promise).await;
+    settled.map_err(|error| BrowserError(words(&error)))
 }
 
-pub async fn settle_bytes(promise: Promise) -> Result<Vec<u8>, String> {
+pub async fn settle_bytes(promise: Promise) -> Result<Vec<u8>, BrowserError> {
     Ok(Uint8Array::new(&settle(promise).await?).to_vec())
 }
 

@@ -1,6 +1,7 @@
 //! The playground's page. It holds no evaluator: workers answer all of its questions.
 //!
-//! `view` draws the `model`, `actions` change it, and `editor` keeps CodeMirror in step with it.
+//! `view` draws the `model`, `actions` change it, `storage` keeps it, and `editor` keeps CodeMirror
+//! in step with it.
 
 mod actions;
 mod app;
@@ -15,25 +16,11 @@ mod storage;
 mod view;
 mod worker;
 
-use foreknown_report::Workspace;
-use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use app::App;
 use root::{Root, RootProps};
-
-/// As `Embedding` in `glue/mount.ts`.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Embedding {
-    workspace: Option<Workspace>,
-    link: Option<String>,
-    open: Option<String>,
-    read_only: bool,
-    theme: Option<String>,
-    mirror: Option<String>,
-}
 
 /// A running playground.
 #[wasm_bindgen]

@@ -11,7 +11,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{AbortController, ReferrerPolicy, RequestCache, RequestCredentials, RequestInit};
 
 use crate::app::App;
-use crate::glue::{self, settle};
+use crate::glue::{self, BrowserError, settle};
 
 const PATIENCE_SECONDS: u32 = 20;
 const CACHE_PREFIX: &str = "module ";
@@ -86,7 +86,7 @@ impl Transport for Network {
 
     async fn cached(&self, url: &str) -> Option<Vec<u8>> {
         let kept = IN_MEMORY.with_borrow(|replies| replies.get(url).cloned());
-        if kept.is_some() || self.app.model().is_embedded() {
+        if kept.is_some() || self.app.model().embedded {
             return kept;
         }
         let stored = settle(glue::database_get(&format!("{CACHE_PREFIX}{url}"))).await;
@@ -94,7 +94,7 @@ impl Transport for Network {
     }
 
     async fn store(&self, url: &str, body: &[u8]) {
-        let may_store = !self.app.model().is_embedded();
+        let may_store = !self.app.model().embedded;
         let (key, bytes) = (format!("{CACHE_PREFIX}{url}"), Uint8Array::from(body));
         if !may_store
             || settle(glue::database_put(&key, bytes.into()))
@@ -116,12 +116,12 @@ impl Transport for Network {
     }
 }
 
-pub async fn clear_cache() -> Result<(), String> {
+pub async fn clear_cache() -> Result<(), BrowserError> {
     IN_MEMORY.take();
     settle(glue::database_remove(CACHE_PREFIX)).await.map(drop)
 }
 
 /// One of the site's own files.
-pub async fn site_file(path: &str) -> Result<Vec<u8>, String> {
+pub async fn site_file(path: &str) -> Result<Vec<u8>, BrowserError> {
     glue::settle_bytes(glue::site_file(path)).await
 }

@@ -3,7 +3,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::rc::Rc;
 
 use foreknown_protocol::{ByteBuf, Change, Question, Request};
@@ -30,26 +29,19 @@ pub struct Inputs {
     pub show_sensitive: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Failure {
     /// The engine's own answer that it cannot do this.
+    #[error("{0}")]
     Refused(String),
+    #[error("The engine could not be loaded: {0}")]
     NotStarted(String),
+    #[error("The engine stopped on a fault: {0}")]
     Crashed(String),
+    #[error("The engine gave no answer in {0} s.")]
     TimedOut(u32),
+    #[error("The workspace changed before this was done.")]
     Interrupted,
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Failure::Refused(reason) => f.write_str(reason),
-            Failure::NotStarted(reason) => write!(f, "The engine could not be loaded: {reason}"),
-            Failure::Crashed(reason) => write!(f, "The engine stopped on a fault: {reason}"),
-            Failure::TimedOut(seconds) => write!(f, "The engine gave no answer in {seconds} s."),
-            Failure::Interrupted => f.write_str("The workspace changed before this was done."),
-        }
-    }
 }
 
 type Waiting = Rc<RefCell<Option<oneshot::Sender<Result<JsValue, Failure>>>>>;
@@ -138,7 +130,10 @@ impl Worker {
 
     async fn spawn(&self) -> Result<Thread, Failure> {
         let worker = glue::settle(glue::spawn_worker(self.name)).await;
-        let worker: web_sys::Worker = worker.map_err(Failure::NotStarted)?.unchecked_into();
+        let worker: web_sys::Worker = match worker {
+            Ok(worker) => worker.unchecked_into(),
+            Err(error) => return Err(Failure::NotStarted(error.to_string())),
+        };
         let waiting = self.waiting.clone();
         let on_message = EventListener::new(&worker, "message", move |event| {
             deliver(&waiting, Ok(event.unchecked_ref::<MessageEvent>().data()));
@@ -159,10 +154,10 @@ impl Worker {
 }
 
 fn request(had: &Inputs, inputs: &Inputs, question: Question) -> Request {
-    let change = match Rc::ptr_eq(&had.workspace, &inputs.workspace) {
-        true => Change::default(),
-        false => Change::between(&had.workspace, &inputs.workspace),
-    };
+    let mut change = Change::default();
+    if !Rc::ptr_eq(&had.workspace, &inputs.workspace) {
+        change = Change::between(&had.workspace, &inputs.workspace);
+    }
     let facts = (inputs.facts.iter())
         .filter(|(file, bytes)| had.facts.get(*file).map(Option::is_some) != Some(bytes.is_some()))
         .map(|(file, bytes)| (file.clone(), bytes.clone()))

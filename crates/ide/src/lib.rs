@@ -3,7 +3,9 @@
 //! It reads the report's plain data, and knows neither the evaluator nor any one editor. Offsets
 //! are UTF-8 bytes, unless they come from [`offsets`].
 
+pub mod calls;
 pub mod colours;
+pub mod copies;
 pub mod highlights;
 pub mod hover;
 pub mod offsets;

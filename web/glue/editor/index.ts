@@ -112,8 +112,8 @@ export class Editor {
   }
 
   private extensions(readOnly: boolean): Extension {
-    const explain = (view: EditorView) => {
-      this.events.explain(view.state.selection.main.head);
+    const inspect = (view: EditorView) => {
+      this.events.inspect(view.state.selection.main.head);
       return true;
     };
     // The page keeps the history, since it covers every file and much besides typing.
@@ -149,7 +149,7 @@ export class Editor {
         hoverTime: 200,
       }),
       keymap.of([
-        { key: "Mod-i", run: explain, preventDefault: true },
+        { key: "Mod-i", run: inspect, preventDefault: true },
         { key: "Mod-z", run: undo },
         { key: "Mod-Shift-z", run: redo },
         { key: "Ctrl-y", run: redo },

@@ -7,16 +7,16 @@ use foreknown_report::Workspace;
 
 use super::paste::Extent;
 use crate::app::App;
-use crate::model::Address;
+use crate::model::Route;
 use crate::model::files::listed;
 
 impl App {
     /// `added` holds the files, by their names. `name` is for a workspace made of them alone.
     pub fn add_files(&self, name: &str, added: Workspace) {
         let has_configuration = added.files.keys().any(|path| paths::is_configuration(path));
-        let address = self.model().document.address.clone();
+        let route = self.model().document.route.clone();
         // No one means their own configuration to be part of an example.
-        if has_configuration && matches!(address, None | Some(Address::Example(_))) {
+        if has_configuration && matches!(route, None | Some(Route::Example(_) | Route::Code(_))) {
             self.open_new(name, added);
             return self.tell("Opened as a new workspace.");
         }

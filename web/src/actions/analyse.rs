@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use foreknown_protocol::{Colours, Overview, Question};
-use foreknown_report::{Diagnostic, Need, StepRole};
+use foreknown_report::{Location, PackageState, StepRole};
 
+use super::load::loadable;
 use crate::app::App;
 use crate::editor::Reveal;
 use crate::model::{Answer, Colouring, Model};
@@ -36,7 +37,10 @@ impl App {
             )
         };
         let question = Question::Analyse(file.clone());
-        let outcome = self.engine.ask::<Overview>(inputs.clone(), question).await;
+        let outcome = self
+            .analysis_worker
+            .ask::<Overview>(inputs.clone(), question)
+            .await;
         // Facts come quickly, and an answer without them would only flash by.
         if let Ok(overview) = &outcome
             && self.load_facts(&overview.report.needs).await
@@ -58,7 +62,7 @@ impl App {
         let Some(answer) = self.model().fresh_answer() else {
             return self.change(|model| model.loading = None);
         };
-        let needs: Vec<Need> = super::load::loadable(&answer.workspace, &answer.report.needs);
+        let needs = loadable(&answer.workspace, &answer.report.needs);
         if needs.is_empty() {
             self.change(|model| model.loading = None);
             if self.change(|model| std::mem::take(&mut model.seeks_failure)) {
@@ -74,62 +78,26 @@ impl App {
 
     /// Opens the files of the selected finding, and shows the user's own part in it.
     fn seek_failure(&self) {
-        let finding = self.model().selected_finding().cloned();
-        let Some(Diagnostic {
-            location: Some(failing),
-            cause,
-            ..
-        }) = finding.filter(Diagnostic::is_error)
-        else {
-            return;
-        };
-        let steps = cause.iter().flat_map(|cause| &cause.steps);
-        let spreading = steps.filter(|step| step.role == StepRole::Spreads);
-        let entry = cause.as_ref().and_then(|cause| cause.entry.as_ref());
-        self.change(|model| {
-            for place in spreading
-                .filter_map(|step| step.location.as_ref())
-                .chain([&failing])
-            {
-                model.document.tabs.add(&place.file);
-            }
-            let here = [Some(&failing), entry]
-                .into_iter()
-                .flatten()
-                .find(|place| model.document.tabs.current() == Some(&place.file));
-            match here {
-                Some(place) => self.editor.reveal(&place.file, place.start, Reveal::Scroll),
-                // The host page has said which file to show.
-                None if model.is_embedded() => {}
-                None => {
-                    let place = entry.unwrap_or(&failing);
-                    model.document.tabs.show(&place.file);
-                    self.editor.reveal(&place.file, place.start, Reveal::Scroll);
-                }
-            }
-            model.document.tabs.reconcile(&model.document.workspace);
-        });
+        if let Some(place) = self.change(Model::open_failure) {
+            self.editor.reveal(&place.file, place.start, Reveal::Scroll);
+        }
         self.save();
     }
 
     /// Asks for the open file's colours, unless it has them or an analysis will bring them.
     pub fn colour_open_file(&self) {
         let model = self.model();
-        let Some((file, text)) = model.open_file().filter(|_| model.fresh_answer().is_some())
-        else {
+        let Some((file, text)) = model.open_file() else {
             return;
         };
-        if model
-            .colouring
-            .as_ref()
-            .is_some_and(|colouring| colouring.file == *file)
-        {
+        let has_colours = (model.colouring.as_ref()).is_some_and(|it| it.file == *file);
+        if has_colours || model.fresh_answer().is_none() {
             return;
         }
         let (file, text, inputs) = (file.clone(), text.clone(), model.inputs());
         self.spawn(|app| async move {
             let question = Question::Colours(file.clone());
-            if let Ok(colours) = app.engine.ask::<Colours>(inputs, question).await {
+            if let Ok(colours) = app.analysis_worker.ask::<Colours>(inputs, question).await {
                 app.change(|model| {
                     model.colouring = Some(Rc::new(Colouring {
                         file,
@@ -147,15 +115,39 @@ impl App {
             model.failure = None;
             Rc::make_mut(&mut model.facts).retain(|_, bytes| bytes.is_some());
             let packages = &mut model.workspace_mut().packages;
-            packages.retain(|package| {
-                matches!(package.state, foreknown_report::PackageState::Loaded { .. })
-            });
+            packages.retain(|package| matches!(package.state, PackageState::Loaded { .. }));
         });
         self.refresh();
     }
 }
 
 impl Model {
+    /// Gives the place to bring into view, in the file that is then shown.
+    fn open_failure(&mut self) -> Option<Location> {
+        let answer = self.answer.clone()?;
+        let error = (answer.report.diagnostics.get(self.finding)).filter(|it| it.is_error())?;
+        let failing = error.location.as_ref()?;
+        let entry = error.cause.as_ref().and_then(|cause| cause.entry.as_ref());
+        let tabs = &mut self.document.tabs;
+        for step in error.cause.iter().flat_map(|cause| &cause.steps) {
+            if let (StepRole::Spreads, Some(place)) = (step.role, &step.location) {
+                tabs.add(&place.file);
+            }
+        }
+        tabs.add(&failing.file);
+        let place = if tabs.current() == Some(&failing.file) {
+            failing
+        } else {
+            entry.unwrap_or(failing)
+        };
+        // The host page of an embed has said which file to show.
+        if !self.embedded {
+            tabs.show(&place.file);
+        }
+        tabs.reconcile(&self.document.workspace);
+        Some(place.clone())
+    }
+
     fn take_overview(&mut self, inputs: &Inputs, file: Option<String>, overview: Overview) {
         let text = file
             .as_ref()

@@ -21,7 +21,7 @@ impl App {
         self.listen_to_page();
         self.spawn(|app| async move {
             let problems = app.recover().await;
-            futures::future::join(app.list_examples(), app.clone().follow_address()).await;
+            futures::future::join(app.list_examples(), app.clone().follow_route()).await;
             if !problems.is_empty() {
                 app.warn(problems.join(" "));
             }
@@ -71,7 +71,7 @@ impl App {
 
     fn listen_to_page(&self) {
         self.listen(&window(), "hashchange", |app, _| {
-            app.spawn(App::follow_address)
+            app.spawn(App::follow_route)
         });
         self.listen(&window(), "storage", |app, _| app.follow_settings());
         self.listen(&glue::watch_workspaces(), "message", |app, _| {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foreknown_report::Workspace;
 
-use super::open::replace_address;
+use super::open::replace_route;
 use crate::app::App;
 use crate::editor::Reveal;
 use crate::model::{Document, Grouping, Notice, NoticeKind, Restored};
@@ -64,8 +64,8 @@ impl App {
             model.edition += 1;
             (model.notice, model.offer, model.unopened) = (None, None, None);
         });
-        if !self.model().is_embedded() && self.model().document.id().is_none() {
-            replace_address(&self.adopt());
+        if !self.model().embedded && self.model().document.id().is_none() {
+            replace_route(&self.adopt());
         }
         self.refresh();
         self.save();
@@ -78,7 +78,7 @@ impl App {
             document.tabs.reconcile(&document.workspace);
             (model.chosen, model.inspected) = (None, None);
         });
-        self.searcher.interrupt();
+        self.repair_worker.interrupt();
         self.analyse();
     }
 

@@ -4,9 +4,21 @@ use foreknown_base::{Version, paths};
 use foreknown_loader::Hosts;
 use foreknown_protocol::{Overview, Pasted, Question};
 use foreknown_report::{Report, Workspace};
+use serde::Deserialize;
 
-use crate::Embedding;
 use crate::app::App;
+
+/// As `Embedding` in `glue/mount.ts`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Embedding {
+    workspace: Option<Workspace>,
+    link: Option<String>,
+    open: Option<String>,
+    read_only: bool,
+    theme: Option<String>,
+    mirror: Option<String>,
+}
 
 impl App {
     pub fn begin_embedded(&self, mut embedding: Embedding) {
@@ -56,7 +68,10 @@ impl App {
         if workspace.providers.is_empty() {
             return;
         }
-        let Ok(Overview { report, .. }) = self.engine.ask(inputs, Question::Analyse(None)).await
+        let Ok(Overview { report, .. }) = self
+            .analysis_worker
+            .ask(inputs, Question::Analyse(None))
+            .await
         else {
             return;
         };

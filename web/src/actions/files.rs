@@ -52,7 +52,7 @@ impl App {
         let path = match files::new_path(&workspace, typed) {
             Ok(path) => path,
             Err(problem) => {
-                let problem = Some(problem);
+                let problem = Some(problem.to_string());
                 return self.open_dialog(Dialog::FileName { renaming, problem });
             }
         };

@@ -1,8 +1,6 @@
 //! Folders, zips and single files, dropped or chosen. They are read first, so that what cannot be
 //! read changes nothing.
 
-use std::fmt;
-
 use foreknown_base::paths;
 use foreknown_folders::limits::MAX_ZIP_BYTES;
 use foreknown_folders::{Called, Folder, FolderError};
@@ -12,7 +10,7 @@ use js_sys::Promise;
 
 use crate::app::App;
 use crate::entries::{self, Kind};
-use crate::glue::Entry;
+use crate::glue::{BrowserError, Entry};
 use crate::model::files::listed;
 use crate::worker::Failure;
 
@@ -28,32 +26,16 @@ pub enum Destination {
     Either,
 }
 
+#[derive(Debug, thiserror::Error)]
 enum ImportError {
-    /// In the browser's words.
-    Unreadable(String),
+    #[error(transparent)]
+    Unreadable(BrowserError),
+    #[error("it is over {} MB, the limit for a schema", MAX_SCHEMA_BYTES >> 20)]
     SchemaTooLarge,
-    Folder(FolderError),
+    #[error(transparent)]
+    Folder(#[from] FolderError),
+    #[error(transparent)]
     Engine(Failure),
-}
-
-impl fmt::Display for ImportError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            ImportError::Unreadable(reason) => f.write_str(reason),
-            ImportError::SchemaTooLarge => {
-                let limit = MAX_SCHEMA_BYTES >> 20;
-                write!(f, "it is over {limit} MB, the limit for a schema")
-            }
-            ImportError::Folder(error) => error.fmt(f),
-            ImportError::Engine(failure) => failure.fmt(f),
-        }
-    }
-}
-
-impl From<FolderError> for ImportError {
-    fn from(error: FolderError) -> Self {
-        ImportError::Folder(error)
-    }
 }
 
 impl App {
@@ -110,7 +92,7 @@ impl App {
         }
         let bytes = zip.read_bytes().await.map_err(ImportError::Unreadable)?;
         let (inputs, question) = (self.model().inputs(), Question::Unzip(ByteBuf::from(bytes)));
-        let folder = self.engine.ask(inputs, question).await;
+        let folder = self.analysis_worker.ask(inputs, question).await;
         folder.map_err(ImportError::Engine)
     }
 
@@ -140,7 +122,7 @@ impl App {
         }
         let question = Question::Recognise(Box::new(folder.clone()));
         let inputs = self.model().inputs();
-        let address: Option<String> = self.engine.ask(inputs, question).await.ok()?;
+        let address: Option<String> = self.analysis_worker.ask(inputs, question).await.ok()?;
         let call = calls
             .iter()
             .find(|it| Some(&it.address) == address.as_ref())?;

@@ -1,5 +1,7 @@
 //! Questions about the current answer: a hover, "why?", an expression, the planned instances.
 
+use std::rc::Rc;
+
 use foreknown_ide::{hover, offsets};
 use foreknown_protocol::Question;
 use foreknown_report::Inspection;
@@ -15,13 +17,15 @@ impl App {
     /// Nothing if the workspace changes meanwhile, or its analysis has failed: the text that
     /// stopped one worker is not sent to the next.
     async fn ask_now<T: DeserializeOwned>(&self, question: Question) -> Option<Result<T, Failure>> {
-        let inputs = self
-            .model()
-            .failure
-            .is_none()
-            .then(|| self.model().inputs())?;
-        let reply = self.engine.ask(inputs.clone(), question).await;
-        std::rc::Rc::ptr_eq(&inputs.workspace, &self.model().document.workspace).then_some(reply)
+        if self.model().failure.is_some() {
+            return None;
+        }
+        let inputs = self.model().inputs();
+        let reply = self.analysis_worker.ask(inputs.clone(), question).await;
+        if !Rc::ptr_eq(&inputs.workspace, &self.model().document.workspace) {
+            return None;
+        }
+        Some(reply)
     }
 
     async fn inspect(&self, editor_offset: u32) -> Option<Inspection> {
@@ -50,7 +54,7 @@ impl App {
     }
 
     /// Inspects the expression at the cursor, or the one that ends there.
-    pub fn explain(&self, editor_offset: u32) {
+    pub fn inspect_at_cursor(&self, editor_offset: u32) {
         self.spawn(move |app| async move {
             let found = match app.inspect(editor_offset).await {
                 None => app.inspect(editor_offset.saturating_sub(1)).await,
@@ -115,10 +119,8 @@ impl App {
             scope,
         };
         let reply = self.ask_now(question).await;
-        self.change(|model| {
-            if let Some(reply) = reply.filter(|_| model.trial.expression == expression) {
-                model.trial.result = Some(reply.map_err(|failure| failure.to_string()));
-            }
-        });
+        if reply.is_some() && self.model().trial.expression == expression {
+            self.change(|model| model.trial.result = reply);
+        }
     }
 }

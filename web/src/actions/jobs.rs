@@ -18,7 +18,7 @@ impl App {
 
     pub fn close_dialog(&self) {
         self.change(|model| model.dialog = None);
-        self.labourer.interrupt();
+        self.job_worker.interrupt();
     }
 
     /// A refusal stays, with the text to copy by hand. "Copied" goes after a moment.
@@ -42,7 +42,10 @@ impl App {
         self.open_dialog(Dialog::Minimising);
         self.spawn(|app| async move {
             let (inputs, finding) = (app.model().inputs(), app.model().finding);
-            let outcome = app.labourer.ask(inputs, Question::Minimise(finding)).await;
+            let outcome = app
+                .job_worker
+                .ask(inputs, Question::Minimise(finding))
+                .await;
             let is_awaited = matches!(app.model().dialog, Some(Dialog::Minimising));
             if is_awaited {
                 app.close_dialog();
@@ -72,10 +75,14 @@ impl App {
             let mut inputs = app.model().inputs();
             let contract = loop {
                 let question = Question::Contract(call.clone());
-                match app.labourer.ask::<Contract>(inputs.clone(), question).await {
+                match app
+                    .job_worker
+                    .ask::<Contract>(inputs.clone(), question)
+                    .await
+                {
                     Ok(contract) if app.load_for_job(&mut inputs, &contract.needs).await => {}
                     Err(Failure::Interrupted) => return,
-                    outcome => break outcome.map_err(|failure| failure.to_string()),
+                    outcome => break outcome,
                 }
             };
             app.change(|model| match &mut model.dialog {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use foreknown_ide::calls;
 use foreknown_loader::{Delivery, Loader};
 use foreknown_protocol::ByteBuf;
 use foreknown_report::{Need, Workspace};
@@ -10,7 +11,7 @@ use futures::future::{Either, join_all, select};
 use gloo::timers::future::TimeoutFuture;
 
 use crate::app::App;
-use crate::model::{Loading, calls};
+use crate::model::Loading;
 use crate::network::{self, Network, Waiting};
 use crate::worker::Inputs;
 

@@ -2,10 +2,11 @@
 
 use foreknown_base::paths;
 use foreknown_folders::{Called, Folder, FolderError};
+use foreknown_ide::{calls, copies};
 use foreknown_report::{AddedModule, Need, Workspace};
 
 use crate::app::App;
-use crate::model::{Answer, calls, copies};
+use crate::model::Answer;
 use crate::network::{Network, Waiting};
 
 const NOT_REWRITTEN: &str = "The call of this module could not be rewritten.";

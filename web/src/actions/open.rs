@@ -5,14 +5,23 @@ use foreknown_report::Workspace;
 use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
+use super::examples;
 use crate::app::App;
 use crate::glue;
-use crate::model::{Address, Document, WorkspaceId};
-use crate::storage::workspaces;
+use crate::model::{Document, Route, WorkspaceId};
+use crate::storage::{StorageError, workspaces};
 use crate::worker::{Failure, Inputs};
 
-const NO_SUCH_WORKSPACE: &str = "This address names a workspace that was deleted, or that another \
-    browser keeps. To send someone a workspace, use Share.";
+#[derive(Debug, thiserror::Error)]
+enum OpenError {
+    #[error(
+        "This address names a workspace that was deleted, or that another browser keeps. To \
+         send someone a workspace, use Share."
+    )]
+    NoSuchWorkspace,
+    #[error("This workspace could not be read: {0}.")]
+    Storage(#[from] StorageError),
+}
 
 impl App {
     /// Adds a workspace to the user's own, and shows it.
@@ -22,7 +31,7 @@ impl App {
 
     pub fn open_document(&self, document: Document) {
         self.show(document);
-        push_address(&self.adopt());
+        push_route(&self.adopt());
         self.save();
     }
 
@@ -33,58 +42,61 @@ impl App {
     }
 
     /// Goes to a saved workspace or an example, in a way that Back undoes.
-    pub fn visit(&self, address: &Address) {
-        if current_address().as_ref() != Some(address) {
-            push_address(address);
+    pub fn visit(&self, route: &Route) {
+        if current_route().as_ref() != Some(route) {
+            push_route(route);
         }
-        self.spawn(App::follow_address);
+        self.spawn(App::follow_route);
     }
 
     /// Shows what the address names. A bare one gets the latest workspace, or the first example.
-    pub async fn follow_address(self) {
-        let address = current_address().unwrap_or_else(|| self.model().latest_address());
-        replace_address(&address);
+    pub async fn follow_route(self) {
+        let route = current_route().unwrap_or_else(|| self.model().latest_route());
+        replace_route(&route);
         // Asked again after each reading, during which the user may have gone elsewhere.
         let is_wanted = || {
-            current_address().as_ref() == Some(&address)
-                && self.model().document.address.as_ref() != Some(&address)
+            current_route().as_ref() == Some(&route)
+                && self.model().document.route.as_ref() != Some(&route)
         };
         if !is_wanted() {
             return;
         }
-        match &address {
-            Address::Workspace(id) => match self.read_workspace(id).await {
+        match &route {
+            Route::Workspace(id) => match self.read_workspace(id).await {
                 _ if !is_wanted() => {}
                 Ok(document) => self.show_saved(document),
                 Err(problem) => self.show_unopened(problem),
             },
-            Address::Example(folder) => match self.read_example(folder).await {
+            Route::Example(folder) => match examples::in_folder(folder).await {
                 _ if !is_wanted() => {}
                 Ok(document) => self.show(document),
                 Err(problem) => self.show_unopened(problem),
             },
-            Address::Link(link) => match self.read_link(link.clone()).await {
+            Route::Code(code) => match examples::of_code(code) {
+                Ok(document) => self.show(document),
+                Err(problem) => self.show_unopened(problem),
+            },
+            Route::Link(link) => match self.read_link(link.clone()).await {
                 _ if !is_wanted() => {}
-                Ok(shared) => self.show_shared(Some(address.clone()), shared),
+                Ok(shared) => self.show_shared(Some(route.clone()), shared),
                 Err(failure) => self.show_unopened(failure),
             },
         }
     }
 
     /// A parked document comes back at once, so that it is never in neither place.
-    async fn read_workspace(&self, id: &WorkspaceId) -> Result<Document, String> {
+    async fn read_workspace(&self, id: &WorkspaceId) -> Result<Document, OpenError> {
         if let Some(parked) = self.change(|model| model.shelf.unpark(id)) {
             return Ok(parked);
         }
-        match workspaces::read(id).await {
-            Ok(document) => document.ok_or_else(|| NO_SUCH_WORKSPACE.into()),
-            Err(error) => Err(format!("This workspace could not be read: {error}.")),
-        }
+        workspaces::read(id)
+            .await?
+            .ok_or(OpenError::NoSuchWorkspace)
     }
 
     pub async fn read_link(&self, link: String) -> Result<Pasted, Failure> {
         let question = Question::OpenLink(link);
-        self.engine.ask(Inputs::default(), question).await
+        self.analysis_worker.ask(Inputs::default(), question).await
     }
 
     fn show_saved(&self, document: Document) {
@@ -92,9 +104,9 @@ impl App {
         self.follow_other_tabs();
     }
 
-    pub fn show_shared(&self, address: Option<Address>, shared: Pasted) {
+    pub fn show_shared(&self, route: Option<Route>, shared: Pasted) {
         self.show(Document {
-            address,
+            route,
             ..Document::new("Shared link", shared.workspace)
         });
         self.change(|model| model.finding = shared.finding.unwrap_or(0));
@@ -111,25 +123,25 @@ impl App {
 
     pub fn show(&self, document: Document) {
         self.change(|model| model.turn_to(document));
-        self.labourer.interrupt();
+        self.job_worker.interrupt();
         self.editor.forget();
         self.refresh();
     }
 
-    /// Makes the document that is shown a new workspace of the user's, and gives its address.
-    pub fn adopt(&self) -> Address {
+    /// Makes the document that is shown a new workspace of the user's, and gives its route.
+    pub fn adopt(&self) -> Route {
         let id = WorkspaceId(workspaces::random_name());
-        let address = Address::Workspace(id);
+        let route = Route::Workspace(id);
         self.change(|model| {
             model.document.name = model.shelf.free_name(&model.document.name);
-            model.document.address = Some(address.clone());
+            model.document.route = Some(route.clone());
         });
-        address
+        route
     }
 
     /// The address that share links start with.
     pub fn page_address(&self) -> String {
-        if self.model().is_embedded() {
+        if self.model().embedded {
             return glue::page_url("./");
         }
         let address = window().location().href().unwrap_or_default();
@@ -137,14 +149,14 @@ impl App {
     }
 }
 
-fn current_address() -> Option<Address> {
-    Address::parse(&window().location().hash().ok()?)
+fn current_route() -> Option<Route> {
+    Route::parse(&window().location().hash().ok()?)
 }
 
-fn push_address(address: &Address) {
-    _ = history().push_state_with_url(&JsValue::NULL, "", Some(&address.to_string()));
+fn push_route(route: &Route) {
+    _ = history().push_state_with_url(&JsValue::NULL, "", Some(&route.to_string()));
 }
 
-pub(super) fn replace_address(address: &Address) {
-    _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&address.to_string()));
+pub(super) fn replace_route(route: &Route) {
+    _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&route.to_string()));
 }

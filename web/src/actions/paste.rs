@@ -32,7 +32,7 @@ impl App {
 
     /// Text that went into a file is only that file's text. If it could be more, this offers that.
     pub fn offer_paste(&self, text: Rc<str>, extent: Extent) {
-        if self.model().is_embedded() {
+        if self.model().embedded {
             return;
         }
         let edition = self.model().edition;
@@ -89,7 +89,7 @@ impl App {
             call,
         };
         let inputs = self.model().inputs();
-        self.engine.ask(inputs, question).await
+        self.analysis_worker.ask(inputs, question).await
     }
 
     /// The dialog stays open, so that its text can be mended.

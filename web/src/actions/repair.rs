@@ -42,11 +42,11 @@ impl App {
         };
         let mut inputs = self.model().inputs();
         if is_wanted() {
-            self.searcher.interrupt();
+            self.repair_worker.interrupt();
         }
         while is_wanted() {
             let found = self
-                .searcher
+                .repair_worker
                 .ask::<Found>(inputs.clone(), Question::Repairs)
                 .await;
             if !is_wanted() {
@@ -58,7 +58,7 @@ impl App {
                     found.needs
                 }
                 Err(failure) => {
-                    model.repairs.problem = Some(failure.to_string());
+                    model.repairs.failure = Some(failure);
                     Vec::new()
                 }
             });
@@ -91,18 +91,15 @@ impl App {
     }
 
     pub fn apply_repair(&self, repair: &Repair) {
-        let repaired = self.change(|model| {
-            model.dialog = None;
-            match model.current_repairs() {
-                Some(repairs) if repairs.found.contains(repair) => repair
-                    .apply(model.workspace())
-                    .map_err(|stale| stale.to_string()),
-                _ => Err("The workspace has changed since, so the repair was not applied.".into()),
-            }
-        });
+        self.close_dialog();
+        let is_offered = |repairs: &Repairs| repairs.found.contains(repair);
+        if !self.model().current_repairs().is_some_and(is_offered) {
+            return self.warn("The workspace has changed since, so the repair was not applied.");
+        }
+        let repaired = repair.apply(self.model().workspace());
         let workspace = match repaired {
             Ok(workspace) => workspace,
-            Err(reason) => return self.warn(reason),
+            Err(stale) => return self.warn(stale),
         };
         self.commit(workspace, format!("Applied: {}", repair.title));
         if let Some(edit) = repair.edits.first() {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use gloo::utils::document;
 
-use super::open::replace_address;
+use super::open::replace_route;
 use crate::app::App;
-use crate::model::{Address, Document, Model, Saving, WorkspaceId};
+use crate::model::{Document, Model, Route, Saving, WorkspaceId};
 use crate::storage::StorageError;
 use crate::storage::workspaces::{self, Outcome, Write};
 
@@ -54,17 +54,17 @@ impl App {
         let Some(prepared) = self.change_document(id, |document| Write::of(id, document)) else {
             return Ok(());
         };
-        let (write, version) = prepared?;
+        let (write, snapshot) = prepared?;
         if write.parts.is_empty() {
             return workspaces::set_tabs(id, &write.entry.tabs).await;
         }
-        let version = Some(Rc::new(version));
-        self.change_document(id, |document| document.saving.writing = version.clone());
+        let snapshot = Some(Rc::new(snapshot));
+        self.change_document(id, |document| document.saving.writing = snapshot.clone());
         match write.send().await? {
             Outcome::Written => self.change(|model| {
                 // It may have been renamed or deleted meanwhile.
                 if let Some(document) = model.document_mut(id) {
-                    document.saving.stored = version;
+                    document.saving.stored = snapshot;
                     let mut entry = write.entry;
                     entry.name.clone_from(&document.name);
                     model.shelf.put_entry(entry);
@@ -75,23 +75,23 @@ impl App {
         Ok(())
     }
 
-    /// Two tabs have changed one workspace, and each keeps its own version.
+    /// Two tabs have changed one workspace, and each keeps its own snapshot.
     async fn keep_as_copy(&self, id: &WorkspaceId) {
-        let address = Address::Workspace(WorkspaceId(workspaces::random_name()));
+        let route = Route::Workspace(WorkspaceId(workspaces::random_name()));
         let Some(name) = self.change_document(id, |document| document.name.clone()) else {
             return;
         };
         let name = self.model().shelf.free_name(&name);
         self.change_document(id, |document| {
-            document.address = Some(address.clone());
+            document.route = Some(route.clone());
             document.name.clone_from(&name);
             document.saving = Saving {
                 is_due: true,
                 ..Saving::default()
             };
         });
-        if self.model().document.address.as_ref() == Some(&address) {
-            replace_address(&address);
+        if self.model().document.route.as_ref() == Some(&route) {
+            replace_route(&route);
         }
         self.tell(format!(
             "Another tab changed or deleted this workspace, so your changes went into a copy, \

@@ -99,10 +99,11 @@ impl App {
 
     pub fn clear_module_cache(&self) {
         self.spawn(|app| async move {
-            let said = network::clear_cache()
-                .await
-                .map(|()| "The module cache is empty.".into());
-            app.open_dialog(Dialog::Settings(Some(said.unwrap_or_else(|reason| reason))));
+            let said = match network::clear_cache().await {
+                Ok(()) => "The module cache is empty.".into(),
+                Err(error) => format!("The module cache could not be emptied: {error}"),
+            };
+            app.open_dialog(Dialog::Settings(Some(said)));
         });
     }
 }

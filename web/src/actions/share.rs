@@ -37,7 +37,7 @@ impl App {
         }
         self.change(|model| {
             if let Some(Dialog::Share(slot) | Dialog::Embed(slot)) = &mut model.dialog {
-                *slot = Some(sharing.map_err(|failure| failure.to_string()));
+                *slot = Some(sharing);
             }
         });
         if !matches!(self.model().dialog, Some(Dialog::Share(_))) {
@@ -45,11 +45,11 @@ impl App {
         }
         let inputs = self.model().inputs();
         let zip = self
-            .labourer
+            .job_worker
             .ask(inputs, Question::Zip(selection.clone()))
             .await;
         if self.awaits(&selection, &zip) {
-            self.change(|model| model.zip = Some(zip.map_err(|failure| failure.to_string())));
+            self.change(|model| model.zip = Some(zip));
         }
     }
 
@@ -68,7 +68,7 @@ impl App {
 
     async fn sharing(&self, selection: Selection) -> Result<Sharing, Failure> {
         let (inputs, page) = (self.model().inputs(), self.page_address());
-        self.labourer
+        self.job_worker
             .ask(inputs, Question::Share { page, selection })
             .await
     }
@@ -100,7 +100,7 @@ impl App {
             let with_report = app.model().failure.is_none();
             let inputs = app.model().inputs();
             match app
-                .engine
+                .analysis_worker
                 .ask::<ByteBuf>(inputs, Question::Backup { with_report })
                 .await
             {

@@ -1,6 +1,6 @@
 //! What the list of workspaces offers besides opening: renaming and deleting.
 
-use super::open::replace_address;
+use super::open::replace_route;
 use crate::app::App;
 use crate::model::{Dialog, Document, ListMode, WorkspaceId};
 use crate::storage::workspaces;
@@ -51,8 +51,8 @@ impl App {
         // There may be room now.
         self.retry_saving();
         if is_shown {
-            replace_address(&self.model().latest_address());
-            self.follow_address().await;
+            replace_route(&self.model().latest_route());
+            self.follow_route().await;
         }
     }
 }

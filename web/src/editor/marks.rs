@@ -1,12 +1,12 @@
 //! Colours, highlights and version pickers, in the form that `glue/editor/marks.ts` draws.
 
 use foreknown_ide::highlights::{self, Focus, Kind};
-use foreknown_ide::{colours, hover, offsets};
+use foreknown_ide::{calls, colours, hover, offsets};
 use foreknown_protocol::{Colours, STATES};
 use foreknown_report::{Colour, Location, State};
 use serde::Serialize;
 
-use crate::model::{Answer, Model, Panel, calls};
+use crate::model::{Answer, Model, Panel};
 
 #[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Marks {

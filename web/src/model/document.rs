@@ -6,14 +6,14 @@ use std::rc::Rc;
 use foreknown_report::Workspace;
 use serde::{Deserialize, Serialize};
 
-use super::address::{Address, WorkspaceId};
 use super::history::History;
+use super::route::{Route, WorkspaceId};
 use super::tabs::Tabs;
 
 #[derive(Default)]
 pub struct Document {
     /// An embedded playground's has none.
-    pub address: Option<Address>,
+    pub route: Option<Route>,
     pub name: String,
     pub workspace: Rc<Workspace>,
     pub tabs: Tabs,
@@ -40,8 +40,8 @@ pub struct Paste {
 #[derive(Default)]
 pub struct Saving {
     /// What storage holds, as far as this tab knows.
-    pub stored: Option<Rc<Version>>,
-    pub writing: Option<Rc<Version>>,
+    pub stored: Option<Rc<Snapshot>>,
+    pub writing: Option<Rc<Snapshot>>,
     /// It has changed since the last write began.
     pub is_due: bool,
     /// Why the last write failed.
@@ -49,7 +49,7 @@ pub struct Saving {
 }
 
 /// The contents of a workspace at one time, in the form in which they are stored.
-pub struct Version {
+pub struct Snapshot {
     pub revision: Revision,
     pub parts: Parts,
 }
@@ -63,7 +63,7 @@ pub struct Revision(pub String);
 
 /// A line in the list of workspaces.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct WorkspaceEntry {
     /// Of the stored format.
     pub version: u32,
     pub id: WorkspaceId,
@@ -85,8 +85,8 @@ impl Document {
 
     /// None until it is one of the user's own.
     pub fn id(&self) -> Option<&WorkspaceId> {
-        match &self.address {
-            Some(Address::Workspace(id)) => Some(id),
+        match &self.route {
+            Some(Route::Workspace(id)) => Some(id),
             _ => None,
         }
     }

@@ -18,24 +18,30 @@ pub fn main_file(workspace: &Workspace) -> Option<&String> {
     own_files(workspace).map(|(path, _)| path).min_by_key(rank)
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum PathError {
+    #[error("Write a path inside the workspace, such as `modules/db/main.tf`.")]
+    Outside,
+    #[error("That folder belongs to a published module.")]
+    Published,
+    #[error("`{0}` is already there.")]
+    Taken(String),
+}
+
 /// The path that a user typed, if a new file can have it.
-pub fn new_path(workspace: &Workspace, typed: &str) -> Result<String, String> {
+pub fn new_path(workspace: &Workspace, typed: &str) -> Result<String, PathError> {
     let path = typed.trim().replace('\\', "/");
     let path = path.trim_start_matches("./");
-    // A draft is a JavaScript object by path, and that cannot have the last of these keys.
-    if path
-        .split('/')
-        .any(|part| matches!(part, "" | "." | ".." | "__proto__"))
-    {
-        return Err("Write a path inside the workspace, such as `modules/db/main.tf`.".into());
+    if !paths::is_plain(path) {
+        return Err(PathError::Outside);
     }
     if workspace.is_published(path) {
-        return Err("That folder belongs to a published module.".into());
+        return Err(PathError::Published);
     }
     let clashes = |other: &&String| paths::is_inside(other, path) || paths::is_inside(path, other);
     let mut taken = workspace.files.keys().chain(workspace.binary_files.keys());
     match taken.find(clashes) {
-        Some(other) => Err(format!("`{other}` is already there.")),
+        Some(other) => Err(PathError::Taken(other.clone())),
         None => Ok(path.into()),
     }
 }

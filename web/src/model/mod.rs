@@ -1,12 +1,12 @@
 //! Everything that the page shows, as data.
 
-mod address;
-pub mod calls;
-pub mod copies;
+mod dialog;
 mod document;
 mod example;
 pub mod files;
 mod history;
+mod notice;
+mod route;
 mod settings;
 mod shelf;
 mod tabs;
@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use foreknown_folders::module_folders;
 use foreknown_loader::Progress;
-use foreknown_protocol::{Colours, Contract, Instances, Sharing, Zipped};
+use foreknown_protocol::{Colours, Instances, Zipped};
 use foreknown_report::{
     Diagnostic, Evaluation, Inspection, Location, Need, Repair, Report, Workspace,
 };
@@ -24,10 +24,12 @@ use futures::channel::oneshot;
 
 use crate::worker::{Facts, Failure, Inputs};
 
-pub use address::{Address, WorkspaceId};
-pub use document::{Document, Entry, Parts, Paste, Revision, Saving, Version};
+pub use dialog::{Copying, Dialog, ListMode, Pending};
+pub use document::{Document, Parts, Paste, Revision, Saving, Snapshot, WorkspaceEntry};
 pub use example::Example;
 pub use history::{Grouping, Restored};
+pub use notice::{Notice, NoticeKind, Offer, OfferKind};
+pub use route::{Route, WorkspaceId};
 pub use settings::{HOST_FIELDS, Settings};
 pub use shelf::Shelf;
 pub use tabs::Tabs;
@@ -90,13 +92,6 @@ pub struct Model {
     pub examples: Vec<Example>,
 }
 
-/// What came of the last press of a copy button, with that button's text.
-#[derive(Clone, PartialEq)]
-pub enum Copying {
-    Done(String),
-    Refused(String),
-}
-
 pub struct Answer {
     /// What was analysed, which the report's offsets refer to.
     pub workspace: Rc<Workspace>,
@@ -125,7 +120,7 @@ pub struct Repairs {
     pub answer: Option<Rc<Answer>>,
     pub found: Vec<Repair>,
     pub searching: bool,
-    pub problem: Option<String>,
+    pub failure: Option<Failure>,
 }
 
 /// "Try an expression".
@@ -133,7 +128,7 @@ pub struct Repairs {
 pub struct Trial {
     pub expression: String,
     pub scope: String,
-    pub result: Option<Result<Evaluation, String>>,
+    pub result: Pending<Evaluation>,
 }
 
 #[derive(Default)]
@@ -152,76 +147,6 @@ pub enum Panel {
     Plan,
     Inspect,
     Modules,
-}
-
-/// `None` while a worker is at it.
-pub type Pending<T> = Option<Result<T, String>>;
-
-pub enum Dialog {
-    Paste {
-        text: Rc<str>,
-        problem: Option<String>,
-    },
-    Workspaces(ListMode),
-    /// Names a new file, or renames this one.
-    FileName {
-        renaming: Option<String>,
-        problem: Option<String>,
-    },
-    /// Asks before a repair that is not safe.
-    Apply(Box<Repair>),
-    Share(Pending<Sharing>),
-    Embed(Pending<Sharing>),
-    Contract(String, Pending<Contract>),
-    Minimising,
-    Settings(Option<String>),
-}
-
-impl Dialog {
-    fn is_about_the_workspace(&self) -> bool {
-        !matches!(
-            self,
-            Dialog::Paste { .. } | Dialog::Workspaces(_) | Dialog::Settings(_)
-        )
-    }
-}
-
-/// What the user is doing in the list of workspaces.
-#[derive(Clone)]
-pub enum ListMode {
-    Browsing,
-    Renaming(WorkspaceId),
-    Deleting(WorkspaceId),
-}
-
-/// A line under the header about what just happened.
-pub struct Notice {
-    pub kind: NoticeKind,
-    pub text: String,
-}
-
-#[derive(Clone, Copy)]
-pub enum NoticeKind {
-    Plain,
-    Problem,
-    /// A change, which can be undone.
-    Done,
-    Undone,
-    Pasted,
-}
-
-/// Text that has just gone into a file, and could be opened as a workspace instead.
-pub struct Offer {
-    pub kind: OfferKind,
-    pub text: Rc<str>,
-}
-
-#[derive(Clone, Copy)]
-pub enum OfferKind {
-    /// A share link, or what "Copy as issue" wrote.
-    Shared,
-    Report,
-    Snippet,
 }
 
 impl Model {
@@ -256,7 +181,7 @@ impl Model {
     }
 
     /// Takes in what storage holds now, with the names that other tabs have given.
-    pub fn set_entries(&mut self, entries: Vec<Entry>) {
+    pub fn set_entries(&mut self, entries: Vec<WorkspaceEntry>) {
         for entry in &entries {
             if let Some(document) = self.document_mut(&entry.id) {
                 document.name.clone_from(&entry.name);
@@ -266,11 +191,11 @@ impl Model {
     }
 
     /// The workspace that was changed last, or for a newcomer the first example.
-    pub fn latest_address(&self) -> Address {
+    pub fn latest_route(&self) -> Route {
         let stored = self.shelf.entries().first().map(|entry| &entry.id);
         match stored.or(self.documents().find_map(Document::id)) {
-            Some(id) => Address::Workspace(id.clone()),
-            None => Address::Example(FIRST_EXAMPLE.into()),
+            Some(id) => Route::Workspace(id.clone()),
+            None => Route::Example(FIRST_EXAMPLE.into()),
         }
     }
 
@@ -300,10 +225,6 @@ impl Model {
         Some(&self.answer.as_ref()?.report)
     }
 
-    pub fn is_embedded(&self) -> bool {
-        self.embedded
-    }
-
     pub fn can_edit(&self, path: &str) -> bool {
         !self.read_only && !self.workspace().is_published(path)
     }
@@ -319,7 +240,10 @@ impl Model {
     pub fn current_repairs(&self) -> Option<&Repairs> {
         let fresh = self.fresh_answer()?;
         let searched = self.repairs.answer.as_ref()?;
-        Rc::ptr_eq(searched, &fresh).then_some(&self.repairs)
+        if !Rc::ptr_eq(searched, &fresh) {
+            return None;
+        }
+        Some(&self.repairs)
     }
 
     pub fn selected_finding(&self) -> Option<&Diagnostic> {

@@ -1,7 +1,7 @@
 //! The user's workspaces, apart from the one that is shown.
 
-use super::address::WorkspaceId;
-use super::document::{Document, Entry};
+use super::document::{Document, WorkspaceEntry};
+use super::route::WorkspaceId;
 
 /// How many saved documents keep their undo history after the user has left them.
 const MOST_PARKED: usize = 8;
@@ -9,31 +9,32 @@ const MOST_PARKED: usize = 8;
 #[derive(Default)]
 pub struct Shelf {
     /// What storage holds, the latest change first.
-    entries: Vec<Entry>,
+    entries: Vec<WorkspaceEntry>,
     /// Documents that this tab has shown, the latest last.
     pub parked: Vec<Document>,
 }
 
 impl Shelf {
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[WorkspaceEntry] {
         &self.entries
     }
 
-    pub fn entry(&self, id: &WorkspaceId) -> Option<&Entry> {
+    pub fn entry(&self, id: &WorkspaceId) -> Option<&WorkspaceEntry> {
         self.entries.iter().find(|entry| entry.id == *id)
     }
 
     /// Takes in what storage holds now, and drops the parked documents that it has overtaken.
-    pub fn set_entries(&mut self, mut entries: Vec<Entry>) {
+    pub fn set_entries(&mut self, mut entries: Vec<WorkspaceEntry>) {
         entries.sort_by(|a, b| b.changed.total_cmp(&a.changed));
         self.parked.retain(|document| {
-            let is_same = |entry: &Entry| document.stored_revision() == Some(&entry.revision);
+            let is_same =
+                |entry: &WorkspaceEntry| document.stored_revision() == Some(&entry.revision);
             !document.is_saved() || entries.iter().any(is_same)
         });
         self.entries = entries;
     }
 
-    pub fn put_entry(&mut self, entry: Entry) {
+    pub fn put_entry(&mut self, entry: WorkspaceEntry) {
         self.entries.retain(|other| other.id != entry.id);
         self.entries.insert(0, entry);
     }
@@ -78,12 +79,12 @@ impl Shelf {
 
 #[cfg(test)]
 mod tests {
-    use super::super::address::Address;
+    use super::super::route::Route;
     use super::*;
 
     fn document(name: &str) -> Document {
         Document {
-            address: Some(Address::Workspace(WorkspaceId(name.into()))),
+            route: Some(Route::Workspace(WorkspaceId(name.into()))),
             name: name.into(),
             ..Document::default()
         }

@@ -10,7 +10,7 @@ use super::error::StorageError;
 use super::workspaces::Write;
 use super::{json, local};
 use crate::glue;
-use crate::model::{Address, Document, Tabs, WorkspaceId};
+use crate::model::{Document, Route, Tabs, WorkspaceId};
 
 const KEY: &str = "foreknown.draft";
 const STAMP_KEY: &str = "foreknown.draft.stamp";
@@ -57,7 +57,7 @@ pub async fn read() -> Result<Option<Draft>, StorageError> {
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
     let id = WorkspaceId(format!("{hash:x}"));
     let document = Document {
-        address: Some(Address::Workspace(id.clone())),
+        route: Some(Route::Workspace(id.clone())),
         tabs: stored.tabs,
         ..Document::new("Draft", workspace)
     };

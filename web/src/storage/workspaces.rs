@@ -12,7 +12,9 @@ use wasm_bindgen_futures::JsFuture;
 use super::error::StorageError;
 use super::{json, parts};
 use crate::glue;
-use crate::model::{Address, Document, Entry, Parts, Revision, Saving, Tabs, Version, WorkspaceId};
+use crate::model::{
+    Document, Parts, Revision, Route, Saving, Snapshot, Tabs, WorkspaceEntry, WorkspaceId,
+};
 
 /// Version 1 was the single draft.
 const VERSION: u32 = 2;
@@ -20,7 +22,7 @@ const VERSION: u32 = 2;
 /// As `Write` in `glue/workspaces.ts`.
 #[derive(Serialize, Deserialize)]
 pub struct Write {
-    pub entry: Entry,
+    pub entry: WorkspaceEntry,
     /// The revisions that it may go over; `None` stands for a workspace that is not there yet.
     pub over: Vec<Option<Revision>>,
     /// New texts by key, or `None` for one that is gone.
@@ -42,8 +44,8 @@ pub fn random_name() -> String {
 
 impl Write {
     /// What brings storage up to `document`, whether or not a write that is under way succeeds.
-    pub fn of(id: &WorkspaceId, document: &Document) -> Result<(Write, Version), StorageError> {
-        let version = Version {
+    pub fn of(id: &WorkspaceId, document: &Document) -> Result<(Write, Snapshot), StorageError> {
+        let snapshot = Snapshot {
             revision: Revision(random_name()),
             parts: parts::of(document)?,
         };
@@ -52,26 +54,26 @@ impl Write {
         } = &document.saving;
         let nothing = Parts::new();
         let stored_parts = stored.as_ref().map_or(&nothing, |stored| &stored.parts);
-        let mut keys: BTreeSet<_> = parts::differing(stored_parts, &version.parts).collect();
+        let mut keys: BTreeSet<_> = parts::differing(stored_parts, &snapshot.parts).collect();
         let mut over = vec![document.stored_revision().cloned()];
         if let Some(writing) = writing {
-            keys.extend(parts::differing(&writing.parts, &version.parts));
+            keys.extend(parts::differing(&writing.parts, &snapshot.parts));
             over.push(Some(writing.revision.clone()));
         }
-        let part = |key: &String| (key.clone(), version.parts.get(key).cloned());
+        let part = |key: &String| (key.clone(), snapshot.parts.get(key).cloned());
         let write = Write {
-            entry: Entry {
+            entry: WorkspaceEntry {
                 version: VERSION,
                 id: id.clone(),
                 name: document.name.clone(),
                 changed: Date::now(),
-                revision: version.revision.clone(),
+                revision: snapshot.revision.clone(),
                 tabs: document.tabs.clone(),
             },
             over,
             parts: keys.into_iter().map(part).collect(),
         };
-        Ok((write, version))
+        Ok((write, snapshot))
     }
 
     /// All of it is on the disk when this ends, or none.
@@ -80,12 +82,12 @@ impl Write {
     }
 }
 
-pub async fn list() -> Result<Vec<Entry>, StorageError> {
+pub async fn list() -> Result<Vec<WorkspaceEntry>, StorageError> {
     answer(glue::list_workspaces()).await
 }
 
-pub async fn read_parts(id: &WorkspaceId) -> Result<Option<(Entry, Parts)>, StorageError> {
-    let stored: Option<(Entry, Parts)> = answer(glue::read_workspace(&id.0)).await?;
+pub async fn read_parts(id: &WorkspaceId) -> Result<Option<(WorkspaceEntry, Parts)>, StorageError> {
+    let stored: Option<(WorkspaceEntry, Parts)> = answer(glue::read_workspace(&id.0)).await?;
     if stored
         .as_ref()
         .is_some_and(|(entry, _)| entry.version > VERSION)
@@ -100,10 +102,10 @@ pub async fn read(id: &WorkspaceId) -> Result<Option<Document>, StorageError> {
         return Ok(None);
     };
     let mut document = Document::new(&entry.name, parts::workspace(&parts)?);
-    document.address = Some(Address::Workspace(entry.id));
+    document.route = Some(Route::Workspace(entry.id));
     document.tabs = entry.tabs;
     document.paste = parts::paste(&parts);
-    document.saving.stored = Some(Rc::new(Version {
+    document.saving.stored = Some(Rc::new(Snapshot {
         revision: entry.revision,
         parts,
     }));

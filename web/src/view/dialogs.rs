@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use foreknown_protocol::Contract;
 use yew::prelude::*;
 
-use super::parts::{self, copy_button, paragraph, prose};
+use super::parts::{self, paragraph};
 use super::widgets::{self, Modal};
-use super::{embed, repairs, settings, share, workspaces};
+use super::{contract, embed, explanation, repairs, settings, share, workspaces};
 use crate::app::App;
 use crate::model::{Dialog, Model, Pending};
 
@@ -43,11 +42,12 @@ pub fn view(app: &App, model: &Model) -> Html {
             }),
         ),
         Dialog::Contract(call, found) => (
-            contract_title(call),
+            contract::title(call),
             pending(found, "Making each input unknown in turn…", |found| {
-                contract(app, model, found)
+                contract::view(app, model, found)
             }),
         ),
+        Dialog::Explanation(code) => (format!("`{code}`"), explanation::view(app, model, *code)),
         Dialog::Minimising => (
             "Minimise".into(),
             paragraph("busy", "Removing what the error does not need…"),
@@ -66,7 +66,7 @@ pub fn view(app: &App, model: &Model) -> Html {
 fn pending<T>(outcome: &Pending<T>, meanwhile: &str, view: impl FnOnce(&T) -> Html) -> Html {
     match outcome {
         None => paragraph("busy", meanwhile),
-        Some(Err(problem)) => paragraph("problem-text", problem),
+        Some(Err(failure)) => paragraph("problem-text", &failure.to_string()),
         Some(Ok(done)) => view(done),
     }
 }
@@ -117,56 +117,5 @@ fn file_name(app: &App, renaming: &Option<String>, problem: &Option<String>) -> 
             </div>
             { parts::alert(problem.as_deref()) }
         </form>
-    }
-}
-
-pub fn contract_title(call: &str) -> String {
-    match call {
-        "" => "Contract of the root module".into(),
-        _ => format!("Contract of `{call}`"),
-    }
-}
-
-fn contract(app: &App, model: &Model, contract: &Contract) -> Html {
-    let listed = |names: &[String]| format!("`{}`", names.join("`, `"));
-    let titles = ["Input", "Must be known", "Otherwise"];
-    // A narrow screen stacks the cells, each under its title.
-    let cell = |(text, title): (&String, _)| html! { <td data-title={title}>{ prose(text) }</td> };
-    let row = |cells: &[String; 3]| html! { <tr>{ for cells.iter().zip(titles).map(cell) }</tr> };
-    let headings = titles.map(|text| html! { <th>{ text }</th> });
-    let others = |title, names: &[String]| {
-        html! {
-            if !names.is_empty() {
-                <details>
-                    <summary>{ format!("{title} ({})", names.len()) }</summary>
-                    { paragraph("", &listed(names)) }
-                </details>
-            }
-        }
-    };
-    html! {
-        <>
-            { paragraph(
-                "",
-                &format!(
-                    "What must be known at plan time, with {}.",
-                    listed(&contract.releases)
-                ),
-            ) }
-            if contract.required.is_empty() {
-                { paragraph("", "No input was found that must be known.") }
-            } else {
-                <div class="table-box" tabindex="0" role="group" aria-label="Inputs">
-                    <table>
-                        <thead><tr>{ for headings }</tr></thead>
-                        <tbody>{ for contract.required.iter().map(row) }</tbody>
-                    </table>
-                </div>
-            }
-            { others("May be unknown", &contract.free) }
-            { others("Cannot tell", &contract.undetermined) }
-            { parts::bullets(&contract.notes) }
-            <p>{ copy_button(app, model, "button", "Copy as Markdown", &contract.markdown) }</p>
-        </>
     }
 }

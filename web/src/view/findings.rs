@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::icons::{self, icon};
 use super::parts::{self, flag, paragraph, prose, span};
-use super::{assumptions, chain, conditions, modules, repairs};
+use super::{assumptions, chain, conditions, explanation, modules, repairs};
 use crate::app::App;
 use crate::model::Model;
 
@@ -14,11 +14,10 @@ const MOST_FINDINGS: usize = 100;
 
 pub fn view(app: &App, model: &Model, report: &Report) -> Html {
     let finding = |(index, finding)| {
-        let is_open = index == model.finding;
         html! {
             <>
-                { card(app, model, index, finding, is_open) }
-                if is_open { { repairs::view(app, model, finding) } }
+                { card(app, model, index, finding) }
+                if index == model.finding { { repairs::view(app, model, finding) } }
             </>
         }
     };
@@ -49,7 +48,8 @@ pub fn view(app: &App, model: &Model, report: &Report) -> Html {
     }
 }
 
-fn card(app: &App, model: &Model, index: usize, finding: &Diagnostic, is_open: bool) -> Html {
+fn card(app: &App, model: &Model, index: usize, finding: &Diagnostic) -> Html {
+    let is_open = index == model.finding;
     let (severity, mark) = match finding.severity {
         Severity::Error => ("error", icons::CROSS),
         Severity::Warning => ("warning", icons::WARNING),
@@ -99,6 +99,7 @@ fn body(app: &App, model: &Model, finding: &Diagnostic) -> Html {
                     "The engine stops at another error before it reaches this one.",
                 ) }
             }
+            { explanation::link(app, finding.code) }
         </>
     }
 }

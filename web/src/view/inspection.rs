@@ -88,7 +88,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
     let scopes = scopes(answer, &model.trial.scope);
     let result = match &model.trial.result {
         Some(Ok(evaluation)) => evaluated(app, model, evaluation),
-        Some(Err(problem)) => paragraph("problem-text", problem),
+        Some(Err(failure)) => paragraph("problem-text", &failure.to_string()),
         None => Html::default(),
     };
     html! {

@@ -3,8 +3,10 @@
 mod assumptions;
 mod chain;
 mod conditions;
+mod contract;
 mod dialogs;
 mod embed;
+mod explanation;
 mod findings;
 mod header;
 mod icons;
@@ -12,6 +14,7 @@ mod inspection;
 mod modules;
 mod notices;
 mod parts;
+mod pickers;
 mod plan;
 mod repairs;
 mod settings;
@@ -33,7 +36,7 @@ use crate::model::{Model, Panel};
 pub fn set_title(model: &Model) {
     let (page, name) = (gloo::utils::document(), &model.document.name);
     let title = format!("{name} · foreknown");
-    if !model.is_embedded() && !name.is_empty() && page.title() != title {
+    if !model.embedded && !name.is_empty() && page.title() != title {
         page.set_title(&title);
     }
 }
@@ -46,43 +49,50 @@ pub fn page(app: &App, model: &Model) -> Html {
             { details(app, model) }
         </>
     };
-    let frame = match model.is_embedded() {
-        true => html! {
-            <div class="frame">
-                { notices::view(app, model) }
-                <div class="bench">{ bench }</div>
-                <p class="credit">
-                    { if model.read_only {
-                        "Hover over the code to see its values."
-                    } else {
-                        "Edit the code, or hover over it."
-                    } }
-                    <button class="link" onclick={app.click(App::open_in_playground)}>
-                        { "Open in foreknown" }
-                    </button>
-                </p>
-            </div>
-        },
-        false => html! {
-            <div class="frame" ondragenter={app.on(drag_over)} ondragover={app.on(drag_over)}>
-                <header>
-                    { header::view(app, model) }
-                    { notices::view(app, model) }
-                </header>
-                <main class="bench">{ bench }</main>
-                { drop_target(app, model) }
-            </div>
-        },
-    };
     html! {
         <div
-            class={classes!("app", model.is_embedded().then_some("embedded"))}
+            class={classes!("app", model.embedded.then_some("embedded"))}
             data-theme={model.settings.theme.clone()}
         >
-            { frame }
+            if model.embedded {
+                { embedded_frame(app, model, bench) }
+            } else {
+                { whole_frame(app, model, bench) }
+            }
             { dialogs::view(app, model) }
             <p class="unseen" role="status">{ &model.announcement }</p>
             { create_portal(inspection::hover_card(app, model), app.editor.card.clone()) }
+        </div>
+    }
+}
+
+fn whole_frame(app: &App, model: &Model, bench: Html) -> Html {
+    html! {
+        <div class="frame" ondragenter={app.on(drag_over)} ondragover={app.on(drag_over)}>
+            <header>
+                { header::view(app, model) }
+                { notices::view(app, model) }
+            </header>
+            <main class="bench">{ bench }</main>
+            { drop_target(app, model) }
+        </div>
+    }
+}
+
+fn embedded_frame(app: &App, model: &Model, bench: Html) -> Html {
+    let hint = if model.read_only {
+        "Hover over the code to see its values."
+    } else {
+        "Edit the code, or hover over it."
+    };
+    html! {
+        <div class="frame">
+            { notices::view(app, model) }
+            <div class="bench">{ bench }</div>
+            <p class="credit">
+                { hint }
+                { parts::button("link", "Open in foreknown", app.click(App::open_in_playground)) }
+            </p>
         </div>
     }
 }

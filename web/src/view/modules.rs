@@ -2,15 +2,16 @@
 
 use foreknown_base::paths;
 use foreknown_folders::Called;
+use foreknown_ide::calls;
 use foreknown_report::{AddedModule, Diagnostic, ModuleUse, PackageState, ProviderUse, Workspace};
 use yew::prelude::*;
 
 use super::parts::{self, button, paragraph, span};
 use super::widgets::Choosing;
-use super::{dialogs, header, widgets};
+use super::{contract, pickers, widgets};
 use crate::actions::Destination;
 use crate::app::App;
-use crate::model::{Answer, Model, calls};
+use crate::model::{Answer, Model};
 
 const MOST_CALLS: usize = 200;
 
@@ -45,9 +46,9 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
                     { for added.iter().map(|dir| added_module(app, model, answer, dir)) }
                 </ul>
             }
-            if model.is_embedded() {
+            if model.embedded {
                 { parts::title("Engine") }
-                <p>{ header::engine_picker(app, model) }</p>
+                <p>{ pickers::engine(app, model) }</p>
             }
             if !report.providers.is_empty() {
                 { parts::title("Providers") }
@@ -66,7 +67,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
 }
 
 fn contract_button(app: &App, call: &str) -> Html {
-    let label = dialogs::contract_title(call).replace('`', "");
+    let label = contract::title(call).replace('`', "");
     let call = call.to_owned();
     let onclick = app.click(move |app| app.show_contract(call.clone()));
     html! { <button class="button push" aria-label={label} {onclick}>{ "Contract" }</button> }
@@ -129,7 +130,7 @@ fn provider(app: &App, model: &Model, provider: &ProviderUse) -> Html {
             <div class="row">
                 <strong><code>{ &provider.name }</code></strong>
                 if provider.releases.len() > 1 {
-                    <span class="push">{ header::provider_picker(app, model, provider) }</span>
+                    <span class="push">{ pickers::provider(app, model, provider) }</span>
                 }
             </div>
             { paragraph("muted", &about) }

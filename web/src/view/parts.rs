@@ -1,5 +1,6 @@
 //! Small pieces that many views share.
 
+use foreknown_base::paths;
 use foreknown_ide::hover;
 use foreknown_report::{Location, State};
 use wasm_bindgen::JsCast;
@@ -101,6 +102,17 @@ pub fn copy_button(
         },
         _ => button(class, label, onclick),
     }
+}
+
+/// Shown beside a file or a folder that has an error in it.
+pub fn fault_dot(model: &Model, path: &str) -> Html {
+    let errors = model
+        .report()
+        .into_iter()
+        .flat_map(|report| report.errors());
+    let mut places = errors.filter_map(|error| error.location.as_ref());
+    let has_error = places.any(|place| paths::is_inside(path, &place.file));
+    html! { if has_error { <span class="fault-dot" role="img" aria-label="has an error" /> } }
 }
 
 pub fn place_text(model: &Model, place: &Location) -> String {

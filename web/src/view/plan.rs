@@ -22,12 +22,6 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
         app.change(|model| model.plan.more_pages += 1);
         app.refresh_panel();
     });
-    let list = |entries: &[(String, String)], open: bool| {
-        let rows = entries
-            .iter()
-            .map(|(name, value)| entry(app, model, name, value, open));
-        html! { if !entries.is_empty() { <ul class="list">{ for rows }</ul> } }
-    };
     let hidden = instances.matching - instances.first.len();
     html! {
         <>
@@ -49,7 +43,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
                     oninput,
                 ) }
             }
-            { list(&instances.first, instances.matching <= FEW) }
+            { list(app, model, &instances.first) }
             if hidden > 0 {
                 <p>
                     { button(
@@ -61,32 +55,37 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
             }
             if !instances.outputs.is_empty() {
                 { parts::title("Outputs") }
-                { list(&instances.outputs, instances.outputs.len() <= FEW) }
+                { list(app, model, &instances.outputs) }
             }
             { conditions::all(app, model, &answer.report) }
         </>
     }
 }
 
-fn entry(app: &App, model: &Model, name: &str, value: &str, starts_open: bool) -> Html {
-    let is_open = starts_open != model.plan.toggled.contains(name);
-    let key = name.to_owned();
-    let toggle = app.click(move |app| {
+/// Instances or outputs, each a name and a printed value.
+fn list(app: &App, model: &Model, entries: &[(String, String)]) -> Html {
+    let starts_open = entries.len() <= FEW;
+    let row = |(name, value): &(String, String)| {
+        let is_open = starts_open != model.plan.toggled.contains(name);
+        html! {
+            <li class="instance">
+                <button class="disclosure" aria-expanded={flag(is_open)} onclick={toggle(app, name)}>
+                    { icon(icons::DOWN) }<code>{ name }</code>
+                </button>
+                if is_open { { block("value", parts::value(value)) } }
+            </li>
+        }
+    };
+    html! { if !entries.is_empty() { <ul class="list">{ for entries.iter().map(row) }</ul> } }
+}
+
+fn toggle(app: &App, name: &str) -> Callback<MouseEvent> {
+    let name = name.to_owned();
+    app.click(move |app| {
         app.change(|model| {
-            if !model.plan.toggled.remove(&key) {
-                model.plan.toggled.insert(key.clone());
+            if !model.plan.toggled.remove(&name) {
+                model.plan.toggled.insert(name.clone());
             }
         });
-    });
-    html! {
-        <li class="instance">
-            <button class="disclosure" aria-expanded={flag(is_open)} onclick={toggle}>
-                { icon(icons::DOWN) }
-                <code>
-                    { name }
-                </code>
-            </button>
-            if is_open { { block("value", parts::value(value)) } }
-        </li>
-    }
+    })
 }

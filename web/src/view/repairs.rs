@@ -18,10 +18,10 @@ pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
     if finding.severity == Severity::Note || (found.is_empty() && finding.cause.is_none()) {
         return Html::default();
     }
-    let status = match repairs.and_then(|repairs| repairs.problem.as_ref()) {
-        Some(problem) => paragraph(
+    let status = match repairs.and_then(|repairs| repairs.failure.as_ref()) {
+        Some(failure) => paragraph(
             "muted",
-            &format!("The search for repairs ended early. {problem}"),
+            &format!("The search for repairs ended early. {failure}"),
         ),
         None if is_searching => paragraph("busy", "Looking for repairs…"),
         None if found.is_empty() => paragraph(
@@ -33,7 +33,7 @@ pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
     let cards = found
         .iter()
         .enumerate()
-        .map(|(rank, repair)| card(app, model, repair, rank == 0));
+        .map(|(rank, repair)| card(app, model, repair, rank));
     html! {
         <div class="stack repairs" tabindex="-1" ref={app.repairs_section.clone()}>
             { parts::title("Repairs") }
@@ -43,7 +43,8 @@ pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
     }
 }
 
-fn card(app: &App, model: &Model, repair: &Repair, is_best: bool) -> Html {
+/// The best, of rank 0, starts open.
+fn card(app: &App, model: &Model, repair: &Repair, rank: usize) -> Html {
     let place = match repair.place {
         RepairPlace::OwnFiles => "in your files",
         RepairPlace::Release => "another release",
@@ -71,7 +72,7 @@ fn card(app: &App, model: &Model, repair: &Repair, is_best: bool) -> Html {
         }
     };
     html! {
-        <details class="card repair" open={is_best}>
+        <details class="card repair" open={rank == 0}>
             <summary>
                 { prose(&repair.title) }{ " " }{ span("tag", place) }{ " " }{ class(repair.safety) }
             </summary>

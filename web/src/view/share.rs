@@ -85,7 +85,7 @@ fn zip(app: &App, model: &Model) -> Html {
         Some(Err(problem)) => option(
             control,
             "The zip could not be made.",
-            std::slice::from_ref(problem),
+            &[problem.to_string()],
         ),
         Some(Ok(zip)) => option(control, &about_zip(&zip.made_up), &zip.warnings),
     }

@@ -1,16 +1,16 @@
 //! The files' side of the page: tabs, the editor and the legend.
 
-use foreknown_base::paths;
+use foreknown_ide::copies;
 use foreknown_report::State;
 use yew::prelude::*;
 
 use super::icons::{self, icon};
-use super::parts::{button, flag, icon_button, span};
+use super::parts::{button, fault_dot, flag, icon_button, span};
 use super::tree;
 use super::widgets::Tab;
 use crate::app::App;
 use crate::editor::state_class;
-use crate::model::{Dialog, Model, copies, files};
+use crate::model::{Dialog, Model, files};
 
 pub fn view(app: &App, model: &Model) -> Html {
     let open = model.open_file().map(|(path, _)| path);
@@ -25,7 +25,7 @@ pub fn view(app: &App, model: &Model) -> Html {
             if model.tree_shown { { tree::view(app, model) } }
             <div class="sheet">
                 <div class="tabs">
-                    if !model.is_embedded() || model.workspace().files.len() > 1 {
+                    if !model.embedded || model.workspace().files.len() > 1 {
                         { icon_button(icons::SIDEBAR, tree_label, toggle_tree) }
                     }
                     <ul aria-label="Open files">
@@ -33,7 +33,7 @@ pub fn view(app: &App, model: &Model) -> Html {
                     </ul>
                     <span class="row tight push">
                         if !model.read_only { { history_buttons(app, model) } }
-                        { for open.filter(|path| model.can_edit(path) && !model.is_embedded())
+                        { for open.filter(|path| model.can_edit(path) && !model.embedded)
                             .map(|path| file_actions(app, path)) }
                     </span>
                 </div>
@@ -48,17 +48,6 @@ pub fn view(app: &App, model: &Model) -> Html {
             </div>
         </div>
     }
-}
-
-/// Shown beside a file or a folder that has an error in it.
-pub fn fault_dot(model: &Model, path: &str) -> Html {
-    let errors = model
-        .report()
-        .into_iter()
-        .flat_map(|report| report.errors());
-    let mut places = errors.filter_map(|error| error.location.as_ref());
-    let has_error = places.any(|place| paths::is_inside(path, &place.file));
-    html! { if has_error { <span class="fault-dot" role="img" aria-label="has an error" /> } }
 }
 
 fn tab(app: &App, model: &Model, path: &String) -> Html {
@@ -76,7 +65,7 @@ fn tab(app: &App, model: &Model, path: &String) -> Html {
                 { name }
                 { fault_dot(model, path) }
             </button>
-            if model.document.tabs.all().len() > 1 && !model.is_embedded() {
+            if model.document.tabs.all().len() > 1 && !model.embedded {
                 { icon_button(
                     icons::CROSS,
                     &format!("Close {name}"),

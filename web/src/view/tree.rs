@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foreknown_base::paths;
 use foreknown_folders::module_folders;
+use foreknown_ide::calls;
 use foreknown_report::{Package, Skipped};
 use yew::prelude::*;
 
 use super::icons::{self, icon};
-use super::parts::{button, flag, icon_button, paragraph, span};
-use super::source::fault_dot;
+use super::parts::{button, fault_dot, flag, icon_button, paragraph, span};
 use super::{modules, widgets};
 use crate::app::App;
-use crate::model::{Dialog, Model, calls, files};
+use crate::model::{Dialog, Model, files};
 
 /// A workspace of up to this many files starts with every folder open.
 const FEW: usize = 20;

@@ -29,9 +29,15 @@ pub fn Menu(props: &MenuProps) -> Html {
             opener.cast::<HtmlElement>().map(|opener| opener.focus());
         })
     };
-    let escape =
-        set(false).filter_reform(|event: KeyboardEvent| (event.key() == "Escape").then_some(()));
-    let onkeydown = move |event| _ = escape.emit(event);
+    let close = set(false);
+    let onkeydown = {
+        let close = close.clone();
+        move |event: KeyboardEvent| {
+            if event.key() == "Escape" {
+                close.emit(());
+            }
+        }
+    };
     let onfocusout = {
         let (is_open, opener) = (is_open.clone(), opener.clone());
         move |event: FocusEvent| {
@@ -44,7 +50,7 @@ pub fn Menu(props: &MenuProps) -> Html {
             }
         }
     };
-    let close = set(false).reform(|_| ());
+    let close = close.reform(|_| ());
     html! {
         <div class="menu" {onkeydown} {onfocusout}>
             <button
@@ -191,7 +197,8 @@ pub fn Tab(props: &TabProps) -> Html {
     let element = use_node_ref();
     let tab = element.clone();
     use_effect_with(props.is_current, move |&is_current| {
-        if let Some(tab) = tab.cast::<HtmlElement>().filter(|_| is_current)
+        if is_current
+            && let Some(tab) = tab.cast::<HtmlElement>()
             && let Some(row) = tab.parent_element()
         {
             let least = tab.offset_left() + tab.offset_width() - row.client_width();
@@ -249,7 +256,7 @@ pub fn Modal(props: &ModalProps) -> Html {
             let is_lost = gloo::utils::document()
                 .active_element()
                 .is_none_or(|now| now.tag_name() == "BODY");
-            if let Some(opener) = opener.filter(|_| is_lost) {
+            if is_lost && let Some(opener) = opener {
                 _ = opener.unchecked_into::<HtmlElement>().focus();
             }
         }

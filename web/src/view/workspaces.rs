@@ -7,7 +7,7 @@ use super::icons::{self, icon};
 use super::parts::{self, button, flag, icon_button, paragraph, span};
 use super::widgets;
 use crate::app::App;
-use crate::model::{Address, Document, ListMode, Model, WorkspaceId};
+use crate::model::{Document, ListMode, Model, Route, WorkspaceId};
 
 struct Row<'a> {
     id: &'a WorkspaceId,
@@ -96,11 +96,11 @@ fn rows(model: &Model) -> Vec<Row<'_>> {
 }
 
 fn browsing(app: &App, model: &Model, row: &Row) -> Html {
-    let address = Address::Workspace(row.id.clone());
+    let route = Route::Workspace(row.id.clone());
     let is_open = model.document.id() == Some(row.id);
     let open = app.click(move |app| {
         app.close_dialog();
-        app.visit(&address);
+        app.visit(&route);
     });
     let set_mode = |mode: ListMode| app.click(move |app| app.show_list(mode.clone()));
     let rename = set_mode(ListMode::Renaming(row.id.clone()));

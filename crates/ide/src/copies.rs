@@ -6,7 +6,7 @@ use foreknown_base::paths;
 use foreknown_folders::{copy_files, free_folder};
 use foreknown_report::{AddedModule, ModuleUse, Report, Skipped, Workspace};
 
-use super::calls::{self, package_root};
+use crate::calls::{self, package_root};
 
 /// Folders of a repository that no module reads from. What they hold is copied only if it is at hand.
 const NOT_FETCHED: [&str; 4] = ["docs", "examples", "test", "tests"];
