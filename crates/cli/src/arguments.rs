@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::settings::Settings;
+use crate::flags::Flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -124,7 +124,7 @@ pub struct Check {
     #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -139,7 +139,7 @@ pub struct Eval {
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -152,7 +152,7 @@ pub struct Why {
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -172,7 +172,7 @@ pub struct Fix {
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -186,7 +186,7 @@ pub struct Contract {
     #[arg(long, value_name = "FILE", conflicts_with = "format")]
     pub check: Option<PathBuf>,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -208,7 +208,7 @@ pub struct Minimise {
     #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -222,7 +222,7 @@ pub struct Zip {
     #[command(flatten)]
     pub included: Included,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -235,7 +235,7 @@ pub struct Link {
     #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Args)]

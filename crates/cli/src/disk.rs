@@ -56,6 +56,13 @@ impl Disk {
         in_home.unwrap_or_else(|| self.root.join(path))
     }
 
+    /// The path of every file in the root's folder and below it.
+    pub fn all_files(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        self.list_deep("", &mut Vec::new(), &mut found);
+        found
+    }
+
     /// `above` holds the real paths of the folders on the way here: a link may lead in a circle.
     fn list_deep(&self, folder: &str, above: &mut Vec<PathBuf>, found: &mut Vec<String>) {
         let Ok(real) = self.locate(folder).canonicalize() else {
@@ -99,16 +106,6 @@ impl Files for Disk {
             ErrorKind::FileTooLarge => Content::TooLarge,
             _ => Content::Unavailable(error.to_string()),
         }
-    }
-
-    fn list(&self, folder: &str, deep: bool) -> Vec<String> {
-        if !deep {
-            let names = self.listing(folder).files;
-            return names.iter().map(|name| paths::join(folder, name)).collect();
-        }
-        let mut found = Vec::new();
-        self.list_deep(folder, &mut Vec::new(), &mut found);
-        found
     }
 
     fn listing(&self, folder: &str) -> Listing {

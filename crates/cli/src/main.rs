@@ -5,13 +5,14 @@ mod atomic;
 mod cache;
 mod commands;
 mod disk;
-mod input;
+mod flags;
 mod network;
 mod output;
 mod rewrite;
 mod session;
-mod settings;
 mod supplies;
+mod target;
+mod variable_flags;
 
 use std::process::ExitCode;
 use std::thread;

@@ -10,11 +10,11 @@ use foreknown_report::{Code, Diagnostic, Need, Report, Severity, Workspace};
 use pollster::block_on;
 
 use crate::disk::Disk;
-use crate::input::Input;
+use crate::flags::Flags;
 use crate::network::Network;
 use crate::output::Output;
-use crate::settings::Settings;
 use crate::supplies::Supplies;
+use crate::target::Target;
 
 pub struct Session {
     pub workspace: Workspace,
@@ -31,34 +31,35 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(name: &Path, settings: &Settings) -> Result<Self> {
-        Session::new(Input::read(name, settings)?, settings)
+    pub fn open(name: &Path, flags: &Flags) -> Result<Self> {
+        Session::new(Target::read(name, flags)?, flags)
     }
 
-    pub fn new(mut input: Input, settings: &Settings) -> Result<Self> {
-        let mut supplies = Supplies::new(&input.workspace, input.folder.as_deref())?;
-        settings.apply(&mut input.workspace, input.folder.as_deref())?;
-        for text in &settings.module {
+    pub fn new(target: Target, flags: &Flags) -> Result<Self> {
+        let Target { mut input, folder } = target;
+        let mut supplies = Supplies::new(&input.workspace, folder.as_deref())?;
+        flags.apply(&mut input.workspace, folder.as_deref())?;
+        for text in &flags.module {
             supplies.add(text, &mut input.workspace)?;
         }
-        let disk = input.folder.map(|folder| Rc::new(Disk::new(&folder)));
+        let disk = folder.map(|folder| Rc::new(Disk::new(&folder)));
         Ok(Session {
             workspace: input.workspace,
             analyzer: disk
                 .clone()
                 .map_or_else(Analyzer::default, |disk| Analyzer::with_files(disk)),
             finding: input.finding,
-            show_sensitive: settings.show_sensitive,
+            show_sensitive: flags.show_sensitive,
             notes: input.notes,
-            assumed: settings
+            assumed: flags
                 .assume
                 .iter()
                 .filter_map(|text| Some(text.split_once('=')?.0.into()))
                 .collect(),
             disk,
             supplies,
-            loader: Loader::new(settings.hosts()?),
-            network: Network::new(settings.network_timeout()),
+            loader: Loader::new(flags.hosts()?),
+            network: Network::new(flags.network_timeout()),
         })
     }
 

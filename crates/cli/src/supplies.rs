@@ -10,7 +10,7 @@ use foreknown_folders::{self as folders, Called, Folder, FolderError, Gathering,
 use foreknown_report::{AddedModule, ModuleUse, Need, Package, Workspace};
 
 use crate::disk::{self, Disk};
-use crate::settings::split;
+use crate::flags::split;
 
 pub struct Supplies {
     /// The root module's folder, if it is on disk.
@@ -124,7 +124,7 @@ impl Supplies {
         if let Some(zip) = &supply.zip {
             folders::copy_files(&zip.contents, &at.from, workspace, &part);
         } else {
-            let listed = Disk::new(&picked).list("", true).into_iter();
+            let listed = Disk::new(&picked).all_files().into_iter();
             workspace
                 .unfetched
                 .extend(listed.map(|path| paths::join(&part, &path)));

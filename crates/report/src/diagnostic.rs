@@ -5,6 +5,7 @@ use crate::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Severity {
     Error,
     Warning,
@@ -14,15 +15,18 @@ pub enum Severity {
 
 /// One finding. In all of its prose, `backticks` mark code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Diagnostic {
     pub severity: Severity,
     /// What is wrong. Unlike the prose, this is the same for every engine and in every release.
+    #[cfg_attr(test, ts(type = "string"))]
     pub code: Code,
     /// The engine's own headline, where it has one.
     pub summary: String,
     pub detail: String,
     /// Serialised inline, as `file`, `line` and the rest.
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub location: Option<Location>,
     /// Other places that take part.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -37,6 +41,7 @@ pub struct Diagnostic {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inconclusive: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub cause: Option<Cause>,
 }
 
@@ -68,6 +73,7 @@ impl Diagnostic {
 
 /// A secondary place of a diagnostic, such as the first of two declarations.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Label {
     /// A few words in lower case.
     pub text: String,
@@ -77,6 +83,7 @@ pub struct Label {
 
 /// Why a value is unknown, sensitive, or beyond telling.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Cause {
     pub kind: CauseKind,
     /// Where it is born, with the module path; a function is `timestamp()`.
@@ -87,11 +94,13 @@ pub struct Cause {
     pub explanation: String,
     /// Why the step to change spreads, in one sentence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub reason: Option<String>,
     /// The main chain, from an origin to the place that was asked about.
     pub steps: Vec<Step>,
     /// The expression in the user's own files that leads to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub entry: Option<Location>,
     /// Names of the assumptions on which it rests.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -100,6 +109,7 @@ pub struct Cause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum CauseKind {
     Unknown,
     Sensitive,
@@ -108,23 +118,27 @@ pub enum CauseKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Step {
     pub role: StepRole,
     /// The code or name that stands for it, on one line, such as `toset(var.node_pools)`.
     pub label: String,
     /// The operation of a spreading step, as in [`Cause::through`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub operation: Option<String>,
     /// The value after this step, shortened to one line.
     pub value: String,
     /// One plain sentence.
     pub text: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub location: Option<Location>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum StepRole {
     /// Puts off the reading of a data source, and so comes before the origin.
     Defers,

@@ -12,6 +12,8 @@ mod planned_value;
 mod repair;
 mod report;
 mod skipped;
+#[cfg(test)]
+mod typescript;
 mod workspace;
 mod workspace_json;
 

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// A stretch of one workspace file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Location {
     pub file: String,
     /// From 1.

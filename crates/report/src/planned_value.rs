@@ -5,14 +5,14 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value as Json;
 
-const UNKNOWN: &str = "$unknown";
-const OPAQUE: &str = "$opaque";
-const UNDETERMINED: &str = "$undetermined";
-const SENSITIVE: &str = "$sensitive";
+pub(crate) const UNKNOWN: &str = "$unknown";
+pub(crate) const OPAQUE: &str = "$opaque";
+pub(crate) const UNDETERMINED: &str = "$undetermined";
+pub(crate) const SENSITIVE: &str = "$sensitive";
 /// For a number that JSON readers would not hold.
-const NUMBER: &str = "$number";
+pub(crate) const NUMBER: &str = "$number";
 /// Around a map that has one of these tags as a key, which would otherwise read as that tag.
-const MAP: &str = "$map";
+pub(crate) const MAP: &str = "$map";
 const TAGS: [&str; 6] = [UNKNOWN, OPAQUE, UNDETERMINED, SENSITIVE, NUMBER, MAP];
 
 /// A value as a plan holds it. In JSON, what has no value yet is `{"$unknown": true}`,

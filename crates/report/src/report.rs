@@ -9,12 +9,13 @@ pub const REPORT_VERSION: u32 = 1;
 /// What a first plan of a workspace would do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Report {
     pub version: u32,
     /// `None` when foreknown cannot tell.
     pub plans: Option<bool>,
     /// The root module has no blocks. The engine plans that, but it answers no question.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub empty: bool,
     /// The answer in one sentence; `backticks` mark code.
     pub verdict: String,
@@ -26,11 +27,14 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     pub conditions: Vec<Condition>,
     pub assumptions: Vec<Assumption>,
-    /// Whether the error in the paste is among the findings; `None` if none was pasted.
+    /// Whether the error in the paste is among the findings; absent if none was pasted.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub reproduces: Option<bool>,
     /// Every managed resource instance, and the data sources that are deferred to apply.
+    #[cfg_attr(test, ts(type = "Record<string, PlannedValue>"))]
     pub instances: BTreeMap<String, PlannedValue>,
+    #[cfg_attr(test, ts(type = "Record<string, PlannedValue>"))]
     pub outputs: BTreeMap<String, PlannedValue>,
     /// What the host should load before it asks again.
     pub needs: Vec<Need>,
@@ -46,6 +50,7 @@ impl Report {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Need {
     /// Answered by a [`crate::Package`] with the same address and constraint.
     Module {
@@ -64,6 +69,7 @@ pub enum Need {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProviderUse {
     /// Such as `google`.
     pub name: String,
@@ -82,6 +88,7 @@ pub struct ProviderUse {
 /// A module call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ModuleUse {
     /// Such as `module.gke.module.gcloud`, without instance keys.
     pub address: String,
@@ -104,6 +111,7 @@ pub struct ModuleUse {
 
 /// A validation, precondition, postcondition or check assertion, over all of its instances.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Condition {
     /// `validation`, `precondition`, `postcondition` or `assert`.
     pub kind: String,
@@ -113,12 +121,14 @@ pub struct Condition {
     pub location: Location,
     /// Why it waits for apply.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub cause: Option<Cause>,
 }
 
 /// In rising order of concern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum ConditionStatus {
     Passes,
     /// It tests an opaque value, which is taken to be valid.
@@ -131,12 +141,14 @@ pub enum ConditionStatus {
 
 /// A guess that the user can change, through [`crate::Workspace::assumptions`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Assumption {
     /// Such as `var.region` or `local.email`, with its module path.
     pub name: String,
     pub assumed: AssumptionState,
     /// The value, when one is assumed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub value: Option<String>,
     /// The verdict would change if it were unknown instead of known, or the reverse.
     pub decides: bool,
@@ -149,11 +161,13 @@ pub struct Assumption {
     /// Why foreknown has to guess, in one sentence.
     pub reason: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub location: Option<Location>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum AssumptionState {
     Known,
     Unknown,

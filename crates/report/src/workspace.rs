@@ -340,6 +340,7 @@ pub enum PackageState {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum VariableSetting {
     /// `--var NAME=VALUE`.
     Value { name: String, value: String },
@@ -352,6 +353,7 @@ pub enum VariableSetting {
 /// What to take for a value that foreknown cannot see.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Assumed {
     /// Known at plan time, whatever it is.
     Known,

@@ -13,6 +13,7 @@ use crate::workspace::{Assumed, VariableSetting, Workspace, known_version};
 /// Files and settings. A field that is not listed here is refused.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct WorkspaceJson {
     /// The version of this format, which is 1.
     #[serde(rename = "version", deserialize_with = "known_version")]

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use foreknown_analysis::{Analyzer, Content, Files, repair};
+use foreknown_analysis::{Analyzer, Content, Files, Listing, repair};
 use foreknown_report::{Need, Package, PackageState, Repair, RepairPlace, Workspace};
 
 const CALLER: &str = r#"
@@ -194,9 +194,9 @@ impl Files for Counter {
         Content::Missing
     }
 
-    fn list(&self, folder: &str, _: bool) -> Vec<String> {
+    fn listing(&self, folder: &str) -> Listing {
         self.0.set(self.0.get() + usize::from(folder.is_empty()));
-        Vec::new()
+        Listing::default()
     }
 }
 

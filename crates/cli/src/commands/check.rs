@@ -11,13 +11,14 @@ use crate::arguments::{Check, Format};
 use crate::disk;
 use crate::output::{Output, Status};
 use crate::session::Session;
+use crate::target;
 
 pub fn run(arguments: &Check, output: &Output) -> Result<Status> {
     ensure!(
         arguments.included.names.is_empty() || arguments.format == Format::Markdown,
         "--include is for --format markdown. To print secrets, use --show-sensitive"
     );
-    let inputs = crate::input::distinct(&arguments.inputs);
+    let inputs = target::distinct(&arguments.inputs);
     if let [input] = &inputs[..] {
         return check(input, arguments, output);
     }
@@ -41,7 +42,7 @@ pub fn run(arguments: &Check, output: &Output) -> Result<Status> {
 }
 
 fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
-    let mut session = Session::open(input, &arguments.settings)?;
+    let mut session = Session::open(input, &arguments.flags)?;
     let analysis = session.analyze(match arguments.format {
         Format::Html => Options::TRACED,
         _ => Options::QUICK,

@@ -9,9 +9,9 @@ use foreknown_report::{Contract, MustBeKnown, Workspace};
 
 use crate::arguments::{self, MarkdownOrJson};
 use crate::disk;
-use crate::input::Input;
 use crate::output::{Output, Status};
 use crate::session::Session;
+use crate::target::Target;
 
 const CALL: &str = "module.subject";
 
@@ -21,17 +21,11 @@ pub fn run(arguments: &arguments::Contract, output: &Output) -> Result<Status> {
         .as_ref()
         .map(|path| disk::read_text(path, disk::MAX_FILE))
         .transpose()?;
-    let (input, call) = match Path::new(&arguments.module) {
-        path if path.exists() => (Input::read(path, &arguments.settings)?, ""),
-        _ => (
-            Input {
-                workspace: caller(&arguments.module)?,
-                ..Input::default()
-            },
-            CALL,
-        ),
+    let (target, call) = match Path::new(&arguments.module) {
+        path if path.exists() => (Target::read(path, &arguments.flags)?, ""),
+        _ => (Target::made_up(caller(&arguments.module)?)?, CALL),
     };
-    let mut session = Session::new(input, &arguments.settings)?;
+    let mut session = Session::new(target, &arguments.flags)?;
     session.analyze_remarking(Options::QUICK, output)?;
     let contract = loop {
         let contract =

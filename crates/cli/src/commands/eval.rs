@@ -6,26 +6,25 @@ use foreknown_report::{Diagnostic, Sample, State, Workspace};
 
 use crate::arguments::{Eval, TextOrJson};
 use crate::disk;
-use crate::input::Input;
 use crate::output::{Output, Status};
 use crate::session::Session;
+use crate::target::Target;
 
 const SCOPES_NAMED: usize = 20;
 
 pub fn run(arguments: &Eval, output: &Output) -> Result<Status> {
     let here = Path::new(".");
-    let input = match &arguments.input {
-        Some(name) => Input::read(name, &arguments.settings)?,
-        None if disk::has_configuration(here)? => Input::read(here, &arguments.settings)?,
+    let target = match &arguments.input {
+        Some(name) => Target::read(name, &arguments.flags)?,
+        None if disk::has_configuration(here)? => Target::read(here, &arguments.flags)?,
         // As in `terraform console`, functions can be tried without a configuration.
-        None => Input {
-            workspace: Workspace::from_files([("main.tf", "")]),
+        None => Target {
             folder: Some(here.into()),
-            ..Input::default()
+            ..Target::made_up(Workspace::from_files([("main.tf", "")]))?
         },
     };
     let analysis =
-        Session::new(input, &arguments.settings)?.analyze_remarking(Options::TRACED, output)?;
+        Session::new(target, &arguments.flags)?.analyze_remarking(Options::TRACED, output)?;
     let instance = arguments.instance.as_deref().unwrap_or_default();
     let mut scopes = analysis.module_instances();
     scopes.retain(|scope| !scope.is_empty());

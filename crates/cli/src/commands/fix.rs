@@ -33,7 +33,7 @@ struct Advice {
 }
 
 pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
-    let mut session = Session::open(&arguments.input, &arguments.settings)?;
+    let mut session = Session::open(&arguments.input, &arguments.flags)?;
     let before = session.analyze_remarking(Options::QUICK, output)?;
     let allowed = allowed(arguments);
     let (fixed, after) = search(&mut session, &allowed)?;

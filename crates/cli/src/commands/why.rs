@@ -22,7 +22,7 @@ pub fn run(arguments: &Why, output: &Output) -> Result<Status> {
             .filter(|folder| folder.is_dir())
             .unwrap_or(here),
     };
-    let mut session = Session::open(input, &arguments.settings)?;
+    let mut session = Session::open(input, &arguments.flags)?;
     let analysis = session.analyze_remarking(Options::TRACED, output)?;
     let workspace = analysis.workspace();
     let file = find_file(&workspace, name, session.folder())?;

@@ -173,5 +173,5 @@ fn a_space_after_a_heredocs_marker_is_named() {
     let sandbox = Sandbox::new(&[("main.tf", "locals {\n  a = <<E \nb\nE\n}\n")]);
     sandbox
         .run(&["check"])
-        .expect(1, &["Invalid expression", "even a space"]);
+        .expect(1, &["Invalid expression", "nothing may follow"]);
 }

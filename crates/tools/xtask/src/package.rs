@@ -41,6 +41,7 @@ fn gather(dist: &Path, package: &Path) -> Result<()> {
     shell::copy(dist, &package.join("site"))?;
     for (from, to) in [
         (library.join("api.d.ts"), "index.d.ts"),
+        (library.join("types.d.ts"), "types.d.ts"),
         (root().join("docs/embedding.md"), "README.md"),
         (root().join("LICENSE"), "LICENSE"),
         (root().join("LICENSE"), "site/LICENSE"),

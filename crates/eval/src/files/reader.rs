@@ -1,56 +1,17 @@
-//! Reading files: the workspace's own, and behind them the host's, if it has any.
-
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Bound;
 use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use foreknown_base::paths;
-pub use foreknown_functions::Listing;
+use foreknown_functions::Listing;
 use foreknown_report::{Package, Skipped, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;
 
+use super::host::{Content, Files};
+use super::listing;
 use crate::limits::MAX_KEPT_BYTES;
-
-/// Files that a workspace does not hold, read only when they are wanted. Paths are the workspace's,
-/// but may be absolute or start with `../`.
-pub trait Files {
-    fn read(&self, path: &str) -> Content;
-
-    /// The paths of the files in a folder, and with `deep` in its sub-folders too.
-    fn list(&self, folder: &str, deep: bool) -> Vec<String>;
-
-    /// The names in one folder. A host with many files should answer without a deep list.
-    fn listing(&self, folder: &str) -> Listing {
-        let listed = self.list(folder, true);
-        Listing::of_paths(listed.iter().filter_map(|path| paths::inside(folder, path)))
-    }
-
-    /// One spelling of a file or folder, whatever links or `..` lead to it; `None` if it does not exist.
-    fn real_path(&self, _path: &str) -> Option<String> {
-        None
-    }
-
-    /// Where a folder really is, if the way to it leads through a symbolic link.
-    fn link_target(&self, _folder: &str) -> Option<String> {
-        None
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Content {
-    Text(Rc<str>),
-    /// Not UTF-8.
-    Binary(Rc<[u8]>),
-    Missing,
-    /// It may exist, but foreknown cannot have it, for this reason.
-    Unavailable(String),
-    /// It is over [`MAX_FILE_BYTES`](crate::limits::MAX_FILE_BYTES).
-    TooLarge,
-}
 
 /// The files of one run, with a record of what was asked for.
 pub struct FileReader {
@@ -173,8 +134,7 @@ impl FileReader {
 
     /// Whether a path leaves the workspace, and not for a module that was put there.
     fn is_beyond(&self, path: &str) -> bool {
-        let mut added = self.workspace.added_modules.keys();
-        paths::is_outside(path) && !added.any(|dir| paths::inside(dir, path).is_some())
+        paths::is_outside(path) && self.workspace.added_module(path).is_none()
     }
 
     /// Why the workspace lacks a file or folder that may well exist.
@@ -192,7 +152,7 @@ impl FileReader {
             .packages
             .iter()
             .filter_map(Package::supplied_dir);
-        supplied.any(|dir| paths::inside(dir, path).is_some())
+        supplied.any(|dir| paths::is_inside(dir, path))
     }
 
     /// Whether a folder exists, though it may hold nothing.
@@ -238,8 +198,8 @@ impl FileReader {
             .filter_map(Package::supplied_dir);
         supplied.all(|dir| match paths::inside(dir, path) {
             None => true,
-            Some(_) if paths::inside(dir, &self.workspace.root).is_some() => true,
-            Some(rest) => paths::inside(dir, reader).is_some() && !is_private(rest),
+            Some(_) if paths::is_inside(dir, &self.workspace.root) => true,
+            Some(rest) => paths::is_inside(dir, reader) && !is_private(rest),
         })
     }
 
@@ -248,16 +208,13 @@ impl FileReader {
         if let Some(listing) = self.listings.borrow().get(folder) {
             return listing.clone();
         }
-        let mut listing = Listing::default();
-        self.list_own(folder, &mut listing);
+        let mut listing = listing::of(&self.workspace, folder);
         let real = self.workspace.unlinked(folder);
         if real != folder {
-            self.list_own(&real, &mut listing);
+            listing::merge(&mut listing, listing::of(&self.workspace, &real));
         }
-        if let Some(more) = self.host.as_ref().map(|host| host.listing(folder)) {
-            listing.files.extend(more.files);
-            listing.folders.extend(more.folders);
-            listing.broken_links.extend(more.broken_links);
+        if let Some(host) = &self.host {
+            listing::merge(&mut listing, host.listing(folder));
         }
         for names in [&mut listing.files, &mut listing.folders] {
             names.sort();
@@ -267,50 +224,6 @@ impl FileReader {
         let mut listings = self.listings.borrow_mut();
         listings.insert(folder.into(), listing.clone());
         listing
-    }
-
-    /// Adds the names that the workspace itself has in a folder.
-    fn list_own(&self, folder: &str, listing: &mut Listing) {
-        let prefix = paths::prefix(folder);
-        let from = (Bound::Included(prefix.as_str()), Bound::Unbounded);
-        let workspace = &*self.workspace;
-        let mut texts = workspace.files.range::<str, _>(from).map(|(path, _)| path);
-        let binaries = workspace.binary_files.range::<str, _>(from);
-        let mut binaries = binaries.map(|(path, _)| path);
-        let mut unfetched = workspace.unfetched.range::<str, _>(from);
-        let sources: [&mut dyn Iterator<Item = &String>; 3] =
-            [&mut texts, &mut binaries, &mut unfetched];
-        let own = sources
-            .into_iter()
-            .flat_map(|paths| paths.map_while(|path| path.strip_prefix(&prefix)));
-        let own = Listing::of_paths(own);
-        listing.files.extend(own.files);
-        listing.folders.extend(own.folders);
-        let links = workspace.linked_folders.range::<str, _>(from);
-        for rest in links.map_while(|(link, _)| link.strip_prefix(&prefix)) {
-            listing
-                .folders
-                .extend(rest.split('/').next().map(String::from));
-        }
-        for (path, why) in workspace.skipped.range::<str, _>(from) {
-            let Some(rest) = path.strip_prefix(&prefix) else {
-                break;
-            };
-            let (name, names) = match (rest.split_once('/'), why) {
-                (Some((name, _)), _) => (name, &mut listing.folders),
-                // The user has put a file in its place.
-                _ if workspace.files.contains_key(path) => continue,
-                (_, Skipped::ToolFolder) => (rest, &mut listing.folders),
-                (_, Skipped::TooLarge | Skipped::NoRoom) => (rest, &mut listing.files),
-                (_, Skipped::BrokenLink) => (rest, &mut listing.broken_links),
-                _ => (rest, &mut listing.unseen),
-            };
-            names.push(name.into());
-        }
-        // The top folder's prefix is also that of every path that leaves the workspace.
-        listing
-            .folders
-            .retain(|name| !matches!(&**name, "" | ".." | "~"));
     }
 
     /// The workspace paths of what may be files in a folder, in order.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use clap::Args;
 use foreknown_base::{Engine, Version};
 use foreknown_folders::is_provider_schema;
 use foreknown_loader::Hosts;
@@ -12,10 +12,11 @@ use foreknown_report::{Assumed, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;
 
 use crate::disk;
+use crate::variable_flags::{Variable, Variables};
 
 /// What every analysis takes.
 #[derive(Args)]
-pub struct Settings {
+pub struct Flags {
     /// The root module's folder within the input [default: a folder itself; in a zip, the likeliest]
     #[arg(long, value_name = "DIR")]
     pub root: Option<String>,
@@ -76,66 +77,7 @@ pub struct Settings {
     pub timeout: u16,
 }
 
-/// `--var` and `--var-file` in the order given, which decides between them.
-pub struct Variables(Vec<Variable>);
-
-enum Variable {
-    Value(String),
-    File(PathBuf),
-}
-
-impl Args for Variables {
-    fn augment_args(command: Command) -> Command {
-        let flag = |name: &'static str| {
-            Arg::new(name)
-                .long(name)
-                .action(ArgAction::Append)
-                .help_heading("Values")
-        };
-        command
-            .arg(
-                flag("var")
-                    .value_name("NAME=VALUE")
-                    .help("Set a root variable; TF_VAR_NAME is read too"),
-            )
-            .arg(
-                flag("var-file")
-                    .value_name("FILE")
-                    .help("Set root variables from a file"),
-            )
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for Variables {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |name| {
-            let texts = matches.get_many::<String>(name).into_iter().flatten();
-            matches
-                .indices_of(name)
-                .into_iter()
-                .flatten()
-                .zip(texts.cloned())
-        };
-        let values = given("var").map(|(at, text)| (at, Variable::Value(text)));
-        let files = given("var-file").map(|(at, text)| (at, Variable::File(text.into())));
-        let mut all: Vec<_> = values.chain(files).collect();
-        all.sort_by_key(|(at, _)| *at);
-        Ok(Variables(
-            all.into_iter().map(|(_, variable)| variable).collect(),
-        ))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        *self = Self::from_arg_matches(matches)?;
-        Ok(())
-    }
-}
-
-impl Settings {
+impl Flags {
     /// Flags win over what a link or a paste says. `folder` is the root module's, if it is on disk.
     pub fn apply(&self, workspace: &mut Workspace, folder: Option<&Path>) -> Result<()> {
         workspace.strict |= self.strict;

@@ -1,0 +1,363 @@
+// Generated from crates/report by: UPDATE_EXPECT=1 cargo test -p foreknown-report typescript
+
+/**
+ * Files and settings. A field that is not listed here is refused.
+ */
+export type WorkspaceJson = {
+/**
+ * The version of this format, which is 1.
+ */
+version: number,
+/**
+ * Text by relative path, with `/`. It may include `.terraform/modules`, tfvars and the lock file.
+ */
+files: { [key in string]: string },
+/**
+ * Files that are not text, in Base64.
+ */
+binary_files: { [key in string]: string },
+/**
+ * Module folders that are symbolic links, each with the folder that it leads to.
+ */
+linked_folders: { [key in string]: string },
+/**
+ * The root module's folder; the top if absent.
+ */
+root: string,
+/**
+ * Such as `terraform@1.5.7` or `opentofu@1.11`; if absent, version files, `.tofu` files and
+ * `required_version` choose.
+ */
+engine?: string,
+/**
+ * What `terraform.workspace` gives; if absent, what `.terraform/environment` names, or `default`.
+ */
+selected_workspace?: string,
+/**
+ * Releases by name, such as `{ google: "6.12.0" }`.
+ */
+providers: { [key in string]: string },
+/**
+ * Output of `terraform providers schema -json`, for providers without built-in facts.
+ */
+schemas: Array<string>,
+/**
+ * As `-var` and `-var-file`: the last wins.
+ */
+variables: Array<VariableSetting>,
+/**
+ * Answers by the names in the report's `assumptions`.
+ */
+assumptions: { [key in string]: Assumed },
+/**
+ * Makes what is undeclared an assumption, and not an error.
+ */
+paste: boolean,
+/**
+ * Makes an unset required variable an error.
+ */
+strict: boolean,
+/**
+ * RFC 3339, for `plantimestamp()`.
+ */
+plan_time?: string, };
+
+export type VariableSetting = { "value": { name: string, value: string, } } | { "environment": { name: string, value: string, } } | { "file": string };
+
+/**
+ * What to take for a value that foreknown cannot see.
+ */
+export type Assumed = "known" | "unknown" | { "value": string };
+
+/**
+ * What a first plan of a workspace would do.
+ */
+export type Report = { version: number,
+/**
+ * `null` when foreknown cannot tell.
+ */
+plans: boolean | null,
+/**
+ * The root module has no blocks. The engine plans that, but it answers no question.
+ */
+empty?: boolean,
+/**
+ * The answer in one sentence; `backticks` mark code.
+ */
+verdict: string,
+/**
+ * The release that was modelled, such as `terraform@1.15.5`.
+ */
+engine: string, providers: Array<ProviderUse>, modules: Array<ModuleUse>,
+/**
+ * Errors that the engine reaches come first, then masked errors, warnings and notes.
+ */
+diagnostics: Array<Diagnostic>, conditions: Array<Condition>, assumptions: Array<Assumption>,
+/**
+ * Whether the error in the paste is among the findings; absent if none was pasted.
+ */
+reproduces?: boolean,
+/**
+ * Every managed resource instance, and the data sources that are deferred to apply.
+ */
+instances: Record<string, PlannedValue>, outputs: Record<string, PlannedValue>,
+/**
+ * What the host should load before it asks again.
+ */
+needs: Array<Need>, };
+
+/**
+ * A stretch of one workspace file.
+ */
+export type Location = { file: string,
+/**
+ * From 1.
+ */
+line: number,
+/**
+ * From 1, in characters.
+ */
+column: number, end_line: number, end_column: number,
+/**
+ * UTF-8 byte offsets; the end is exclusive.
+ */
+start: number, end: number, };
+
+/**
+ * One finding. In all of its prose, `backticks` mark code.
+ */
+export type Diagnostic = { severity: Severity,
+/**
+ * What is wrong. Unlike the prose, this is the same for every engine and in every release.
+ */
+code: string,
+/**
+ * The engine's own headline, where it has one.
+ */
+summary: string, detail: string,
+/**
+ * Other places that take part.
+ */
+labels?: Array<Label>,
+/**
+ * The instances that have this fault, such as `module.gke.google_container_node_pool.pools`; the first few.
+ */
+addresses?: Array<string>,
+/**
+ * The engine would stop at another error before it reached this one.
+ */
+masked?: boolean,
+/**
+ * This is why foreknown cannot tell whether the configuration plans.
+ */
+inconclusive?: boolean, cause?: Cause, } & Partial<Location>;
+
+export type Severity = "error" | "warning" | "note";
+
+/**
+ * A secondary place of a diagnostic, such as the first of two declarations.
+ */
+export type Label = {
+/**
+ * A few words in lower case.
+ */
+text: string, file: string,
+/**
+ * From 1.
+ */
+line: number,
+/**
+ * From 1, in characters.
+ */
+column: number, end_line: number, end_column: number,
+/**
+ * UTF-8 byte offsets; the end is exclusive.
+ */
+start: number, end: number, };
+
+/**
+ * Why a value is unknown, sensitive, or beyond telling.
+ */
+export type Cause = { kind: CauseKind,
+/**
+ * Where it is born, with the module path; a function is `timestamp()`.
+ */
+origins: Array<string>,
+/**
+ * The steps at which more became unknown than went in, in order.
+ */
+through: Array<string>,
+/**
+ * What happened, in one sentence.
+ */
+explanation: string,
+/**
+ * Why the step to change spreads, in one sentence.
+ */
+reason?: string,
+/**
+ * The main chain, from an origin to the place that was asked about.
+ */
+steps: Array<Step>,
+/**
+ * The expression in the user's own files that leads to it.
+ */
+entry?: Location,
+/**
+ * Names of the assumptions on which it rests.
+ */
+assumptions?: Array<string>, };
+
+export type CauseKind = "unknown" | "sensitive" | "ephemeral" | "undetermined";
+
+export type Step = { role: StepRole,
+/**
+ * The code or name that stands for it, on one line, such as `toset(var.node_pools)`.
+ */
+label: string,
+/**
+ * The operation of a spreading step, as in [`Cause::through`].
+ */
+operation?: string,
+/**
+ * The value after this step, shortened to one line.
+ */
+value: string,
+/**
+ * One plain sentence.
+ */
+text: string, location?: Location, };
+
+export type StepRole = "defers" | "origin" | "carries" | "spreads" | "fails";
+
+/**
+ * A validation, precondition, postcondition or check assertion, over all of its instances.
+ */
+export type Condition = {
+/**
+ * `validation`, `precondition`, `postcondition` or `assert`.
+ */
+kind: string,
+/**
+ * What it belongs to, such as `module.network.var.cidr`.
+ */
+owner: string, status: ConditionStatus, location: Location,
+/**
+ * Why it waits for apply.
+ */
+cause?: Cause, };
+
+/**
+ * In rising order of concern.
+ */
+export type ConditionStatus = "passes" | "assumed" | "undetermined" | "waits" | "fails";
+
+/**
+ * A guess that the user can change, through [`crate::Workspace::assumptions`].
+ */
+export type Assumption = {
+/**
+ * Such as `var.region` or `local.email`, with its module path.
+ */
+name: string, assumed: AssumptionState,
+/**
+ * The value, when one is assumed.
+ */
+value?: string,
+/**
+ * The verdict would change if it were unknown instead of known, or the reverse.
+ */
+decides: boolean,
+/**
+ * Nothing says whether it is known at plan time, as for a local that the paste leaves out.
+ */
+doubtful: boolean,
+/**
+ * The user chose this.
+ */
+chosen: boolean,
+/**
+ * Why foreknown has to guess, in one sentence.
+ */
+reason: string, location?: Location, };
+
+export type AssumptionState = "known" | "unknown" | "value";
+
+export type ProviderUse = {
+/**
+ * Such as `google`.
+ */
+name: string,
+/**
+ * The release that the configuration would get.
+ */
+version: string | null,
+/**
+ * The release whose facts were used; `null` if there are none.
+ */
+facts: string | null,
+/**
+ * `setting`, `lock file`, `required_providers` or `newest`.
+ */
+chosen_by: string,
+/**
+ * Every module's version constraint on it.
+ */
+constraints: Array<string>,
+/**
+ * The releases that there are facts for, oldest first.
+ */
+releases: Array<string>, };
+
+/**
+ * A module call.
+ */
+export type ModuleUse = {
+/**
+ * Such as `module.gke.module.gcloud`, without instance keys.
+ */
+address: string, source: string,
+/**
+ * The `version` argument or the `ref`.
+ */
+constraint: string | null,
+/**
+ * The release that was loaded.
+ */
+version: string | null,
+/**
+ * The workspace folder of its files; `null` if it is not loaded.
+ */
+dir: string | null,
+/**
+ * The block's header.
+ */
+location: Location,
+/**
+ * The value of `source`.
+ */
+source_location: Location | null,
+/**
+ * The value of `version`.
+ */
+version_location: Location | null,
+/**
+ * Its `required_version` constraints.
+ */
+engine_constraints: Array<string>, };
+
+export type Need = { "module": {
+/**
+ * The source without its sub-folder or ref.
+ */
+address: string,
+/**
+ * A registry module's `version` or a repository's `ref`; empty if there is none.
+ */
+constraint: string,
+/**
+ * The folder of the package that is called; empty for its root.
+ */
+subfolder: string, } } | { "files": { paths: Array<string>, } } | { "facts": { file: string, } };
+
+export type PlannedValue = null | boolean | number | string | PlannedValue[] | { $unknown: true } | { $opaque: true } | { $undetermined: true } | { $sensitive: true } | { $number: string } | { $map: { [name: string]: PlannedValue } } | { [name: string]: PlannedValue };
