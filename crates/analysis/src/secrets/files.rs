@@ -4,8 +4,8 @@ use foreknown_plan::{Plan, paths};
 use foreknown_report::{LeftOutReason, Workspace};
 use foreknown_syntax::Span;
 
+use super::secret::{Form, Place, Purpose, Secret};
 use super::sources::{Sources, is_configuration, is_variables_file, paths_of};
-use super::{Form, Place, Purpose, Secret};
 
 #[rustfmt::skip]
 const EXTENSIONS: [&str; 27] = [

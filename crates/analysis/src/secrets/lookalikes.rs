@@ -3,8 +3,9 @@
 use foreknown_report::{LeftOutReason, Workspace};
 use foreknown_syntax::Span;
 
+use super::secret::{Form, Place, Secret};
 use super::sources::{is_configuration, is_variables_file};
-use super::{Form, Place, Secret, is_word_part};
+use super::text::is_word_part;
 
 /// The prefixes of well-known tokens, and how many characters at least follow each.
 #[rustfmt::skip]

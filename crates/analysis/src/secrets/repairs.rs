@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use foreknown_plan::Plan;
 use foreknown_report::{LeftOutReason, Repair};
 
-use super::{Form, Place, Screen, Secret, masked};
+use super::screen::Screen;
+use super::secret::{Form, Place, Secret};
+use super::text::masked;
 
 /// A shorter text is hidden only in the lines that it is known to be in.
 const MIN_SOUGHT: usize = 3;

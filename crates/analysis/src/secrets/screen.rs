@@ -8,7 +8,9 @@ use foreknown_report::{LeftOutReason, Workspace};
 use foreknown_syntax::Span;
 use foreknown_value::{Marks, Value, quoted};
 
-use super::{Form, Purpose, Secret, Secrets, is_distinctive, masked, occurrences};
+use super::inventory::Secrets;
+use super::secret::{Form, Purpose, Secret};
+use super::text::{is_distinctive, masked, occurrences};
 
 const HIDDEN: &str = "(sensitive value)";
 /// A shorter string turns up in a secret file by chance.

@@ -8,7 +8,7 @@ use foreknown_plan::{Plan, SourceFile, paths};
 use foreknown_report::{VariableSetting, Workspace};
 use foreknown_syntax::{Block, Span};
 
-use super::{Place, Purpose};
+use super::secret::{Place, Purpose};
 
 pub(super) struct Sources {
     /// Configuration files by folder.

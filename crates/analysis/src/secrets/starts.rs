@@ -4,8 +4,9 @@ use foreknown_plan::{Plan, SourceFile, paths};
 use foreknown_report::LeftOutReason::{self, Credential, Sensitive};
 use foreknown_syntax::{Block, Body, Expr, ExprKind};
 
+use super::demand::Demand;
 use super::lookalikes::{is_credential_setting, is_secret_name};
-use super::tracing::{Demand, Scope, Tracer};
+use super::tracing::{Scope, Tracer};
 
 pub(super) fn trace_all<'a>(tracer: &mut Tracer<'a>, plan: Option<&Plan>) {
     for file in tracer.sources.configuration() {

@@ -59,6 +59,8 @@ struct Restoring {
     losses: Vec<Loss>,
     /// The files that the report was written with, and that no block has given yet.
     awaited: BTreeMap<String, Original>,
+    /// The same paths, by what is left of each in a title that was wrapped.
+    paths: BTreeMap<String, String>,
 }
 
 enum Original {
@@ -75,6 +77,7 @@ impl Restoring {
             awaited: files
                 .map(|(path, text)| (path, Original::Linked(text)))
                 .collect(),
+            paths: BTreeMap::new(),
             shared,
             losses: Vec::new(),
         };
@@ -88,6 +91,10 @@ impl Restoring {
                 restoring.losses.push(Loss::Settings);
             }
         }
+        let paths = restoring.awaited.keys();
+        restoring.paths = paths
+            .map(|path| (squeezed(&one_line(path)), path.clone()))
+            .collect();
         restoring
     }
 
@@ -121,9 +128,10 @@ impl Restoring {
     }
 
     fn add(&mut self, name: &str, block: &Block) {
-        let is_named = |path: &&String| squeezed(&one_line(path)) == squeezed(name);
-        let known = self.awaited.get_key_value(name).map(|(path, _)| path);
-        let known = known.or_else(|| self.awaited.keys().find(is_named));
+        let known = match self.awaited.get_key_value(name) {
+            Some((path, _)) => Some(path),
+            None => self.paths.get(&squeezed(name)),
+        };
         let path = known.map_or(name, String::as_str).to_owned();
         // A title that was cut in the middle of the name names no file.
         if !paths::is_plain(&path) || (block.is_cut && known.is_none() && block.lines.is_empty()) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::chunk::{Chunk, ChunkKind};
 use super::mend::Mend;
 use super::modules;
-use super::snippets::Snippet;
+use super::snippet::Snippet;
 
 const VALUES_FILE: &str = "terraform.tfvars";
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use foreknown_base::Source;
 use foreknown_syntax::{Body, Expr, Options, parse_file};
 
-use super::Paste;
 use super::error::PasteError;
+use super::pasted::Paste;
 
 pub(super) fn wrap(
     arguments: &str,

@@ -3,34 +3,12 @@
 //! `scan` cuts the text into posts, each with its chunks of code and its prose. `releases` and
 //! `pasted_error` read the prose, and `assemble` makes the chunks into configurations.
 
-use std::collections::BTreeSet;
-
 use super::error::{MAX_CHUNKS, PasteError};
 use super::mend::{self, Mend};
-use super::releases::{self, Releases};
+use super::releases;
+use super::snippet::Snippet;
 use super::{assemble, pasted_error, scan};
 use foreknown_syntax::limits::MAX_FILE_BYTES;
-
-/// One configuration in a paste.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Snippet {
-    /// Its first block or argument, such as `module "gke"`.
-    pub subject: String,
-    /// Who wrote the post, in a thread.
-    pub author: Option<String>,
-    /// The line of the paste on which it starts, from 1.
-    pub line: usize,
-    /// Paths and texts, in the order pasted. Paths are relative and have no `..`.
-    pub files: Vec<(String, String)>,
-    /// The root module's folder; empty for the top.
-    pub root: String,
-    /// Arguments that stand in no block. A snippet has either these or files.
-    pub bare: Option<String>,
-    pub releases: Releases,
-    /// The engine's errors in the same post.
-    pub error: Option<String>,
-    pub mends: BTreeSet<Mend>,
-}
 
 /// Every configuration in `text`, in order. Code with no name of its own goes into `file_name`.
 pub fn extract(text: &str, file_name: &str) -> Result<Vec<Snippet>, PasteError> {

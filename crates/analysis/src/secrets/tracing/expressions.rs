@@ -3,9 +3,10 @@
 use foreknown_report::LeftOutReason;
 use foreknown_syntax::{Call, Expr, ExprKind, Span, TemplatePart};
 
-use super::{Demand, Scope, Tracer, name_in};
-use crate::secrets::lookalikes::is_real;
-use crate::secrets::{Form, Ingredient, Place, Secret};
+use super::scope::Scope;
+use super::{Tracer, name_in};
+use crate::secrets::demand::{Demand, is_secret_text};
+use crate::secrets::secret::{Form, Ingredient, Place, Secret};
 
 impl<'a> Tracer<'a> {
     pub fn follow(&mut self, expr: &'a Expr, scope: &Scope<'a>, demand: &Demand) {
@@ -179,16 +180,6 @@ impl<'a> Tracer<'a> {
             name: format!("{}:{line}", scope.file.path),
             reason: demand.reason,
         });
-    }
-}
-
-pub(crate) fn is_secret_text(text: &str, demand: &Demand) -> bool {
-    if demand.is_mixed && !text.contains(char::is_alphanumeric) {
-        return false;
-    }
-    match demand.reason {
-        LeftOutReason::Credential => is_real(text),
-        _ => !text.is_empty(),
     }
 }
 

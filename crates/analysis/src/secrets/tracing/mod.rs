@@ -1,6 +1,5 @@
 //! From a secret value back, through the names that carry it, to its literals and files.
 
-mod demand;
 mod expressions;
 mod scope;
 
@@ -11,11 +10,10 @@ use foreknown_plan::{SourceFile, paths};
 use foreknown_report::{LeftOutReason, VariableSetting, Workspace};
 use foreknown_syntax::{Expr, Span, Step, StepKind};
 
+use super::constant::Constant;
+use super::demand::Demand;
+use super::secret::{Ingredient, Place, Secret};
 use super::sources::Sources;
-use super::variables::Constant;
-use super::{Ingredient, Place, Secret};
-pub(super) use demand::Demand;
-pub(super) use expressions::is_secret_text;
 pub(super) use scope::Scope;
 
 /// Past this many names with paths, a name is followed as a whole.

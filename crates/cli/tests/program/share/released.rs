@@ -32,6 +32,27 @@ fn a_link_and_a_copied_report_open_whole() {
     }
 }
 
+/// A copy of the rendered page has no settings, but its files and releases are visible.
+#[test]
+fn a_rendered_report_keeps_its_releases() {
+    let is_visible = |line: &&str| !line.starts_with(['[', '`']) && !line.starts_with("<!--");
+    let mut text = Vec::from_iter(REPORT.lines().filter(is_visible)).join("\n");
+    for markup in [
+        "<details><summary><code>",
+        "</code></summary>",
+        "</details>",
+        "**",
+        "`",
+    ] {
+        text = text.replace(markup, "");
+    }
+    let report = Sandbox::new(&[("issue.txt", &text)]).check(&["issue.txt"]);
+    assert_eq!(
+        (&report["plans"], &report["engine"]),
+        (&false.into(), &"opentofu@1.9.1".into())
+    );
+}
+
 #[test]
 fn a_zip_opens_and_may_be_written_over() {
     let sandbox = Sandbox::failing();

@@ -1,13 +1,7 @@
 //! Markdown's fenced blocks.
 
-use super::Scanner;
+use super::{Fence, Scanner};
 use crate::paste::{labels, lines};
-
-pub(super) struct Fence<'a> {
-    mark: &'a str,
-    pub quote_depth: usize,
-    language: String,
-}
 
 impl<'a> Scanner<'a> {
     pub(super) fn closes_fence(&self, line: &str) -> bool {

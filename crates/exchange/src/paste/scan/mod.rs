@@ -6,8 +6,6 @@ mod other_files;
 use std::cell::Cell;
 use std::mem::take;
 
-use fences::Fence;
-
 use super::chunk::{Chunk, ChunkKind};
 use super::error::MAX_CHUNKS;
 use super::item::{self, Item};
@@ -34,6 +32,12 @@ pub(super) fn posts(text: &str) -> Vec<Post> {
     scanner.end_chunk();
     scanner.end_post(None);
     scanner.posts
+}
+
+struct Fence<'a> {
+    mark: &'a str,
+    quote_depth: usize,
+    language: String,
 }
 
 /// The chunk that is being read.

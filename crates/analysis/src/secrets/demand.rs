@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use foreknown_report::LeftOutReason;
 
+use super::lookalikes::is_real;
+
 /// A longer path is cut, which only makes more of a value secret.
 const MAX_PATH: usize = 6;
 
@@ -69,5 +71,15 @@ impl Demand {
             is_mixed: true,
             ..self.whole()
         }
+    }
+}
+
+pub(crate) fn is_secret_text(text: &str, demand: &Demand) -> bool {
+    if demand.is_mixed && !text.contains(char::is_alphanumeric) {
+        return false;
+    }
+    match demand.reason {
+        LeftOutReason::Credential => is_real(text),
+        _ => !text.is_empty(),
     }
 }
