@@ -1,68 +1,21 @@
 use std::rc::Rc;
 
+use foreknown_plan::Session;
 use foreknown_plan::diagnostics::Rewording;
 use foreknown_plan::files::Files;
-use foreknown_plan::{Session, Tracing};
 use foreknown_repair::Memory;
 use foreknown_report::Workspace;
 
 use crate::Analysis;
 use crate::assumptions;
 use crate::engine;
+use crate::options::Options;
 
 /// Analyses workspaces, keeping parsed files and provider facts from one to the next.
 #[derive(Default)]
 pub struct Analyzer {
     pub(crate) session: Session,
     pub(crate) repairs: Memory,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// Keep every expression's values, which colours, inspection and `why` read.
-    pub trace: bool,
-    /// Skip the further analyses that find which assumptions decide, or reproduce a pasted error.
-    pub once: bool,
-    /// Show sensitive and ephemeral values, and the text that they were read from.
-    pub show_sensitive: bool,
-}
-
-impl Options {
-    /// For a report alone.
-    pub const QUICK: Options = Options {
-        trace: false,
-        once: false,
-        show_sensitive: false,
-    };
-    pub const TRACED: Options = Options {
-        trace: true,
-        once: false,
-        show_sensitive: false,
-    };
-    /// For trying out a change. Start from [`Analysis::workspace`], which holds the assumptions taken.
-    pub const TRIAL: Options = Options {
-        trace: false,
-        once: true,
-        show_sensitive: false,
-    };
-    /// For a trial whose report is only compared, and never shown.
-    pub(crate) const UNSCREENED: Options = Options::TRIAL.showing_sensitive();
-
-    pub(crate) fn tracing(self) -> Tracing {
-        if self.trace {
-            Tracing::On
-        } else {
-            Tracing::Off
-        }
-    }
-
-    pub const fn showing_sensitive(self) -> Options {
-        Options {
-            show_sensitive: true,
-            ..self
-        }
-    }
 }
 
 impl Analyzer {

@@ -93,9 +93,10 @@ fn best<R: Ord>(
 pub(crate) fn sample(plan: &Plan, screen: &Screen, recorded: &Recorded) -> Sample {
     let value = &recorded.value;
     let sensitive = value.marks_deep().is_sensitive();
-    let blame = match value.has_unknown() {
-        true => Some(Blame::unknown(value)),
-        false => sensitive.then(|| Blame::sensitive(value)),
+    let blame = if value.has_unknown() {
+        Some(Blame::unknown(value))
+    } else {
+        sensitive.then(|| Blame::sensitive(value))
     };
     let bindings = recorded
         .bindings
@@ -107,8 +108,12 @@ pub(crate) fn sample(plan: &Plan, screen: &Screen, recorded: &Recorded) -> Sampl
         instance: screen.address(&recorded.instance),
         iteration: bindings.collect::<Vec<_>>().join(", "),
         state: state_of(value),
-        // An object's type names its keys.
-        type_name: type_name(value.ty(), is_small && !is_hidden),
+        // An object's full type names its keys.
+        type_name: if is_small && !is_hidden {
+            full_name(value.ty())
+        } else {
+            value.ty().describe()
+        },
         text: if screen.is_hiding() {
             screen.address(&value.to_discreet_text(MAX_TEXT))
         } else {
@@ -124,8 +129,11 @@ pub(crate) fn sample(plan: &Plan, screen: &Screen, recorded: &Recorded) -> Sampl
     }
 }
 
-fn type_name(ty: &Type, is_small: bool) -> String {
-    let full = is_small.then(|| ty.to_string());
-    full.filter(|name| name.len() <= MAX_TYPE_NAME)
-        .unwrap_or_else(|| ty.describe())
+/// Only the kind of type, if all of it would be too long.
+fn full_name(ty: &Type) -> String {
+    let name = ty.to_string();
+    if name.len() > MAX_TYPE_NAME {
+        return ty.describe();
+    }
+    name
 }

@@ -10,8 +10,10 @@ use foreknown_value::Site;
 use crate::secrets::Screen;
 
 pub(crate) fn location(plan: &Plan, site: Site) -> Option<Location> {
-    let source = plan.source(site.file).filter(|_| site != Site::default())?;
-    Some(source.location(site.span()))
+    if site == Site::default() {
+        return None;
+    }
+    Some(plan.source(site.file)?.location(site.span()))
 }
 
 pub(crate) fn snippet(plan: &Plan, screen: &Screen, site: Site) -> String {

@@ -7,7 +7,7 @@ use foreknown_base::{FileId, Site};
 use foreknown_diagnostics::{BlockMessage, Diagnostic, LimitMessage};
 use foreknown_report::Location;
 use foreknown_syntax::{
-    self as syntax, Body, Expr, JsonKind, LineIndex, Options, Span, SyntaxError,
+    self as syntax, Body, Expr, JsonKind, LineIndex, ParseOptions, Span, SyntaxError,
 };
 use rustc_hash::FxHashMap;
 
@@ -27,7 +27,7 @@ pub struct SourceFile {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Grammar {
-    Native(Options),
+    Native(ParseOptions),
     Json(JsonKind),
     Template,
     Expression,
@@ -35,7 +35,7 @@ pub enum Grammar {
 
 impl Grammar {
     /// For a configuration or variables file, in native syntax unless its name says JSON.
-    pub fn of_file(path: &str, kind: JsonKind, options: Options) -> Grammar {
+    pub fn of_file(path: &str, kind: JsonKind, options: ParseOptions) -> Grammar {
         if path.ends_with(".json") {
             return Grammar::Json(kind);
         }
@@ -54,7 +54,7 @@ impl SourceFile {
     }
 
     fn parse_leniently(path: &str, text: &Rc<str>, kind: JsonKind) -> Rc<SourceFile> {
-        let options = Options {
+        let options = ParseOptions {
             legacy: true,
             elisions: true,
         };

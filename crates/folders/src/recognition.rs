@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foreknown_base::paths;
 use foreknown_report::{ModuleUse, Workspace};
-use foreknown_syntax::{Block, JsonKind, Options, parse_file, parse_json_file};
+use foreknown_syntax::{Block, JsonKind, ParseOptions, parse_file, parse_json_file};
 
 use crate::folder::Folder;
 use crate::placement::Called;
@@ -70,9 +70,9 @@ fn blocks(path: &str, text: &str) -> Vec<Block> {
     if path.ends_with(".json") {
         return parse_json_file(text, JsonKind::Configuration).body.blocks;
     }
-    let options = Options {
+    let options = ParseOptions {
         elisions: true,
-        ..Options::default()
+        ..ParseOptions::default()
     };
     parse_file(text, options).body.blocks
 }

@@ -8,11 +8,13 @@
 mod body;
 mod cursor;
 mod error;
+mod escapes;
 mod json;
 pub mod limits;
 mod lines;
 mod lower;
 mod mask;
+mod options;
 mod recover;
 mod reshape;
 
@@ -22,6 +24,7 @@ mod walk;
 
 pub use foreknown_base::Span;
 pub use lines::{LineIndex, Position};
+pub use options::{JsonKind, ParseOptions};
 pub use tree::*;
 
 use lower::{Form, Ids};
@@ -34,26 +37,8 @@ pub mod scanning {
     };
 }
 
-/// How loosely a native-syntax file is read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Options {
-    /// Accept what Terraform 0.11 did: quoted argument names, commas between arguments and the like.
-    pub legacy: bool,
-    /// Accept `...` and its variants as "something was left out here".
-    pub elisions: bool,
-}
-
-/// What a JSON file holds, which decides whether its strings are templates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum JsonKind {
-    /// `.tf.json`
-    Configuration,
-    /// `.tfvars.json`
-    Variables,
-}
-
 /// Parses a `.tf`, `.tofu` or `.tfvars` file.
-pub fn parse_file(text: &str, options: Options) -> File {
+pub fn parse_file(text: &str, options: ParseOptions) -> File {
     read_file(text, || body::read(text, options))
 }
 

@@ -51,8 +51,8 @@ pub fn indent_at(text: &str, at: usize) -> usize {
 }
 
 /// Where to read on after a mistake in the item at `start`: always past `start`, unless the
-/// enclosing block's `}` is there.
-pub(crate) fn end_of_item(text: &str, start: usize, is_nested: bool) -> usize {
+/// enclosing block's `}` is there. `depth` is how many blocks enclose the item.
+pub(crate) fn end_of_item(text: &str, start: usize, depth: usize) -> usize {
     let indent = indent_at(text, start);
     let mut cursor = Cursor::new(text);
     cursor.at = start;
@@ -85,7 +85,7 @@ pub(crate) fn end_of_item(text: &str, start: usize, is_nested: bool) -> usize {
                 continue;
             }
             b'<' if skip_heredoc(&mut cursor) => continue,
-            b'}' if braces == 0 && is_nested && !has_indented_lines && ends_line(cursor) => {
+            b'}' if braces == 0 && depth > 0 && !has_indented_lines && ends_line(cursor) => {
                 return cursor.at;
             }
             b'{' => braces += 1,

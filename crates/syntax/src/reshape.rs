@@ -7,6 +7,13 @@ use foreknown_base::ExprId;
 use crate::lower::Ids;
 use crate::tree::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem};
 
+/// Which of several attributes with one name stays.
+#[derive(Clone, Copy)]
+pub(crate) enum Keep {
+    First,
+    Last,
+}
+
 impl Attribute {
     /// Reads an object, or a tuple of objects, as nested blocks of this attribute's name: what JSON
     /// files and Terraform 0.11 allow. `None` if the value has another shape. Expressions keep their ids.
@@ -50,7 +57,7 @@ fn add_blocks(kind: &Name, labels: &[Name], value: &Expr, blocks: &mut Vec<Block
         }
     }
     if &*kind.text != "dynamic" || !labels.is_empty() {
-        body.remove_repeated_attributes(true);
+        body.remove_repeated_attributes(Keep::Last);
         blocks.push(Block {
             kind: kind.clone(),
             labels: labels.to_vec(),
@@ -65,20 +72,23 @@ fn add_blocks(kind: &Name, labels: &[Name], value: &Expr, blocks: &mut Vec<Block
 
 impl Body {
     /// Reads the blocks of one kind as Terraform 0.11 reads `labels { a = "b" }`: one block as an
-    /// object, several as a tuple of objects. For files parsed with [`crate::Options::legacy`].
+    /// object, several as a tuple of objects. For files parsed with [`crate::ParseOptions::legacy`].
     pub fn blocks_as_value(&self, kind: &str) -> Option<Expr> {
         blocks_as_value(&self.blocks_of(kind).collect::<Vec<_>>())
     }
 
     /// Leaves one attribute of each name, and gives the names of those that went.
-    pub(crate) fn remove_repeated_attributes(&mut self, keep_last: bool) -> Vec<Name> {
+    pub(crate) fn remove_repeated_attributes(&mut self, keep: Keep) -> Vec<Name> {
         if self.attributes.len() < 2 {
             return Vec::new();
         }
         let (mut seen, count) = (BTreeSet::new(), self.attributes.len());
         let mut is_gone = vec![false; count];
         for turn in 0..count {
-            let at = if keep_last { count - 1 - turn } else { turn };
+            let at = match keep {
+                Keep::First => turn,
+                Keep::Last => count - 1 - turn,
+            };
             is_gone[at] = !seen.insert(&*self.attributes[at].name.text);
         }
         let mut is_gone = is_gone.into_iter();

@@ -101,7 +101,7 @@ pub enum ExprKind {
     /// A name on its own, or the root of a traversal: `var`, `each`, a `for` variable.
     Variable(Rc<str>),
     Traversal(Box<Traversal>),
-    Call(Box<Call>),
+    Call(Box<FunctionCall>),
     Unary(UnaryOperator, Box<Expr>),
     Binary(Box<Binary>),
     Conditional(Box<Conditional>),
@@ -168,7 +168,7 @@ pub enum StepKind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Call {
+pub struct FunctionCall {
     /// The whole name: `toset`, `core::toset`, `provider::aws::arn_parse`.
     pub name: Name,
     pub arguments: Vec<Expr>,

@@ -17,7 +17,8 @@ pub fn contract(
     workspace: &Workspace,
     call: &str,
 ) -> Result<Contract, String> {
-    let contract = foreknown_analysis::contract(analyzer, workspace, call)?;
+    let contract = foreknown_analysis::contract(analyzer, workspace, call)
+        .map_err(|error| error.to_string())?;
     let paths = |kind| {
         let rows = contract
             .inputs

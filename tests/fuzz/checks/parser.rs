@@ -8,14 +8,14 @@ use foreknown_syntax::*;
 pub fn check(data: &[u8]) {
     let text = &*String::from_utf8_lossy(data);
     for (legacy, elisions) in [(false, true), (true, true)] {
-        check_file(text, &parse_file(text, Options { legacy, elisions }));
+        check_file(text, &parse_file(text, ParseOptions { legacy, elisions }));
     }
     check_file(text, &parse_json_file(text, JsonKind::Configuration));
     for fragment in [parse_expression(text), parse_template(text)] {
         check_errors(text, &fragment.errors);
         check_tree(text, &fragment.expr, 0);
     }
-    let file = parse_file(text, Options::default());
+    let file = parse_file(text, ParseOptions::default());
     check_file(text, &file);
     if file.errors.is_empty() {
         (file.body).walk(&mut |expr| assert_ne!(expr.kind, ExprKind::Unread));

@@ -5,7 +5,8 @@ use foreknown_plan::{Blame, Diagnostic, Plan};
 use foreknown_report::{CauseKind, Location, Step, StepRole};
 use foreknown_value::{Cause, Operation, StepKind, Value};
 
-use super::{origin_name, spreading, story, through_name};
+use super::names::{is_input, local_name, origin_name, through_name};
+use super::{spreading, story};
 use crate::secrets::Screen;
 use crate::sites;
 
@@ -64,18 +65,6 @@ fn telling(chain: &[&Cause]) -> Vec<usize> {
     (0..chain.len())
         .filter(|index| is_essential(*index) || carrying.contains(index))
         .collect()
-}
-
-fn is_input(name: &str) -> bool {
-    name.contains(".var.")
-}
-
-/// A name as its own module writes it.
-pub(super) fn local_name(name: &str) -> &str {
-    let start = [".var.", ".local."]
-        .into_iter()
-        .find_map(|word| name.rfind(word));
-    start.map_or(name, |dot| &name[dot + 1..])
 }
 
 fn step(plan: &Plan, screen: &Screen, kind: CauseKind, chain: &[&Cause], index: usize) -> Step {

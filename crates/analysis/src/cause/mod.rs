@@ -1,6 +1,7 @@
 //! From the steps behind a value to the cause in a report: its origins, its chain and its story.
 
 mod chain;
+mod names;
 mod spreading;
 mod story;
 
@@ -8,9 +9,10 @@ use std::collections::HashSet;
 
 use foreknown_plan::{Blame, Diagnostic, Plan};
 use foreknown_report as report;
-use foreknown_value::{Cause, Deferral, Operation, Origin, StepKind};
+use foreknown_value::{Cause, StepKind};
 
 use crate::secrets::Screen;
+use names::{origin_name, through_name};
 
 /// More origins than this say nothing that the first few do not.
 const MAX_ORIGINS: usize = 4;
@@ -89,28 +91,4 @@ fn distinct(names: impl Iterator<Item = String>, most: usize) -> Vec<String> {
         }
     }
     kept
-}
-
-fn origin_name(origin: &Origin) -> Option<String> {
-    match origin {
-        Origin::Computed { resource, path, .. } | Origin::Deferred { resource, path } => {
-            // The unknown parts of one attribute are one origin.
-            Some(match path.split(['.', '[']).next().unwrap_or_default() {
-                "" => resource.to_string(),
-                attribute => format!("{resource}.{attribute}"),
-            })
-        }
-        Origin::Operation(Operation::Function(name)) => Some(format!("{name}()")),
-        Origin::Operation(operation) => Some(operation.name().into()),
-        Origin::Assumed(name) | Origin::Declared(name) => Some(name.to_string()),
-        Origin::Missing(_) | Origin::Error => None,
-    }
-}
-
-fn through_name(step: &Cause) -> Option<String> {
-    match &step.kind {
-        StepKind::Spreads(operation) => Some(operation.name().into()),
-        StepKind::Defers(Deferral::DependsOn { .. }) => Some("depends_on".into()),
-        _ => None,
-    }
 }

@@ -67,11 +67,10 @@ pub(super) fn reason(plan: &Plan, step: &Cause) -> String {
 }
 
 fn set_reason(members: &[Value]) -> &'static str {
-    match members.iter().any(Value::is_unknown) {
-        true => "A set's members are its keys, so an unknown member is an unknown key.",
-        false => {
-            "A set drops repeats and sorts its members by their contents, so with an unknown anywhere in them neither their number nor their order is known."
-        }
+    if members.iter().any(Value::is_unknown) {
+        "A set's members are its keys, so an unknown member is an unknown key."
+    } else {
+        "A set drops repeats and sorts its members by their contents, so with an unknown anywhere in them neither their number nor their order is known."
     }
 }
 

@@ -2,10 +2,10 @@
 
 use foreknown_plan::{Blame, Plan};
 use foreknown_report::CauseKind;
-use foreknown_value::{Cause, Deferral, Operation, Origin, StepKind};
+use foreknown_value::{Cause, Deferral, Operation, Origin, StepKind, Value};
 
-use super::chain::local_name;
-use super::{origin_name, spreading};
+use super::names::{local_name, origin_name};
+use super::spreading;
 use crate::secrets::Screen;
 use crate::sites;
 
@@ -31,34 +31,52 @@ pub(super) fn tell(plan: &Plan, screen: &Screen, blame: &Blame, chain: &[&Cause]
     };
     let name = origin_name(origin);
     let shown = name.as_deref().unwrap_or_default();
-    let deferral = origin_at.checked_sub(1).and_then(|before| {
-        if let StepKind::Defers(deferral) = &chain[before].kind {
-            Some(deferral)
-        } else {
-            None
-        }
-    });
+    let deferral = match chain[..origin_at].last().map(|before| &before.kind) {
+        Some(StepKind::Defers(deferral)) => Some(deferral),
+        _ => None,
+    };
     let (explanation, reason) = match (blame.kind, deferral) {
         (CauseKind::Undetermined, _) => (origin_sentence(origin, blame.kind), None),
-        (CauseKind::Sensitive, _) => (
-            format!("Nothing here is unknown: `{shown}` is marked sensitive, and whatever is computed from it is sensitive too."),
-            Some("The mark is on the collection as a whole, so it covers the keys even when only the values are secret.".into()).filter(|_| blame.value.member_count().is_some()),
-        ),
-        (CauseKind::Ephemeral, _) => (
-            format!("`{shown}` is ephemeral, and whatever is computed from it is ephemeral too."),
-            Some("An ephemeral value may differ between plan and apply, so nothing that is saved may rest on it.".into()),
-        ),
-        (CauseKind::Unknown, Some(deferral)) => (
-            format!("`{shown}` would be read during the plan, but its data source has been put off until apply."),
-            Some(deferral_sentence(deferral)),
-        ),
-        (CauseKind::Unknown, None) => unknown_story(plan, screen, origin, shown, &chain[origin_at..]),
+        (CauseKind::Sensitive, _) => sensitive_story(shown, &blame.value),
+        (CauseKind::Ephemeral, _) => ephemeral_story(shown),
+        (CauseKind::Unknown, Some(deferral)) => deferred_story(shown, deferral),
+        (CauseKind::Unknown, None) => {
+            unknown_story(plan, screen, origin, shown, &chain[origin_at..])
+        }
     };
     Story {
         origin: name,
         explanation,
         reason,
     }
+}
+
+fn sensitive_story(shown: &str, value: &Value) -> (String, Option<String>) {
+    let explanation = format!(
+        "Nothing here is unknown: `{shown}` is marked sensitive, and whatever is computed from it \
+         is sensitive too."
+    );
+    if value.member_count().is_none() {
+        return (explanation, None);
+    }
+    let reason = "The mark is on the collection as a whole, so it covers the keys even when only \
+                  the values are secret.";
+    (explanation, Some(reason.into()))
+}
+
+fn ephemeral_story(shown: &str) -> (String, Option<String>) {
+    let explanation =
+        format!("`{shown}` is ephemeral, and whatever is computed from it is ephemeral too.");
+    let reason = "An ephemeral value may differ between plan and apply, so nothing that is saved \
+                  may rest on it.";
+    (explanation, Some(reason.into()))
+}
+
+fn deferred_story(shown: &str, deferral: &Deferral) -> (String, Option<String>) {
+    let explanation = format!(
+        "`{shown}` would be read during the plan, but its data source has been put off until apply."
+    );
+    (explanation, Some(deferral_sentence(deferral)))
 }
 
 fn unknown_story(
@@ -85,22 +103,19 @@ fn unknown_story(
         return (format!("{born}."), None);
     };
     let code = sites::snippet(plan, screen, chain[at].site);
-    let holder = chain[..at].iter().rev().find_map(|step| match &step.kind {
-        StepKind::Named { name, path } => Some(Some(local_name(name)).filter(|_| !path.is_empty())),
-        _ => None,
-    });
+
     let loses_known_parts = chain[at]
         .value
         .as_ref()
         .is_some_and(|value| !value.ty().is_primitive());
-    let explanation = match (operation, holder.flatten().filter(|_| loses_known_parts)) {
+    let explanation = match (operation, holder(&chain[..at])) {
         (Operation::For | Operation::ObjectKey, _) => {
             format!("{born}, and it decides which keys or members `{code}` has.")
         }
         (Operation::Conversion, _) => {
             format!("{born}, and the conversion to `{code}` spreads that to the whole collection.")
         }
-        (_, Some(holder)) => {
+        (_, Some(holder)) if loses_known_parts => {
             format!("{born}; the rest of `{holder}` is known, but `{code}` loses it.")
         }
         _ if loses_known_parts => {
@@ -109,6 +124,18 @@ fn unknown_story(
         _ => format!("{born}, and that makes `{code}` unknown."),
     };
     (explanation, Some(spreading::reason(plan, chain[at])))
+}
+
+/// The last name that the unknown went by, if it was only a part of that value.
+fn holder<'a>(chain: &[&'a Cause]) -> Option<&'a str> {
+    let (name, path) = chain.iter().rev().find_map(|step| match &step.kind {
+        StepKind::Named { name, path } => Some((name, path)),
+        _ => None,
+    })?;
+    if path.is_empty() {
+        return None;
+    }
+    Some(local_name(name))
 }
 
 pub(super) fn state_word(kind: CauseKind) -> &'static str {

@@ -1,6 +1,7 @@
 //! A module's plan-time contract: which inputs, and which parts of them, must be known.
 
 mod aliases;
+mod error;
 mod providers;
 mod shape;
 mod subject;
@@ -8,7 +9,10 @@ mod survey;
 mod trials;
 mod usage;
 
+use foreknown_base::behaviour;
 use foreknown_report::{CONTRACT_VERSION, Contract, Report, Workspace};
+
+pub use error::ContractError;
 
 use crate::{Analyzer, Options};
 use shape::Inputs;
@@ -23,7 +27,7 @@ pub fn contract(
     analyzer: &mut Analyzer,
     workspace: &Workspace,
     call: &str,
-) -> Result<Contract, String> {
+) -> Result<Contract, ContractError> {
     let analysis = analyzer.analyze(workspace, Options::UNSCREENED);
     let report = analysis.summary();
     let mut contract = Contract {
@@ -35,10 +39,12 @@ pub fn contract(
     if !contract.needs.is_empty() {
         return Ok(contract);
     }
-    if report.engine.starts_with("terraform@0.11.") {
-        return Err("A contract needs Terraform 0.12 or later.".into());
+    // The trials call the module with typed variables.
+    let engine = analysis.plan.engine();
+    if engine.has(behaviour::VARIABLES_ARE_UNTYPED) {
+        return Err(ContractError::EngineTooOld);
     }
-    let subject = Subject::new(analysis.workspace(), report, call)?;
+    let subject = Subject::new(analysis.workspace(), engine, report, call)?;
     let inputs = &Inputs::read(&subject.modules[""], &usage::of_inputs(&subject.modules));
     let trials = Trials::new(analyzer, subject, inputs);
     survey::fill(&mut contract, trials, inputs);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foreknown_syntax::{Block, Expr, ExprKind, File};
+use foreknown_syntax::{Block, Expr, ExprKind, File, ObjectItem};
 use foreknown_value::quoted;
 
 use super::aliases::Usage;
@@ -131,7 +131,10 @@ impl Inputs {
 
     fn add(&mut self, path: String, depth: usize, slot: Slot, hints: Hints) {
         let id = self.parts.len();
-        let (kind, children) = hints.unfold();
+        let (kind, mut children) = hints.unfold();
+        if depth >= MAX_DEPTH {
+            children.clear();
+        }
         let input = self.inputs.len() - 1;
         self.parts.push(Part {
             path: path.clone(),
@@ -141,11 +144,7 @@ impl Inputs {
             slot,
             range: id..id,
         });
-        for (index, (slot, hints)) in children
-            .into_iter()
-            .enumerate()
-            .filter(|_| depth < MAX_DEPTH)
-        {
+        for (index, (slot, hints)) in children.into_iter().enumerate() {
             let path = match (&slot, kind) {
                 (Slot::Key { name, .. }, _) => format!("{path}.{name}"),
                 (Slot::Position, _) => format!("{path}[{index}]"),
@@ -167,9 +166,12 @@ impl Inputs {
     pub fn write(&self, id: PartId, serial: usize, sample: &mut Sample) -> String {
         let part = &self.parts[id];
         let is_leaf = !matches!(part.kind, Kind::Sequence | Kind::Mapping);
-        let variable = match sample.unknown.contains(&id) {
-            true => Some(unknown_name(id)),
-            false => (sample.opaque && is_leaf).then(|| format!("known_part_{id}_{serial}")),
+        let variable = if sample.unknown.contains(&id) {
+            Some(unknown_name(id))
+        } else if sample.opaque && is_leaf {
+            Some(format!("known_part_{id}_{serial}"))
+        } else {
+            None
         };
         if let Some(name) = variable {
             sample.variables.insert(name.clone(), part.kind.type_name());
@@ -246,101 +248,108 @@ struct Hints<'a> {
     unified: bool,
 }
 
+/// The parts directly inside one.
+type Children<'a> = Vec<(Slot, Hints<'a>)>;
+
 impl<'a> Hints<'a> {
-    fn unfold(self) -> (Kind, Vec<(Slot, Hints<'a>)>) {
-        let (name, argument) = self.ty.map(constructor).unwrap_or(("any", None));
-        let inner = |ty, usage| Hints {
-            ty,
-            usage,
-            default: None,
-            unified: self.unified,
-        };
-        let members = self.usage.and_then(|usage| usage.members.as_deref());
-        let used_keys = |ty, unified| {
-            self.usage
-                .into_iter()
-                .flat_map(|usage| &usage.keys)
-                .map(move |(name, usage)| {
-                    let slot = Slot::Key {
-                        name: name.to_string(),
-                        required: usage.required,
-                    };
-                    (
-                        slot,
-                        Hints {
-                            unified,
-                            ..inner(ty, Some(usage))
-                        },
-                    )
-                })
-        };
-        let member = |ty, unified| {
-            (
-                Slot::Member,
-                Hints {
-                    unified,
-                    ..inner(ty, members)
-                },
-            )
+    fn unfold(self) -> (Kind, Children<'a>) {
+        let (name, argument) = self.ty.map_or(("any", None), constructor);
+        // The members of a list, a set or a map all take one type.
+        let collection = Hints {
+            unified: true,
+            ..self
         };
         match (name, argument.map(|argument| &argument.kind)) {
             ("string", _) => (Kind::String, Vec::new()),
             ("number", _) => (Kind::Number, Vec::new()),
             ("bool", _) => (Kind::Bool, Vec::new()),
-            ("list" | "set", _) => (Kind::Sequence, vec![member(argument, true)]),
-            ("map", _) => (
+            ("list" | "set", _) => (Kind::Sequence, vec![collection.member(argument)]),
+            ("map", _) => {
+                let mut children = collection.used_keys(argument);
+                children.push(collection.member(argument));
+                (Kind::Mapping, children)
+            }
+            ("tuple", Some(ExprKind::Tuple(types))) => {
+                let position = |ty| (Slot::Position, self.inner(Some(ty), self.member_usage()));
+                (Kind::Sequence, types.iter().map(position).collect())
+            }
+            ("object", Some(ExprKind::Object(fields))) => (
                 Kind::Mapping,
-                used_keys(argument, true)
-                    .chain([member(argument, true)])
-                    .collect(),
-            ),
-            ("tuple", Some(ExprKind::Tuple(types))) => (
-                Kind::Sequence,
-                types
+                fields
                     .iter()
-                    .map(|ty| (Slot::Position, inner(Some(ty), members)))
+                    .filter_map(|field| self.attribute(field))
                     .collect(),
             ),
-            ("object", Some(ExprKind::Object(fields))) => {
-                let fields = fields.iter().filter_map(|field| {
-                    let name = field.key.as_string()?;
-                    let usage = self.usage.and_then(|usage| usage.keys.get(name));
-                    let (ty, required) = match constructor(&field.value) {
-                        ("optional", ty) => (ty, false),
-                        _ => (Some(&field.value), true),
-                    };
-                    Some((
-                        Slot::Key {
-                            name: name.to_string(),
-                            required,
-                        },
-                        inner(ty, usage),
-                    ))
-                });
-                (Kind::Mapping, fields.collect())
-            }
-            _ => {
-                let keys: Vec<_> = used_keys(None, self.unified).collect();
-                let other = member(None, self.unified);
-                match self.default.map(|default| &default.kind) {
-                    Some(ExprKind::Bool(_)) => (Kind::Bool, Vec::new()),
-                    Some(ExprKind::Number(_)) => (Kind::Number, Vec::new()),
-                    Some(ExprKind::String(_)) => (Kind::String, Vec::new()),
-                    Some(ExprKind::Tuple(_)) => (Kind::Sequence, vec![other]),
-                    _ if !keys.is_empty() => (
-                        Kind::Mapping,
-                        keys.into_iter().chain(members.map(|_| other)).collect(),
-                    ),
-                    Some(ExprKind::Object(_)) => (Kind::Mapping, vec![other]),
-                    _ if self.usage.is_some_and(|usage| usage.is_map) => {
-                        (Kind::Mapping, vec![other])
-                    }
-                    _ if members.is_some() => (Kind::Sequence, vec![other]),
-                    _ if self.unified => (Kind::String, Vec::new()),
-                    _ => (Kind::Any, Vec::new()),
-                }
-            }
+            _ => self.unfold_untyped(),
         }
+    }
+
+    /// With no type to go by, the default and the module's uses of it tell its shape.
+    fn unfold_untyped(self) -> (Kind, Children<'a>) {
+        let (mut keys, member) = (self.used_keys(None), self.member(None));
+        let has_members = self.member_usage().is_some();
+        match self.default.map(|default| &default.kind) {
+            Some(ExprKind::Bool(_)) => (Kind::Bool, Vec::new()),
+            Some(ExprKind::Number(_)) => (Kind::Number, Vec::new()),
+            Some(ExprKind::String(_)) => (Kind::String, Vec::new()),
+            Some(ExprKind::Tuple(_)) => (Kind::Sequence, vec![member]),
+            _ if !keys.is_empty() => {
+                if has_members {
+                    keys.push(member);
+                }
+                (Kind::Mapping, keys)
+            }
+            Some(ExprKind::Object(_)) => (Kind::Mapping, vec![member]),
+            _ if self.usage.is_some_and(|usage| usage.is_map) => (Kind::Mapping, vec![member]),
+            _ if has_members => (Kind::Sequence, vec![member]),
+            _ if self.unified => (Kind::String, Vec::new()),
+            _ => (Kind::Any, Vec::new()),
+        }
+    }
+
+    fn inner(self, ty: Option<&'a Expr>, usage: Option<&'a Usage>) -> Hints<'a> {
+        Hints {
+            ty,
+            usage,
+            default: None,
+            unified: self.unified,
+        }
+    }
+
+    fn member_usage(self) -> Option<&'a Usage> {
+        self.usage?.members.as_deref()
+    }
+
+    fn member(self, ty: Option<&'a Expr>) -> (Slot, Hints<'a>) {
+        (Slot::Member, self.inner(ty, self.member_usage()))
+    }
+
+    /// The keys that the module reads by name.
+    fn used_keys(self, ty: Option<&'a Expr>) -> Children<'a> {
+        let keys = self.usage.into_iter().flat_map(|usage| &usage.keys);
+        keys.map(|(name, usage)| {
+            let slot = Slot::Key {
+                name: name.to_string(),
+                required: usage.required,
+            };
+            (slot, self.inner(ty, Some(usage)))
+        })
+        .collect()
+    }
+
+    /// One attribute of an object type.
+    fn attribute(self, field: &'a ObjectItem) -> Option<(Slot, Hints<'a>)> {
+        let name = field.key.as_string()?;
+        let usage = self.usage.and_then(|usage| usage.keys.get(name));
+        let (ty, required) = match constructor(&field.value) {
+            ("optional", ty) => (ty, false),
+            _ => (Some(&field.value), true),
+        };
+        let slot = Slot::Key {
+            name: name.to_string(),
+            required,
+        };
+        Some((slot, self.inner(ty, usage)))
     }
 }
 

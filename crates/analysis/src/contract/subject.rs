@@ -1,12 +1,10 @@
 //! The module under test, and a workspace in which a generated root module can call it.
 
-use std::rc::Rc;
-
-use foreknown_base::Source;
-use foreknown_plan::paths;
+use foreknown_base::{Engine, Source, behaviour, paths};
 use foreknown_report::{ModuleUse, Package, PackageState, Report, Workspace};
-use foreknown_syntax::{File, JsonKind, parse_file, parse_json_file};
+use foreknown_syntax::{File, JsonKind, ParseOptions, parse_file, parse_json_file};
 
+use super::error::ContractError;
 use super::providers::Providers;
 use super::usage::Modules;
 
@@ -22,23 +20,21 @@ pub struct Subject {
 
 impl Subject {
     /// `workspace` holds every file that was read for `report`.
-    pub fn new(mut workspace: Workspace, report: &Report, call: &str) -> Result<Subject, String> {
-        let dir = match report.modules.iter().find(|module| module.address == call) {
-            _ if call.is_empty() => workspace.root.clone(),
-            Some(ModuleUse { dir: Some(dir), .. }) => dir.clone(),
-            Some(module) => {
-                let mut findings = report.diagnostics.iter();
-                let obstacle = findings.find(|found| found.inconclusive || found.is_error());
-                let reason = obstacle.map_or("", |found| &found.detail);
-                return Err(format!("`{}` is not loaded. {reason}", module.source));
-            }
-            None => return Err(format!("There is no module call `{call}`.")),
+    pub fn new(
+        mut workspace: Workspace,
+        engine: Engine,
+        report: &Report,
+        call: &str,
+    ) -> Result<Subject, ContractError> {
+        let dir = if call.is_empty() {
+            workspace.root.clone()
+        } else {
+            folder_of(report, call)?
         };
-        let is_tofu = report.engine.starts_with("opentofu");
         let mut modules = Modules::new();
-        modules.insert(String::new(), parse(&workspace, &dir, is_tofu));
+        modules.insert(String::new(), parse(&workspace, &dir, engine));
         if modules[""].is_empty() {
-            return Err("The module has no configuration files.".into());
+            return Err(ContractError::NoFiles);
         }
         for module in &report.modules {
             let below = match call {
@@ -50,7 +46,7 @@ impl Subject {
                     .map(Into::into),
             };
             if let (Some(address), Some(dir)) = (below, &module.dir) {
-                modules.insert(address, parse(&workspace, dir, is_tofu));
+                modules.insert(address, parse(&workspace, dir, engine));
                 workspace.packages.extend(installed(&workspace, module));
             }
         }
@@ -66,7 +62,9 @@ impl Subject {
         workspace.variables.clear();
         workspace.partial_calls.clear();
         workspace.assumptions.clear();
-        (workspace.strict, workspace.paste, workspace.pasted_error) = (false, false, None);
+        workspace.strict = false;
+        workspace.paste = false;
+        workspace.pasted_error = None;
         Ok(Subject {
             providers: Providers::asked_by(&modules[""]),
             workspace,
@@ -99,6 +97,24 @@ impl Subject {
     }
 }
 
+fn folder_of(report: &Report, call: &str) -> Result<String, ContractError> {
+    let Some(module) = report.modules.iter().find(|module| module.address == call) else {
+        return Err(ContractError::NoSuchCall(call.into()));
+    };
+    module.dir.clone().ok_or_else(|| {
+        let obstacle = report
+            .diagnostics
+            .iter()
+            .find(|found| found.inconclusive || found.is_error());
+        ContractError::NotLoaded {
+            module: module.source.clone(),
+            reason: obstacle
+                .map(|found| found.detail.clone())
+                .unwrap_or_default(),
+        }
+    })
+}
+
 /// A package for a call that `init` installed, since its manifest knows nothing of the new root.
 fn installed(workspace: &Workspace, module: &ModuleUse) -> Option<Package> {
     let Ok(Source::Remote(remote)) = module.source.parse() else {
@@ -127,7 +143,7 @@ fn installed(workspace: &Workspace, module: &ModuleUse) -> Option<Package> {
 }
 
 /// Override files come last.
-fn parse(workspace: &Workspace, dir: &str, is_tofu: bool) -> Vec<File> {
+fn parse(workspace: &Workspace, dir: &str, engine: Engine) -> Vec<File> {
     let mut files: Vec<_> = workspace
         .files
         .iter()
@@ -139,13 +155,15 @@ fn parse(workspace: &Workspace, dir: &str, is_tofu: bool) -> Vec<File> {
             .next()
             .is_some_and(|stem| stem.ends_with("override"))
     });
-    let parse = |(path, text): (&String, &Rc<str>)| {
-        let native = path.strip_suffix(".json").unwrap_or(path);
-        let is_read = native.ends_with(".tf") || (is_tofu && native.ends_with(".tofu"));
-        is_read.then(|| match native == path {
-            true => parse_file(text, Default::default()),
-            false => parse_json_file(text, JsonKind::Configuration),
-        })
-    };
-    files.into_iter().filter_map(parse).collect()
+    let has_tofu = engine.has(behaviour::TOFU_FILES);
+    let is_native = |path: &str| path.ends_with(".tf") || (has_tofu && path.ends_with(".tofu"));
+    let mut parsed = Vec::new();
+    for (path, text) in files {
+        if is_native(path) {
+            parsed.push(parse_file(text, ParseOptions::default()));
+        } else if path.strip_suffix(".json").is_some_and(is_native) {
+            parsed.push(parse_json_file(text, JsonKind::Configuration));
+        }
+    }
+    parsed
 }

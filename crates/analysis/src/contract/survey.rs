@@ -1,4 +1,4 @@
-//! Which trials to make, and the rows that their verdicts come to.
+//! Which trials to make, and the rows that their outcomes come to.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use foreknown_report::{
 };
 
 use super::shape::{Inputs, Kind, MAX_DEPTH, PartId, Unset};
-use super::trials::{MAX_TRIALS, Setup, Trials, Verdict};
+use super::trials::{MAX_TRIALS, Outcome, Scenario, Trials};
 
 /// Gives a contract its rows and notes.
 pub fn fill<'a>(contract: &mut Contract, trials: Trials<'a>, inputs: &'a Inputs) {
@@ -24,13 +24,13 @@ pub fn fill<'a>(contract: &mut Contract, trials: Trials<'a>, inputs: &'a Inputs)
             "The module fails without `{name}`, so that is taken to be set."
         ));
     }
-    let usual = survey.trials.control(&Setup::default());
+    let usual = survey.trials.control(&Scenario::default());
     survey.at_defaults();
     survey.behind_gates();
 
     // What is wrong whatever the inputs may hide what is wrong with them.
-    let is_blind = usual.iter().any(|finding| {
-        finding
+    let is_blind = usual.iter().any(|diagnostic| {
+        diagnostic
             .cause
             .as_ref()
             .is_none_or(|cause| cause.kind == CauseKind::Undetermined)
@@ -42,13 +42,13 @@ pub fn fill<'a>(contract: &mut Contract, trials: Trials<'a>, inputs: &'a Inputs)
     {
         row.must_be_known = MustBeKnown::CannotTell;
     }
-    for finding in usual.iter().take(5) {
+    for diagnostic in usual.iter().take(5) {
         let ContractFailure {
             summary,
             file,
             line,
             ..
-        } = survey.failure(finding);
+        } = survey.failure(diagnostic);
         contract.notes.push(format!(
             "Even with every input known: {summary}, at `{file}:{line}`."
         ));
@@ -74,9 +74,11 @@ struct Survey<'a> {
 impl Survey<'_> {
     fn at_defaults(&mut self) {
         let wholes: Vec<PartId> = self.inputs.inputs.iter().map(|input| input.whole).collect();
-        wholes.iter().for_each(|&whole| _ = self.row(whole));
-        for (whole, verdict) in self.trials.search(&Setup::default(), &wholes) {
-            self.record(whole, verdict, Vec::new());
+        for &whole in &wholes {
+            self.row(whole);
+        }
+        for (whole, outcome) in self.trials.search(&Scenario::default(), &wholes) {
+            self.record(whole, outcome, Vec::new());
             self.parts_of(self.inputs.parts[whole].input, None);
         }
     }
@@ -97,20 +99,20 @@ impl Survey<'_> {
         let mut closed: Vec<usize> = (0..inputs.len()).collect();
         while let Some(at) = closed.iter().position(|&input| self.is_gate(input)) {
             let gate = closed.remove(at);
-            let setup = Setup {
+            let scenario = Scenario {
                 gate: Some(gate),
                 sampled: self.plain.clone(),
                 members: 2,
-                ..Setup::default()
+                ..Scenario::default()
             };
             let others: Vec<PartId> = passed
                 .iter()
                 .copied()
                 .filter(|&id| parts[id].input != gate)
                 .collect();
-            for (id, verdict) in self.trials.search(&setup, &others) {
-                if matches!(verdict, Verdict::Fails { .. }) {
-                    self.record(id, verdict, vec![self.opened(gate)]);
+            for (id, outcome) in self.trials.search(&scenario, &others) {
+                if matches!(outcome, Outcome::Fails { .. }) {
+                    self.record(id, outcome, vec![self.opened(gate)]);
                     if parts[id].depth == 0 {
                         self.parts_of(parts[id].input, Some(gate));
                     }
@@ -154,52 +156,50 @@ impl Survey<'_> {
             1..=1
         };
         let (mut is_plain, mut is_refused) = (true, false);
-        let mut verdicts: Vec<Vec<(usize, Verdict)>> = inside.clone().map(|_| Vec::new()).collect();
+        let mut outcomes: Vec<Vec<(usize, Outcome)>> = inside.clone().map(|_| Vec::new()).collect();
         for members in sizes.clone() {
-            let mut setup = Setup {
+            let mut scenario = Scenario {
                 gate,
                 sampled: vec![input],
                 members,
-                ..Setup::default()
+                ..Scenario::default()
             };
-            if self.trials.refuses(&setup) {
-                (is_plain, setup.opaque) = (false, true);
-                let usual = self.trials.control(&Setup::default()).to_vec();
-                setup = self.trials.completed(setup, usual);
-                is_refused |= self.trials.refuses(&setup);
+            if self.trials.refuses(&scenario) {
+                is_plain = false;
+                scenario.opaque = true;
+                let usual = self.trials.control(&Scenario::default()).to_vec();
+                scenario = self.trials.completed(scenario, usual);
+                is_refused |= self.trials.refuses(&scenario);
             }
-            for (id, verdict) in layers
+            for (id, outcome) in layers
                 .iter()
-                .flat_map(|layer| self.trials.search(&setup, layer))
+                .flat_map(|layer| self.trials.search(&scenario, layer))
             {
-                verdicts[id - inside.start].push((members, verdict));
+                outcomes[id - inside.start].push((members, outcome));
             }
         }
         if is_plain && gate.is_none() {
             self.plain.push(input);
         }
-        for (id, verdicts) in inside.zip(verdicts) {
+        for (id, outcomes) in inside.zip(outcomes) {
             self.row(id);
-            let (mut failures, doubts): (Vec<_>, Vec<_>) = verdicts
+            let (mut failures, doubts): (Vec<_>, Vec<_>) = outcomes
                 .into_iter()
-                .partition(|(_, verdict)| matches!(verdict, Verdict::Fails { .. }));
+                .partition(|(_, outcome)| matches!(outcome, Outcome::Fails { .. }));
             let with_any_size = failures.len() == sizes.clone().count();
-            let Some((members, verdict)) = failures.pop() else {
+            let Some((members, outcome)) = failures.pop() else {
                 if is_refused || !doubts.is_empty() {
-                    self.record(id, Verdict::CannotTell, Vec::new());
+                    self.record(id, Outcome::CannotTell, Vec::new());
                 }
                 continue;
             };
-            let size = (!with_any_size).then_some(if members == 1 {
-                "with one member"
-            } else {
-                "with two or more members"
-            });
-            let clauses = gate
-                .map(|gate| self.opened(gate))
-                .into_iter()
-                .chain(size.map(Into::into));
-            self.record(id, verdict, clauses.collect());
+            let mut clauses = Vec::from_iter(gate.map(|gate| self.opened(gate)));
+            match members {
+                _ if with_any_size => {}
+                1 => clauses.push("with one member".into()),
+                _ => clauses.push("with two or more members".into()),
+            }
+            self.record(id, outcome, clauses);
         }
     }
 
@@ -221,11 +221,11 @@ impl Survey<'_> {
         })
     }
 
-    fn record(&mut self, id: PartId, verdict: Verdict, mut clauses: Vec<String>) {
-        let Verdict::Fails {
-            finding,
+    fn record(&mut self, id: PartId, outcome: Outcome, mut clauses: Vec<String>) {
+        let Outcome::Fails {
+            diagnostic,
             with_others,
-        } = verdict
+        } = outcome
         else {
             let row = self.row(id);
             if !row.is_required() {
@@ -235,10 +235,10 @@ impl Survey<'_> {
         };
         if with_others {
             clauses.push("depending on the attributes beside it".into());
-        } else if !finding.is_error() {
+        } else if !diagnostic.is_error() {
             clauses.push("depending on other values".into());
         }
-        let failure = self.failure(&finding);
+        let failure = self.failure(&diagnostic);
         let row = self.row(id);
         row.failure.get_or_insert(failure);
         if clauses.is_empty() {
@@ -249,13 +249,13 @@ impl Survey<'_> {
         }
     }
 
-    fn failure(&self, finding: &Diagnostic) -> ContractFailure {
-        let location = finding.location.clone().unwrap_or_default();
+    fn failure(&self, diagnostic: &Diagnostic) -> ContractFailure {
+        let location = diagnostic.location.clone().unwrap_or_default();
         ContractFailure {
-            summary: finding.summary.clone(),
+            summary: diagnostic.summary.clone(),
             file: self.trials.subject.name_of(&location.file),
             line: location.line,
-            through: finding
+            through: diagnostic
                 .cause
                 .iter()
                 .flat_map(|cause| cause.through.clone())

@@ -18,7 +18,7 @@ const MAX_COMPLETIONS: usize = 12;
 /// A call of the module in which everything is known. Inputs that it does not name keep their
 /// defaults, and are opaque if they have none.
 #[derive(Clone, Default, PartialEq)]
-pub struct Setup {
+pub struct Scenario {
     /// An input that is turned from its default: a boolean flipped, or something empty filled.
     pub gate: Option<usize>,
     /// Inputs that are given samples.
@@ -26,13 +26,13 @@ pub struct Setup {
     pub members: usize,
     pub opaque: bool,
     pub full: bool,
-    /// Inputs that have a default, but that this setup fails without. They are opaque.
+    /// Inputs that have a default, but that this scenario fails without. They are opaque.
     pub given: Vec<usize>,
 }
 
-pub enum Verdict {
+pub enum Outcome {
     Fails {
-        finding: Box<Diagnostic>,
+        diagnostic: Box<Diagnostic>,
         /// Only when the optional keys around it are set too.
         with_others: bool,
     },
@@ -45,7 +45,7 @@ pub struct Trials<'a> {
     inputs: &'a Inputs,
     pub count: u32,
     pub needs: Vec<Need>,
-    controls: Vec<(Setup, Rc<[Diagnostic]>)>,
+    controls: Vec<(Scenario, Rc<[Diagnostic]>)>,
     /// Parts that a failure has named, even if they pass alone.
     pub suspects: Vec<PartId>,
     /// Inputs that have a default, but are required in practice.
@@ -68,152 +68,171 @@ impl<'a> Trials<'a> {
 
     /// Many modules fail with their defaults alone, as when `region = null` is put in a string.
     pub fn complete_defaults(&mut self) {
-        self.given = self.completed(Setup::default(), Vec::new()).given;
+        self.given = self.completed(Scenario::default(), Vec::new()).given;
         if !self.given.is_empty() {
             self.controls.clear();
         }
     }
 
     /// For each error that is not `hopeless`, finds an empty input that mends it when it is set.
-    pub fn completed(&mut self, mut setup: Setup, mut hopeless: Vec<Diagnostic>) -> Setup {
+    pub fn completed(&mut self, mut scenario: Scenario, mut hopeless: Vec<Diagnostic>) -> Scenario {
         for _ in 0..MAX_COMPLETIONS {
-            let findings = self.control(&setup);
-            let Some(error) = findings
+            let diagnostics = self.control(&scenario);
+            let Some(error) = diagnostics
                 .iter()
                 .find(|found| found.is_error() && !is_among(found, &hopeless))
             else {
                 break;
             };
             let is_empty = |&index: &usize| {
-                self.inputs.inputs[index].default == Unset::Empty && !self.is_given(&setup, index)
+                self.inputs.inputs[index].default == Unset::Empty
+                    && !self.is_given(&scenario, index)
             };
             let candidates: Vec<usize> = (0..self.inputs.inputs.len()).filter(is_empty).collect();
-            match self.mending(&setup, error, &candidates) {
-                Some(input) => setup.given.push(input),
+            match self.mending(&scenario, error, &candidates) {
+                Some(input) => scenario.given.push(input),
                 None => hopeless.push(error.clone()),
             }
         }
-        setup
+        scenario
     }
 
     fn mending(
         &mut self,
-        setup: &Setup,
+        scenario: &Scenario,
         error: &Diagnostic,
         candidates: &[usize],
     ) -> Option<usize> {
-        let mut fuller = setup.clone();
+        let mut fuller = scenario.clone();
         fuller.given.extend(candidates);
         match candidates {
             _ if is_among(error, &self.control(&fuller)) => None,
             [] | [_] => candidates.first().copied(),
             _ => candidates
                 .chunks(candidates.len().div_ceil(2))
-                .find_map(|half| self.mending(setup, error, half)),
+                .find_map(|half| self.mending(scenario, error, half)),
         }
     }
 
-    fn is_given(&self, setup: &Setup, input: usize) -> bool {
-        self.given.contains(&input) || setup.given.contains(&input)
+    fn is_given(&self, scenario: &Scenario, input: usize) -> bool {
+        self.given.contains(&input) || scenario.given.contains(&input)
     }
 
-    /// The findings with nothing unknown.
-    pub fn control(&mut self, setup: &Setup) -> Rc<[Diagnostic]> {
-        if let Some((_, findings)) = self.controls.iter().find(|(tried, _)| tried == setup) {
-            return findings.clone();
+    /// The diagnostics with nothing unknown.
+    pub fn control(&mut self, scenario: &Scenario) -> Rc<[Diagnostic]> {
+        if let Some((_, diagnostics)) = self.controls.iter().find(|(tried, _)| tried == scenario) {
+            return diagnostics.clone();
         }
-        let findings: Rc<[Diagnostic]> = self.run(setup, &[]).into();
-        self.controls.push((setup.clone(), findings.clone()));
-        findings
+        let diagnostics: Rc<[Diagnostic]> = self.run(scenario, &[]).into();
+        self.controls.push((scenario.clone(), diagnostics.clone()));
+        diagnostics
     }
 
-    /// Whether the module finds more fault with this setup than with its defaults.
-    pub fn refuses(&mut self, setup: &Setup) -> bool {
-        let usual = self.control(&Setup::default());
-        self.control(setup)
-            .iter()
-            .any(|finding| finding.severity != Severity::Warning && !is_among(finding, &usual))
+    /// Whether the module finds more fault with this scenario than with its defaults.
+    pub fn refuses(&mut self, scenario: &Scenario) -> bool {
+        let usual = self.control(&Scenario::default());
+        self.control(scenario).iter().any(|diagnostic| {
+            diagnostic.severity != Severity::Warning && !is_among(diagnostic, &usual)
+        })
     }
 
     /// The parts that cannot be unknown on their own; none of them may be inside another.
     ///
     /// More unknowns never mend a plan, so parts that pass together pass alone. A failure's
     /// origins name the suspects, and only those are tried one by one.
-    pub fn search(&mut self, setup: &Setup, parts: &[PartId]) -> Vec<(PartId, Verdict)> {
+    pub fn search(&mut self, scenario: &Scenario, parts: &[PartId]) -> Vec<(PartId, Outcome)> {
         let mut found = Vec::new();
         let mut groups = vec![parts.to_vec()];
         while let Some(group) = groups.pop() {
             if self.count >= MAX_TRIALS {
-                found.extend(group.into_iter().map(|part| (part, Verdict::CannotTell)));
+                found.extend(group.into_iter().map(|part| (part, Outcome::CannotTell)));
                 continue;
             }
-            let findings = match group[..] {
+            let diagnostics = match group[..] {
                 [] => continue,
                 [part] => {
-                    found.extend(
-                        self.alone(setup, part, false)
-                            .map(|verdict| (part, verdict)),
-                    );
+                    found.extend(self.alone(scenario, part).map(|outcome| (part, outcome)));
                     continue;
                 }
-                _ => self.news(setup, &group),
+                _ => self.new_diagnostics(scenario, &group),
             };
-            let (suspects, rest): (Vec<_>, Vec<_>) = group
-                .iter()
-                .partition(|&&part| findings.iter().any(|finding| blames(finding, part)));
+            let (suspects, rest): (Vec<_>, Vec<_>) = group.iter().partition(|&&part| {
+                diagnostics
+                    .iter()
+                    .any(|diagnostic| blames(diagnostic, part))
+            });
             if !suspects.is_empty() {
                 self.suspects.extend(&suspects);
                 for part in suspects {
-                    found.extend(self.alone(setup, part, true).map(|verdict| (part, verdict)));
+                    let outcome = self
+                        .alone(scenario, part)
+                        .or_else(|| self.among_optional_keys(scenario, part));
+                    found.extend(outcome.map(|outcome| (part, outcome)));
                 }
                 groups.push(rest);
-            } else if !findings.is_empty() {
+            } else if !diagnostics.is_empty() {
                 groups.extend(rest.chunks(rest.len().div_ceil(2)).map(<[_]>::to_vec));
             }
         }
         found
     }
 
-    fn alone(&mut self, setup: &Setup, part: PartId, is_suspect: bool) -> Option<Verdict> {
-        let mut setup = setup.clone();
-        setup
-            .sampled
-            .retain(|&input| input == self.inputs.parts[part].input);
-        let failure = |findings: &[Diagnostic], with_others| {
-            let unknown = findings.iter().filter(|finding| is_from_unknown(finding));
-            let finding = unknown
-                .min_by_key(|finding| (finding.severity, !blames(finding, part), finding.masked))?;
-            Some(Verdict::Fails {
-                finding: Box::new(finding.clone()),
-                with_others,
-            })
-        };
-        let findings = self.news(&setup, &[part]);
-        if !findings.is_empty() {
-            return failure(&findings, false).or(Some(Verdict::CannotTell));
-        }
-        if !is_suspect || self.inputs.parts[part].depth == 0 {
+    /// `None` if the module plans with this one part unknown.
+    fn alone(&mut self, scenario: &Scenario, part: PartId) -> Option<Outcome> {
+        let diagnostics = self.new_diagnostics(&self.narrowed(scenario, part), &[part]);
+        if diagnostics.is_empty() {
             return None;
         }
-        (setup.full, setup.opaque) = (true, true);
-        failure(&self.news(&setup, &[part]), true)
+        Some(match worst_failure(&diagnostics, part) {
+            Some(diagnostic) => Outcome::Fails {
+                diagnostic,
+                with_others: false,
+            },
+            None => Outcome::CannotTell,
+        })
     }
 
-    /// The findings that the unknowns bring.
-    fn news(&mut self, setup: &Setup, unknown: &[PartId]) -> Vec<Diagnostic> {
-        let mut findings = self.run(setup, unknown);
-        let usual = self.control(&Setup::default());
-        findings.retain(|finding| {
-            unknown.iter().any(|&part| blames(finding, part))
-                || !(is_among(finding, &usual) || is_among(finding, &self.control(setup)))
+    /// A suspect that passes alone may fail once the optional keys around it are set.
+    fn among_optional_keys(&mut self, scenario: &Scenario, part: PartId) -> Option<Outcome> {
+        if self.inputs.parts[part].depth == 0 {
+            return None;
+        }
+        let scenario = Scenario {
+            full: true,
+            opaque: true,
+            ..self.narrowed(scenario, part)
+        };
+        let diagnostic = worst_failure(&self.new_diagnostics(&scenario, &[part]), part)?;
+        Some(Outcome::Fails {
+            diagnostic,
+            with_others: true,
+        })
+    }
+
+    /// With no samples but for the input that holds this part.
+    fn narrowed(&self, scenario: &Scenario, part: PartId) -> Scenario {
+        let mut scenario = scenario.clone();
+        scenario
+            .sampled
+            .retain(|&input| input == self.inputs.parts[part].input);
+        scenario
+    }
+
+    /// The diagnostics that the unknowns bring.
+    fn new_diagnostics(&mut self, scenario: &Scenario, unknown: &[PartId]) -> Vec<Diagnostic> {
+        let mut diagnostics = self.run(scenario, unknown);
+        let usual = self.control(&Scenario::default());
+        diagnostics.retain(|diagnostic| {
+            unknown.iter().any(|&part| blames(diagnostic, part))
+                || !(is_among(diagnostic, &usual) || is_among(diagnostic, &self.control(scenario)))
         });
-        findings
+        diagnostics
     }
 
     /// Errors, and whatever else keeps the verdict from being "plans".
-    fn run(&mut self, setup: &Setup, unknown: &[PartId]) -> Vec<Diagnostic> {
+    fn run(&mut self, scenario: &Scenario, unknown: &[PartId]) -> Vec<Diagnostic> {
         self.count += 1;
-        let text = self.caller(setup, unknown);
+        let text = self.caller(scenario, unknown);
         let workspace = &mut self.subject.workspace;
         workspace
             .files
@@ -230,24 +249,24 @@ impl<'a> Trials<'a> {
         report
             .diagnostics
             .iter()
-            .filter(|finding| finding.is_error() || finding.inconclusive)
+            .filter(|diagnostic| diagnostic.is_error() || diagnostic.inconclusive)
             .cloned()
             .collect()
     }
 
-    fn caller(&self, setup: &Setup, unknown: &[PartId]) -> String {
+    fn caller(&self, scenario: &Scenario, unknown: &[PartId]) -> String {
         let source = quoted(&paths::relative(CALLER, &self.subject.dir));
         let mut text = format!("module \"subject\" {{\n  source = {source}\n");
         text += &self.subject.providers.argument;
         let mut variables = BTreeMap::new();
         for (index, input) in self.inputs.inputs.iter().enumerate() {
-            let is_gate = setup.gate == Some(index);
-            let is_sampled = setup.sampled.contains(&index);
+            let is_gate = scenario.gate == Some(index);
+            let is_sampled = scenario.sampled.contains(&index);
             let mut sample = Sample {
                 unknown,
-                members: setup.members.max(1),
-                opaque: setup.opaque && !is_gate,
-                full: setup.full && !is_gate,
+                members: scenario.members.max(1),
+                opaque: scenario.opaque && !is_gate,
+                full: scenario.full && !is_gate,
                 variables: &mut variables,
             };
             let value = match input.default {
@@ -255,7 +274,7 @@ impl<'a> Trials<'a> {
                 _ if is_gate || is_sampled || unknown.contains(&input.whole) => {
                     self.inputs.write(input.whole, 1, &mut sample)
                 }
-                default if default == Unset::Required || self.is_given(setup, index) => {
+                default if default == Unset::Required || self.is_given(scenario, index) => {
                     variables.insert(
                         input.name.clone(),
                         self.inputs.parts[input.whole].kind.type_name(),
@@ -275,16 +294,31 @@ impl<'a> Trials<'a> {
     }
 }
 
-fn is_from_unknown(finding: &Diagnostic) -> bool {
-    finding
+/// Of those that an unknown causes: an error before a doubt, and one that names this part first.
+fn worst_failure(diagnostics: &[Diagnostic], part: PartId) -> Option<Box<Diagnostic>> {
+    let unknown = diagnostics
+        .iter()
+        .filter(|diagnostic| is_from_unknown(diagnostic));
+    let worst = unknown.min_by_key(|diagnostic| {
+        (
+            diagnostic.severity,
+            !blames(diagnostic, part),
+            diagnostic.masked,
+        )
+    })?;
+    Some(Box::new(worst.clone()))
+}
+
+fn is_from_unknown(diagnostic: &Diagnostic) -> bool {
+    diagnostic
         .cause
         .as_ref()
         .is_some_and(|cause| cause.kind == CauseKind::Unknown)
 }
 
-fn blames(finding: &Diagnostic, part: PartId) -> bool {
+fn blames(diagnostic: &Diagnostic, part: PartId) -> bool {
     let name = format!("var.{}", unknown_name(part));
-    let mut origins = finding.cause.iter().flat_map(|cause| &cause.origins);
+    let mut origins = diagnostic.cause.iter().flat_map(|cause| &cause.origins);
     origins.any(|origin| {
         origin
             .strip_prefix(&name)
@@ -293,9 +327,9 @@ fn blames(finding: &Diagnostic, part: PartId) -> bool {
 }
 
 /// Lines of the generated caller move from trial to trial, so they are not compared.
-fn is_among(finding: &Diagnostic, others: &[Diagnostic]) -> bool {
-    fn place(finding: &Diagnostic) -> Option<(&str, u32)> {
-        let location = finding
+fn is_among(diagnostic: &Diagnostic, others: &[Diagnostic]) -> bool {
+    fn place(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
+        let location = diagnostic
             .location
             .as_ref()
             .filter(|location| !location.file.starts_with(CALLER))?;
@@ -303,6 +337,6 @@ fn is_among(finding: &Diagnostic, others: &[Diagnostic]) -> bool {
     }
     others.iter().any(|other| {
         (other.severity, other.code, place(other))
-            == (finding.severity, finding.code, place(finding))
+            == (diagnostic.severity, diagnostic.code, place(diagnostic))
     })
 }

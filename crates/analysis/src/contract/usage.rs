@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_syntax::{Block, Body, Call, Expr, ExprKind, File, For, Step, StepKind};
+use foreknown_syntax::{Block, Body, Expr, ExprKind, File, For, FunctionCall, Step, StepKind};
 
 use super::aliases::{Alias, Aliases, MAX_PATH, Segment, Usage, distinct, flattened, wrap};
 
@@ -261,7 +261,7 @@ impl<'a> Walk<'a> {
         )
     }
 
-    fn call(&mut self, call: &'a Call, scope: &mut Scope<'a>) -> Aliases {
+    fn call(&mut self, call: &'a FunctionCall, scope: &mut Scope<'a>) -> Aliases {
         let name = &*call.name.text;
         if matches!(name, "try" | "can") {
             let aliases = self.guarding(&call.arguments, scope);
@@ -276,7 +276,9 @@ impl<'a> Walk<'a> {
             .iter()
             .map(|argument| self.expr(argument, scope))
             .collect();
-        if let Some(last) = arguments.last_mut().filter(|_| call.expands_last) {
+        if call.expands_last
+            && let Some(last) = arguments.last_mut()
+        {
             *last = self.select(std::mem::take(last), &None);
         }
         let argument = |index: usize| arguments.get(index).cloned().unwrap_or_default();

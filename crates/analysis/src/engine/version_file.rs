@@ -3,7 +3,7 @@
 use foreknown_base::{Constraint, Engine, Flavour, Product};
 use foreknown_plan::paths;
 
-use super::Surroundings;
+use super::surroundings::Surroundings;
 
 /// Folders above the root module, outside a repository.
 const MAX_HEIGHT: usize = 16;

@@ -200,7 +200,7 @@ impl Search<'_> {
             let Some(text) = self.best.files.get(path).cloned() else {
                 continue;
             };
-            let options = foreknown_syntax::Options {
+            let options = foreknown_syntax::ParseOptions {
                 legacy: true,
                 elisions: self.best.paste,
             };

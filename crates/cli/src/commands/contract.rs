@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use foreknown_analysis::{Options, contract};
 use foreknown_base::{Constraint, Flavour, Source};
 use foreknown_exchange::contract::{stricter_than, to_markdown};
@@ -28,8 +28,7 @@ pub fn run(arguments: &arguments::Contract, output: &Output) -> Result<Status> {
     let mut session = Session::new(target, &arguments.flags)?;
     session.analyze_remarking(Options::QUICK, output)?;
     let contract = loop {
-        let contract =
-            contract(&mut session.analyzer, &session.workspace, call).map_err(Error::msg)?;
+        let contract = contract(&mut session.analyzer, &session.workspace, call)?;
         if !session.load(&contract.needs)? {
             break contract;
         }

@@ -6,7 +6,7 @@ use foreknown_base::{Engine, behaviour, paths};
 use foreknown_diagnostics::{Diagnostic, ModuleMessage};
 use foreknown_eval::files::Content;
 use foreknown_eval::{Grammar, Run, SourceFile};
-use foreknown_syntax::{JsonKind, Options};
+use foreknown_syntax::{JsonKind, ParseOptions};
 use rustc_hash::FxHashMap;
 
 use super::assembly::read_module;
@@ -110,8 +110,8 @@ fn is_pasted(run: &Run, folder: &str) -> bool {
 }
 
 /// How loosely the files of a module are read.
-pub(crate) fn syntax_options(run: &Run, folder: &str) -> Options {
-    Options {
+pub(crate) fn syntax_options(run: &Run, folder: &str) -> ParseOptions {
+    ParseOptions {
         legacy: run.has(behaviour::LOOSE_SYNTAX),
         elisions: is_pasted(run, folder),
     }

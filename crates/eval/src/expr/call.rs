@@ -3,7 +3,7 @@
 use foreknown_base::behaviour;
 use foreknown_diagnostics::{ExpressionMessage, LimitMessage};
 use foreknown_functions::{CallError, ErrorKind, Function};
-use foreknown_syntax::{Call, Expr, ExprKind, Span};
+use foreknown_syntax::{Expr, ExprKind, FunctionCall, Span};
 use foreknown_value::{Marks, Operation, Type, Value};
 
 use super::cost;
@@ -25,7 +25,7 @@ impl Arguments<'_> {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn call(&mut self, call: &Call, span: Span) -> Value {
+    pub(super) fn call(&mut self, call: &FunctionCall, span: Span) -> Value {
         if self.scope.is_none() {
             return self.error(ExpressionMessage::CallInConstant, span);
         }
@@ -73,7 +73,7 @@ impl Evaluator<'_> {
     pub(super) fn expand_arguments<'e>(
         &mut self,
         name: &str,
-        call: &'e Call,
+        call: &'e FunctionCall,
         span: Span,
     ) -> Result<Arguments<'e>, Value> {
         let (last, written) = match call.arguments.split_last() {
@@ -115,7 +115,7 @@ impl Evaluator<'_> {
         Ok(Arguments { written, expanded })
     }
 
-    fn undefined_function(&mut self, call: &Call) -> Value {
+    fn undefined_function(&mut self, call: &FunctionCall) -> Value {
         let (name, span) = (call.name.text.clone(), call.name.span);
         if &*name == "defaults" && self.has(behaviour::OPTIONAL_ATTRIBUTES_EXPERIMENT) {
             return self.undetermined("the experimental `defaults` is not modelled", span);
@@ -124,7 +124,7 @@ impl Evaluator<'_> {
     }
 
     /// A module can call only the functions of the providers that it lists itself.
-    fn unlisted_provider(&mut self, call: &Call) -> Option<Value> {
+    fn unlisted_provider(&mut self, call: &FunctionCall) -> Option<Value> {
         let qualified = call.name.text.strip_prefix("provider::")?;
         let (provider, _) = qualified.split_once("::")?;
         if self.scope?.lists_provider(provider) {
@@ -140,7 +140,13 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn apply(&mut self, function: Function, call: &Call, arguments: &[Value], span: Span) -> Value {
+    fn apply(
+        &mut self,
+        function: Function,
+        call: &FunctionCall,
+        arguments: &[Value],
+        span: Span,
+    ) -> Value {
         let name = function.name();
         if let Some(refusal) = self.template_refusal(name, call) {
             return refusal;
@@ -195,7 +201,7 @@ impl Evaluator<'_> {
     fn call_error(
         &mut self,
         error: &CallError,
-        call: &Call,
+        call: &FunctionCall,
         arguments: &[Value],
         span: Span,
     ) -> Value {
@@ -225,7 +231,7 @@ impl Evaluator<'_> {
     }
 
     /// Where the engine points for a call's error.
-    fn blamed_span(&self, error: &CallError, call: &Call, span: Span) -> Span {
+    fn blamed_span(&self, error: &CallError, call: &FunctionCall, span: Span) -> Span {
         if error.kind == ErrorKind::TooFewArguments {
             return self.at_closing_parenthesis(span);
         }
@@ -261,7 +267,7 @@ impl Evaluator<'_> {
     /// Checks the number of arguments of one of the evaluator's own functions.
     pub(super) fn wrong_count(
         &mut self,
-        call: &Call,
+        call: &FunctionCall,
         given: usize,
         wanted: usize,
         span: Span,
@@ -287,7 +293,7 @@ impl Evaluator<'_> {
         ))
     }
 
-    fn convert_call(&mut self, call: &Call, span: Span) -> Value {
+    fn convert_call(&mut self, call: &FunctionCall, span: Span) -> Value {
         if let Some(result) = self.wrong_count(call, call.arguments.len(), 2, span) {
             return result;
         }

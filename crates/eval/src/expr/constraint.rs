@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foreknown_base::{Site, behaviour};
 use foreknown_diagnostics::{Diagnostic, ExpressionMessage, TypeMistake};
-use foreknown_syntax::{Call, Expr, ExprKind, ObjectItem, Span};
+use foreknown_syntax::{Expr, ExprKind, FunctionCall, ObjectItem, Span};
 use foreknown_value::{ConvertError, Defaults, Key, Type, Value, convert};
 
 use super::errors::stand_in;
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn constructed_type(&mut self, call: &Call, span: Span) -> TypeConstraint {
+    fn constructed_type(&mut self, call: &FunctionCall, span: Span) -> TypeConstraint {
         let misused = TypeMistake::Misused(call.name.text.clone());
         let [argument] = &call.arguments[..] else {
             return self.invalid_type(misused, span);

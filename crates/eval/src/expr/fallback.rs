@@ -2,7 +2,7 @@
 
 use foreknown_base::behaviour;
 use foreknown_diagnostics::Message;
-use foreknown_syntax::{Call, Expr, Span};
+use foreknown_syntax::{Expr, FunctionCall, Span};
 use foreknown_value::{Operation, Type, Value};
 
 use super::cost;
@@ -19,7 +19,7 @@ struct Candidate {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn fallible_call(&mut self, name: &str, call: &Call, span: Span) -> Value {
+    pub(super) fn fallible_call(&mut self, name: &str, call: &FunctionCall, span: Span) -> Value {
         let arguments = match self.expand_arguments(name, call, span) {
             Ok(arguments) => arguments,
             Err(result) => return result,

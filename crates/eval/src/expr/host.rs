@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foreknown_base::{behaviour, paths};
 use foreknown_diagnostics::{Diagnostic, ExpressionMessage, LimitMessage, Message, ModuleMessage};
 use foreknown_functions::{File, Host, Listing, TemplateError};
-use foreknown_syntax::{self as syntax, Call, Expr, Span, StepKind, SyntaxError};
+use foreknown_syntax::{self as syntax, Expr, FunctionCall, Span, StepKind, SyntaxError};
 use foreknown_value::{Cause, Entry, Origin, Value};
 
 use super::evaluator::{Evaluator, TemplateSource};
@@ -126,7 +126,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn decode_tfvars(&mut self, text: &str) -> Result<Vec<Entry>, String> {
-        let file = syntax::parse_file(text, syntax::Options::default());
+        let file = syntax::parse_file(text, syntax::ParseOptions::default());
         if let Some(error) = file.errors.first() {
             return Err(clause(&error.detail));
         }
@@ -212,7 +212,7 @@ impl Evaluator<'_> {
     }
 
     /// Terraform keeps templates from being built on the spot, and from running other templates.
-    pub(super) fn template_refusal(&mut self, name: &str, call: &Call) -> Option<Value> {
+    pub(super) fn template_refusal(&mut self, name: &str, call: &FunctionCall) -> Option<Value> {
         let is_template = matches!(name, "templatefile" | "templatestring");
         if !(is_template || name.starts_with("file"))
             || !self.has(behaviour::TEMPLATES_ARE_RESTRICTED)

@@ -33,13 +33,18 @@ impl Evaluator<'_> {
             self.assume_valid(&collection);
             self.run.spend(cost::of_scalar(&collection));
         }
-        let is_untyped = collection.is_opaque() && collection.ty().is_dynamic();
+        // An opaque of no type may have keys or positions.
+        let sample_key = if collection.is_opaque() && collection.ty().is_dynamic() {
+            Type::Dynamic
+        } else {
+            Type::Number
+        };
         let collection = collection.as_sample(false);
         let mut so_far = Accumulator::new(collection.marks().clone());
         let outer = self.bind(each, &Value::NULL, &Value::NULL);
         for (index, member) in collection.members().enumerate() {
             if each.key_variable.is_some() {
-                let key = key_at(&collection, index, member, is_untyped);
+                let key = key_at(&collection, index, member, &sample_key);
                 self.bindings[outer].value = self.run.secrecy.part_of(&collection, key);
             }
             let last = self.bindings.len() - 1;
@@ -136,22 +141,15 @@ impl Evaluator<'_> {
     }
 }
 
-/// The key variable's value. An opaque of no type may have keys or positions.
-fn key_at(collection: &Value, index: usize, member: &Value, is_untyped: bool) -> Value {
+/// The key variable's value. `sample_key` is its type if the collection is a sample of a list.
+fn key_at(collection: &Value, index: usize, member: &Value, sample_key: &Type) -> Value {
     match (collection.view(), collection.marks().sample_name()) {
         (View::Set(_), _) => member.clone(),
         (View::Map(entries) | View::Object(entries), _) => Value::string(entries[index].0.clone()),
-        (_, Some(name)) => {
-            let ty = if is_untyped {
-                Type::Dynamic
-            } else {
-                Type::Number
-            };
-            Value::opaque(
-                ty,
-                &symbol::distinguished(&format!("a key of {name}"), &index),
-            )
-        }
+        (_, Some(name)) => Value::opaque(
+            sample_key.clone(),
+            &symbol::distinguished(&format!("a key of {name}"), &index),
+        ),
         (_, None) => Value::number(index),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use foreknown_base::Source;
-use foreknown_syntax::{Body, Expr, Options, parse_file};
+use foreknown_syntax::{Body, Expr, ParseOptions, parse_file};
 
 use super::error::PasteError;
 use super::pasted::Paste;
@@ -13,7 +13,7 @@ pub(super) fn wrap(
     call: Option<&str>,
     paste: &mut Paste,
 ) -> Result<(), PasteError> {
-    let options = Options {
+    let options = ParseOptions {
         legacy: false,
         elisions: true,
     };

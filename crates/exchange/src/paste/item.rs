@@ -6,7 +6,7 @@ use super::brackets::Brackets;
 use super::lines::{self, indent};
 use super::mend::{self, Mend, Mends};
 use foreknown_syntax::scanning::starts_top_level_block;
-use foreknown_syntax::{File, Options, parse_file};
+use foreknown_syntax::{File, ParseOptions, parse_file};
 
 pub(super) struct Item {
     pub lines: Vec<String>,
@@ -18,7 +18,7 @@ pub(super) struct Item {
 /// Parses pasted code as today's syntax, or as Terraform 0.11's if only that fits.
 pub(super) fn parse(text: &str) -> File {
     let elisions = true;
-    let with = |legacy| parse_file(text, Options { legacy, elisions });
+    let with = |legacy| parse_file(text, ParseOptions { legacy, elisions });
     let modern = with(false);
     if modern.errors.is_empty() {
         return modern;

@@ -10,14 +10,14 @@ use foreknown_eval::files::Content;
 use foreknown_eval::{Grammar, Run, SourceFile};
 use foreknown_providers::{ChosenBy, Fidelity, Release, ReleaseRequest};
 use foreknown_report::ProviderUse;
-use foreknown_syntax::Options;
+use foreknown_syntax::ParseOptions;
 
 pub(super) fn lock_file(run: &Run) -> Option<Rc<SourceFile>> {
     let path = run.resolve(".terraform.lock.hcl");
     let Content::Text(text) = run.files.read(&path) else {
         return None;
     };
-    Some(run.parse(&path, &text, Grammar::Native(Options::default())))
+    Some(run.parse(&path, &text, Grammar::Native(ParseOptions::default())))
 }
 
 pub(super) fn release_request(

@@ -7,7 +7,7 @@ mod tokens;
 
 use std::collections::BTreeSet;
 
-use foreknown_syntax::{Body, ExprKind, Options, Span, parse_file};
+use foreknown_syntax::{Body, ExprKind, ParseOptions, Span, parse_file};
 
 pub(crate) use lines::lay_out;
 
@@ -45,7 +45,7 @@ fn formatted(text: &str) -> Option<String> {
     let mut text = text.to_owned();
     // Taking the quotes off `"${"${x}"}"` leaves more to take off.
     loop {
-        let file = parse_file(&text, Options::default());
+        let file = parse_file(&text, ParseOptions::default());
         if !file.errors.is_empty() {
             return None;
         }

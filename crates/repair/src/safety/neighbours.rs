@@ -8,7 +8,7 @@ use foreknown_base::prose::listed;
 use foreknown_plan::files::{Content, Files, Listing};
 use foreknown_plan::{Plan, paths};
 use foreknown_report::{Edit, VariableSetting, Workspace};
-use foreknown_syntax::{JsonKind, Options, parse_file, parse_json_file};
+use foreknown_syntax::{JsonKind, ParseOptions, parse_file, parse_json_file};
 
 use super::environments::{self, Environment};
 
@@ -191,7 +191,7 @@ fn local_sources(file: &str, text: &str) -> Vec<String> {
     let body = if file.ends_with(".json") {
         parse_json_file(text, JsonKind::Configuration).body
     } else {
-        parse_file(text, Options::default()).body
+        parse_file(text, ParseOptions::default()).body
     };
     let sources = body.blocks_of("module").filter_map(|call| {
         let source = call.body.attribute("source")?.value.as_string()?;

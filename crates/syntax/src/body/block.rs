@@ -1,13 +1,13 @@
 //! Reads a block's labels and braces.
 
-use super::{DEFINITION_REQUIRED, Reader};
+use super::{BodyParser, DEFINITION_REQUIRED};
 use crate::Span;
 use crate::cursor::Breaks::{End, Skip};
 use crate::error::{Parsed, limit};
 use crate::limits::MAX_BLOCK_NESTING;
 use crate::tree::{Block, Body, Name};
 
-impl Reader<'_> {
+impl BodyParser<'_> {
     pub(super) fn block(&mut self, kind: Name) -> Parsed<Block> {
         let breaks = if self.mask.options.legacy { Skip } else { End };
         let mut labels = Vec::new();

@@ -8,30 +8,34 @@ use crate::limits::MAX_ERRORS;
 use crate::lower::{Ids, lower};
 use crate::mask::Mask;
 use crate::recover::{self, indent_at};
+use crate::reshape::Keep;
 use crate::tree::{Attribute, Body, ExprKind, File, Name, SyntaxError};
-use crate::{Options, Span};
+use crate::{ParseOptions, Span};
 
 const DEFINITION_REQUIRED: &str = "Argument or block definition required";
 
-pub(crate) fn read(text: &str, options: Options) -> File {
-    let mut reader = Reader::new(text, options, false);
+pub(crate) fn read(text: &str, options: ParseOptions) -> File {
+    let mut parser = BodyParser::new(text, options);
     let mut body = Body::default();
-    reader.items(&mut body, None);
-    if reader.met_unclosed_block {
+    parser.items(&mut body, None);
+    if parser.met_unclosed_block {
         // The blocks after a missing `}` were read as nested. Their layout says where they belong.
-        reader = Reader::new(text, options, true);
+        parser = BodyParser {
+            closes_by_layout: true,
+            ..BodyParser::new(text, options)
+        };
         body = Body::default();
-        reader.items(&mut body, None);
+        parser.items(&mut body, None);
     }
     body.span = Span::new(0, text.len());
     File {
         body,
-        errors: reader.errors,
-        expression_count: reader.ids.count(),
+        errors: parser.errors,
+        expression_count: parser.ids.count(),
     }
 }
 
-struct Reader<'a> {
+struct BodyParser<'a> {
     mask: Mask<'a>,
     ids: Ids,
     errors: Vec<SyntaxError>,
@@ -45,15 +49,15 @@ struct Reader<'a> {
     last_cut: Option<usize>,
 }
 
-impl<'a> Reader<'a> {
-    fn new(text: &'a str, options: Options, closes_by_layout: bool) -> Self {
-        Reader {
+impl<'a> BodyParser<'a> {
+    fn new(text: &'a str, options: ParseOptions) -> Self {
+        BodyParser {
             mask: Mask::new(text, options),
             ids: Ids::default(),
             errors: Vec::new(),
             depth: 0,
             met_unclosed_block: false,
-            closes_by_layout,
+            closes_by_layout: false,
             outermost: 0,
             last_cut: None,
         }
@@ -115,7 +119,7 @@ impl<'a> Reader<'a> {
 
     fn recover(&mut self, body: &mut Body, start: usize, error: SyntaxError) {
         let text = self.mask.cursor.text;
-        let mut end = recover::end_of_item(text, start, self.depth > 0);
+        let mut end = recover::end_of_item(text, start, self.depth);
         match body.attributes.last_mut() {
             Some(broken)
                 if broken.span.start as usize == start || continues(text, broken, start) =>
@@ -268,12 +272,13 @@ impl<'a> Reader<'a> {
 
     /// Keeps the first of each name, or in Terraform 0.11, where repeats are no error, the last.
     fn remove_repeats(&mut self, body: &mut Body) {
-        let legacy = self.mask.options.legacy;
-        for name in body.remove_repeated_attributes(legacy) {
-            if !legacy {
-                let detail = format!("`{}` is already set above. Remove one of them.", name.text);
-                self.report(*mistake("Attribute redefined", detail, name.span.range()));
-            }
+        if self.mask.options.legacy {
+            body.remove_repeated_attributes(Keep::Last);
+            return;
+        }
+        for name in body.remove_repeated_attributes(Keep::First) {
+            let detail = format!("`{}` is already set above. Remove one of them.", name.text);
+            self.report(*mistake("Attribute redefined", detail, name.span.range()));
         }
     }
 }

@@ -9,6 +9,7 @@ use value::{Json, JsonValue, Text};
 use crate::error::mistake;
 use crate::limits::MAX_ERRORS;
 use crate::lower::{Form, Ids, fragment};
+use crate::reshape::Keep;
 use crate::tree::*;
 use crate::{JsonKind, Span};
 
@@ -22,7 +23,7 @@ pub(crate) fn read(text: &str, kind: JsonKind) -> File {
         let error = mistake("Root value must be object", detail, root.range);
         return File::unread(text.len(), *error);
     }
-    let mut reader = Reader {
+    let mut reader = JsonLowering {
         kind,
         path: Vec::new(),
         ids: Ids::default(),
@@ -37,7 +38,7 @@ pub(crate) fn read(text: &str, kind: JsonKind) -> File {
     }
 }
 
-struct Reader<'a> {
+struct JsonLowering<'a> {
     kind: JsonKind,
     /// The kinds of the enclosing blocks.
     path: Vec<&'a str>,
@@ -45,7 +46,7 @@ struct Reader<'a> {
     errors: Vec<SyntaxError>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> JsonLowering<'a> {
     fn report(&mut self, error: SyntaxError) {
         if self.errors.len() < MAX_ERRORS {
             self.errors.push(error);
@@ -84,7 +85,10 @@ impl<'a> Reader<'a> {
             let labels = schema::block_labels(&self.path, &key.decoded);
             if key.decoded == "//" {
                 continue;
-            } else if let Some(count) = labels.filter(|_| self.kind == JsonKind::Configuration) {
+            }
+            if self.kind == JsonKind::Configuration
+                && let Some(count) = labels
+            {
                 self.path.push(&key.decoded);
                 self.blocks(&name(key), &[], count, value, &mut body);
                 self.path.pop();
@@ -97,7 +101,7 @@ impl<'a> Reader<'a> {
                 body.attributes.push(Attribute { name, value, span });
             }
         }
-        for name in body.remove_repeated_attributes(false) {
+        for name in body.remove_repeated_attributes(Keep::First) {
             let detail = format!("`{}` is already set above. Remove one of them.", name.text);
             let summary = match (self.kind, &self.path[..]) {
                 (JsonKind::Variables, _) | (_, ["locals"]) => "Duplicate attribute definition",

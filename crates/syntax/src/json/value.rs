@@ -41,7 +41,7 @@ impl Text {
 
 pub(super) fn parse(text: &str) -> Parsed<Json<'_>> {
     let at = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
-    let mut reader = Reader { text, at };
+    let mut reader = JsonParser { text, at };
     let value = reader.value(0)?;
     match reader.peek() {
         None => Ok(value),
@@ -49,12 +49,12 @@ pub(super) fn parse(text: &str) -> Parsed<Json<'_>> {
     }
 }
 
-struct Reader<'a> {
+struct JsonParser<'a> {
     text: &'a str,
     at: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> JsonParser<'a> {
     fn peek(&mut self) -> Option<u8> {
         let rest = self.text[self.at..].trim_start_matches([' ', '\t', '\r', '\n']);
         self.at = self.text.len() - rest.len();
@@ -237,7 +237,11 @@ fn escape(text: &str) -> Option<(char, usize)> {
 
 fn utf16_unit(text: &str) -> Option<u16> {
     let digits = text.strip_prefix("\\u")?.get(..4)?;
-    (u16::from_str_radix(digits, 16).ok()).filter(|_| !digits.starts_with('+'))
+    // Rust's parser takes a sign, and JSON does not.
+    if digits.starts_with('+') {
+        return None;
+    }
+    u16::from_str_radix(digits, 16).ok()
 }
 
 fn is_number(word: &str) -> bool {

@@ -3,7 +3,7 @@
 //! Only shapes and spans come from hcl-rs. Every leaf is read from the original text.
 
 mod steps;
-mod strings;
+
 mod template;
 
 use std::ops::Range;
@@ -13,14 +13,14 @@ use foreknown_base::ExprId;
 use hcl::edit::Span as _;
 use hcl::edit::expr::{self as shape, Expression as Shape};
 
-pub(crate) use strings::{decode, escape};
-
+use crate::Span;
 use crate::cursor::{Breaks, starts_word, word_length};
 use crate::error::{Parsed, limit, too_large};
+use crate::escapes::decode;
 use crate::limits::{MAX_FILE_BYTES, MAX_OPERATORS, MAX_TREE_DEPTH};
 use crate::mask::{Mask, TemplateStyle, hexadecimal};
+use crate::options::ParseOptions;
 use crate::tree::*;
-use crate::{Options, Span};
 
 /// Hands out the expression ids of one file.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,7 @@ pub(crate) fn fragment(text: &str, form: Form, ids: &mut Ids, locate: Locate) ->
     if text.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    let mut mask = Mask::new(text, Options::default());
+    let mut mask = Mask::new(text, ParseOptions::default());
     mask.is_fragment = true;
     let masked = match form {
         Form::Template => mask.template_file(),
@@ -206,7 +206,7 @@ impl<'a> Lowering<'a> {
     /// A quoted string with no tags.
     fn string(&mut self, range: Range<usize>) -> Expr {
         let inside = self.text(&(range.start + 1..range.end - 1));
-        let text = decode(inside, TemplateStyle::Quoted, self.mask.options.legacy);
+        let text = decode(inside, TemplateStyle::Quoted, self.mask.options);
         self.node(&range, ExprKind::String(text.into()))
     }
 
@@ -250,7 +250,7 @@ impl<'a> Lowering<'a> {
         if word_length(&name.text) < name.text.len() {
             name.text = name.text.split_whitespace().collect::<String>().into();
         }
-        ExprKind::Call(Box::new(Call {
+        ExprKind::Call(Box::new(FunctionCall {
             name,
             arguments: call.args.iter().map(|item| self.expr(item)).collect(),
             expands_last: call.args.expand_final(),

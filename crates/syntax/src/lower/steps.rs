@@ -12,10 +12,19 @@ use crate::tree::{ExprKind, Step, StepKind, Traversal};
 
 type Operators<'a> = Peekable<Iter<'a, Decorated<Operator>>>;
 
+/// How many of the steps that follow belong to a splat.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// `[*]`.
+    AllSteps,
+    /// `.*` takes only those written with a dot.
+    DottedSteps,
+}
+
 impl Lowering<'_> {
     pub(super) fn traversal(&mut self, traversal: &shape::Traversal) -> ExprKind {
         let source = self.expr(&traversal.expr);
-        let steps = self.steps(&mut traversal.operators.iter().peekable(), false);
+        let steps = self.steps(&mut traversal.operators.iter().peekable(), Reach::AllSteps);
         ExprKind::Traversal(match source.kind {
             ExprKind::Traversal(mut start) => {
                 start.steps.extend(steps);
@@ -39,11 +48,11 @@ impl Lowering<'_> {
         Traversal { source, steps }
     }
 
-    /// `[*]` takes all the steps that follow it; `.*` takes only those written with a dot.
-    fn steps(&mut self, operators: &mut Operators, only_dotted: bool) -> Vec<Step> {
+    fn steps(&mut self, operators: &mut Operators, reach: Reach) -> Vec<Step> {
         let mut steps = Vec::with_capacity(operators.len().min(4));
         while let Some(operator) = operators.next_if(|next| {
-            !(only_dotted && matches!(next.value(), Operator::Index(_) | Operator::FullSplat(_)))
+            reach == Reach::AllSteps
+                || !matches!(next.value(), Operator::Index(_) | Operator::FullSplat(_))
         }) {
             let mut span = self.span(&self.range(operator.span()));
             let kind = match operator.value() {
@@ -51,7 +60,11 @@ impl Lowering<'_> {
                 Operator::Index(key) => StepKind::Index(self.expr(key)),
                 splat => {
                     self.depth += 1;
-                    let each = self.steps(operators, matches!(splat, Operator::AttrSplat(_)));
+                    let reach = match splat {
+                        Operator::AttrSplat(_) => Reach::DottedSteps,
+                        _ => Reach::AllSteps,
+                    };
+                    let each = self.steps(operators, reach);
                     self.depth -= 1;
                     span = each.last().map_or(span, |last| span.to(last.span));
                     StepKind::Splat(each)

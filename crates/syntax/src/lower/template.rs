@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use hcl::edit::expr::{self as shape, Expression as Shape};
 
-use super::{Lowering, decode};
+use super::Lowering;
+use crate::escapes::decode;
 use crate::mask::{Piece, PieceKind, Template, TemplateStyle};
 use crate::tree::{Expr, ExprKind, ForDirective, IfDirective, TemplatePart};
 
@@ -41,10 +42,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn literals(&self, template: &Template) -> Literals<'a> {
-        let legacy = self.mask.options.legacy;
+        let options = self.mask.options;
         let text_of = |piece: &Piece| {
             matches!(piece.kind, PieceKind::Literal)
-                .then(|| decode(self.text(&piece.range), template.style, legacy))
+                .then(|| decode(self.text(&piece.range), template.style, options))
         };
         let mut literals: Literals = template.pieces.iter().map(text_of).collect();
         // A `~` trims the one piece beside it, which is at most a line.

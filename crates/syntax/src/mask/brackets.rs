@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use super::Mask;
+use super::pieces::LoopVariables;
 use crate::SyntaxError;
 use crate::cursor::Breaks::{self, End, Skip};
 use crate::error::{Parsed, mistake};
 
 const INVALID_FOR: &str = "Invalid 'for' expression";
-
-/// The key and value variables of a `for`.
-pub(super) type LoopVariables = (Option<Range<usize>>, Range<usize>);
 
 impl Mask<'_> {
     pub(super) fn parentheses(&mut self) -> Parsed {
@@ -65,7 +63,9 @@ impl Mask<'_> {
         loop {
             elided |= self.skip_elisions();
             if self.keep("]", Skip) {
-                self.unread_if_empty(open, elided);
+                if elided {
+                    self.unread_if_empty(open);
+                }
                 return Ok(());
             }
             self.expression(Skip)?;
@@ -98,7 +98,9 @@ impl Mask<'_> {
             elided |= self.skip_elisions();
             if self.cursor.peek(Skip) == Some(b'}') {
                 self.replace(1, b']');
-                self.unread_if_empty(open, elided);
+                if elided {
+                    self.unread_if_empty(open);
+                }
                 return Ok(());
             }
             self.object_key(open)?;
@@ -255,9 +257,9 @@ impl Mask<'_> {
     }
 
     /// A collection whose every item was left out is not an empty one.
-    fn unread_if_empty(&mut self, open: usize, elided: bool) {
+    fn unread_if_empty(&mut self, open: usize) {
         let inside = &self.shape[open + 1 - self.start..self.shape.len() - 1];
-        if elided && inside.iter().all(|&byte| byte == b' ') {
+        if inside.iter().all(|&byte| byte == b' ') {
             self.put(open, b'_', self.cursor.at - open);
         }
     }

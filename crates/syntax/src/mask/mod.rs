@@ -14,20 +14,21 @@
 //! Lengths never change, so each span that hcl-rs gives is right in the original text too.
 
 mod brackets;
+mod pieces;
 mod template;
 
 use std::ops::Range;
 
-pub(crate) use template::{Piece, PieceKind, Template, TemplateStyle};
+pub(crate) use pieces::{Piece, PieceKind, Template, TemplateStyle};
 
-use crate::Options;
+use crate::ParseOptions;
 use crate::cursor::{Breaks, Cursor, starts_word, word_length};
 use crate::error::{Parsed, limit, mistake, too_deep};
 use crate::limits::{MAX_NESTING, MAX_TERMS};
 
 pub(crate) struct Mask<'a> {
     pub cursor: Cursor<'a>,
-    pub options: Options,
+    pub options: ParseOptions,
     /// The offset in the text of the first byte of `shape`.
     pub start: usize,
     pub shape: Vec<u8>,
@@ -40,7 +41,7 @@ pub(crate) struct Mask<'a> {
 }
 
 impl<'a> Mask<'a> {
-    pub fn new(text: &'a str, options: Options) -> Self {
+    pub fn new(text: &'a str, options: ParseOptions) -> Self {
         Mask {
             cursor: Cursor::new(text),
             options,

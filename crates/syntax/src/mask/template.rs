@@ -3,48 +3,12 @@
 use std::ops::Range;
 
 use super::Mask;
-use super::brackets::LoopVariables;
+use super::pieces::{Piece, PieceKind, Template, TemplateStyle};
 use crate::cursor::{Breaks, Cursor};
 use crate::error::{Parsed, mistake, stray_byte};
-use crate::lower::{decode, escape};
+use crate::escapes::{decode, escape};
 use crate::stray_bytes;
 use crate::tree::Name;
-
-pub(crate) struct Template {
-    pub range: Range<usize>,
-    pub style: TemplateStyle,
-    pub pieces: Vec<Piece>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TemplateStyle {
-    Quoted,
-    Heredoc,
-    IndentedHeredoc,
-    File,
-}
-
-impl TemplateStyle {
-    pub fn is_heredoc(self) -> bool {
-        matches!(self, Self::Heredoc | Self::IndentedHeredoc)
-    }
-}
-
-pub(crate) struct Piece {
-    pub range: Range<usize>,
-    pub kind: PieceKind,
-}
-
-pub(crate) enum PieceKind {
-    /// At most one line.
-    Literal,
-    Interpolation,
-    If,
-    Else,
-    For(Box<LoopVariables>),
-    /// `endif` or `endfor`.
-    End,
-}
 
 /// A template while it is read.
 struct Open {
@@ -78,7 +42,7 @@ impl Mask<'_> {
         }
         let inside = &self.cursor.text[range.start + 1..range.end - 1];
         Ok(Name {
-            text: decode(inside, TemplateStyle::Quoted, self.options.legacy).into(),
+            text: decode(inside, TemplateStyle::Quoted, self.options).into(),
             span: range.into(),
         })
     }
@@ -237,7 +201,7 @@ impl Mask<'_> {
     }
 
     fn escape_length(&self, at: usize) -> Parsed<usize> {
-        match escape(&self.cursor.text[at..], self.options.legacy) {
+        match escape(&self.cursor.text[at..], self.options) {
             Some((_, length)) => Ok(length),
             None => Err(mistake(
                 "Invalid escape sequence",

@@ -1,10 +1,10 @@
 //! Huge and hostile text gives a quick error that names the limit, or a tree that is safe to walk.
 
 use foreknown_syntax::limits::*;
-use foreknown_syntax::{File, JsonKind, Options, parse_file, parse_json_file, parse_template};
+use foreknown_syntax::{File, JsonKind, ParseOptions, parse_file, parse_json_file, parse_template};
 
 fn parse_value(value: &str) -> File {
-    parse_file(&format!("x = {value}\ny = 1\n"), Options::default())
+    parse_file(&format!("x = {value}\ny = 1\n"), ParseOptions::default())
 }
 
 #[track_caller]
@@ -49,7 +49,7 @@ fn a_hundred_thousand_brackets() {
     let splats = format!("a{}", "[*]".repeat(100_000));
     assert_limit(&parse_value(&splats), "Nesting too deep");
     let blocks = "a {\n".repeat(100_000) + &"}\n".repeat(100_000);
-    assert!(parse_file(&blocks, Options::default()).errors[0].is_limit);
+    assert!(parse_file(&blocks, ParseOptions::default()).errors[0].is_limit);
     let json = parse_json_file(&"[".repeat(100_000), JsonKind::Configuration);
     assert_limit(&json, "Nesting too deep");
     assert!(parse_template(&"%{if a}".repeat(100_000)).errors[0].is_limit);
@@ -100,7 +100,10 @@ fn too_many_terms() {
 #[test]
 fn a_hundred_megabytes() {
     let text = "x".repeat(100 << 20);
-    assert_limit(&parse_file(&text, Options::default()), "File too large");
+    assert_limit(
+        &parse_file(&text, ParseOptions::default()),
+        "File too large",
+    );
     assert_limit(
         &parse_json_file(&text, JsonKind::Variables),
         "File too large",
@@ -111,7 +114,7 @@ fn a_hundred_megabytes() {
 #[test]
 fn a_binary_file_gives_one_error() {
     let bytes: Vec<u8> = (0..100_000_u32).map(|n| (n * 7919 % 256) as u8).collect();
-    let file = parse_file(&String::from_utf8_lossy(&bytes), Options::default());
+    let file = parse_file(&String::from_utf8_lossy(&bytes), ParseOptions::default());
     let summaries: Vec<_> = file.errors.iter().map(|error| error.summary).collect();
     assert_eq!(summaries, ["Invalid character encoding"]);
 }
@@ -119,7 +122,7 @@ fn a_binary_file_gives_one_error() {
 #[test]
 fn errors_are_capped() {
     let text: String = (0..1000).map(|n| format!("x{n} = &\n")).collect();
-    let file = parse_file(&text, Options::default());
+    let file = parse_file(&text, ParseOptions::default());
     assert_eq!(file.errors.len(), MAX_ERRORS + 1);
     assert_eq!(file.errors[MAX_ERRORS].summary, "Too many syntax errors");
     assert!(file.body.has_unread);

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use foreknown_syntax::{Options, parse_file};
+use foreknown_syntax::{ParseOptions, parse_file};
 
 use crate::{check_with, print};
 
-const LEGACY: Options = Options {
+const LEGACY: ParseOptions = ParseOptions {
     legacy: true,
     elisions: false,
 };
-const ELISIONS: Options = Options {
+const ELISIONS: ParseOptions = ParseOptions {
     legacy: false,
     elisions: true,
 };

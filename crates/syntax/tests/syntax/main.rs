@@ -8,7 +8,7 @@ mod print;
 mod recovery;
 mod traps;
 
-use foreknown_syntax::{File, LineIndex, Options, parse_file};
+use foreknown_syntax::{File, LineIndex, ParseOptions, parse_file};
 
 /// The file's tree on one line, followed by its errors as `line: headline`.
 fn outline(text: &str, file: &File) -> String {
@@ -21,14 +21,14 @@ fn outline(text: &str, file: &File) -> String {
 }
 
 #[track_caller]
-fn check_with(options: Options, text: &str, expected: &str) {
+fn check_with(options: ParseOptions, text: &str, expected: &str) {
     let found = outline(text, &parse_file(text, options));
     assert_eq!(found, expected, "for {text:?}");
 }
 
 #[track_caller]
 fn check(text: &str, expected: &str) {
-    check_with(Options::default(), text, expected);
+    check_with(ParseOptions::default(), text, expected);
 }
 
 /// Checks the value of one argument.
@@ -40,7 +40,7 @@ fn check_value(value: &str, expected: &str) {
 /// Checks that a file has this one error.
 #[track_caller]
 fn check_error(text: &str, line: u32, summary: &str) {
-    let file = parse_file(text, Options::default());
+    let file = parse_file(text, ParseOptions::default());
     print::assert_well_formed(text, &file);
     let lines = LineIndex::new(text);
     let errors = file.errors.iter();

@@ -1,6 +1,6 @@
 //! Valid text that hcl-rs, unaided, refuses or misreads.
 
-use foreknown_syntax::{ExprKind, Options, parse_expression, parse_file, parse_template};
+use foreknown_syntax::{ExprKind, ParseOptions, parse_expression, parse_file, parse_template};
 
 use crate::{check, check_value, print};
 
@@ -154,7 +154,7 @@ fn strings_are_left_for_values_to_normalise() {
 #[test]
 fn spans_are_bytes_of_the_original() {
     let text = "# é\r\nb \"é\" {\r\n  x = f(\"é${a.b[0]}\", -1) + {k = 2}[*].c\r\n}\r\n";
-    let file = parse_file(text, Options::default());
+    let file = parse_file(text, ParseOptions::default());
     let block = &file.body.blocks[0];
     assert_eq!(block.header.text(text), "b \"é\"");
     let mut found = Vec::new();

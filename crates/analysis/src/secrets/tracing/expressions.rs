@@ -1,7 +1,7 @@
 //! Follows a secret into the parts of an expression that it comes from.
 
 use foreknown_report::LeftOutReason;
-use foreknown_syntax::{Call, Expr, ExprKind, Span, TemplatePart};
+use foreknown_syntax::{Expr, ExprKind, FunctionCall, Span, TemplatePart};
 
 use super::scope::Scope;
 use super::{Tracer, name_in};
@@ -111,7 +111,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn call(&mut self, call: &'a Call, span: Span, scope: &Scope<'a>, demand: &Demand) {
+    fn call(&mut self, call: &'a FunctionCall, span: Span, scope: &Scope<'a>, demand: &Demand) {
         let name = call.name.text.trim_start_matches("core::");
         if name.starts_with("file") || name == "templatefile" {
             self.files_read(scope.file, span, demand.reason);

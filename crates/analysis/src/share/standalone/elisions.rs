@@ -2,7 +2,7 @@
 
 use foreknown_report::Workspace;
 use foreknown_syntax::scanning::{Breaks, Cursor};
-use foreknown_syntax::{ExprKind, Options, Span, parse_file};
+use foreknown_syntax::{ExprKind, ParseOptions, Span, parse_file};
 
 use super::filling::replaced;
 
@@ -57,7 +57,7 @@ fn replacements(text: &str) -> Vec<(Span, &'static str)> {
 
 /// In order.
 fn string_spans(text: &str) -> Vec<Span> {
-    let options = Options {
+    let options = ParseOptions {
         legacy: true,
         elisions: true,
     };

@@ -1,12 +1,12 @@
 //! What the built-in functions need of their arguments.
 
-use foreknown_syntax::{Call, ExprKind};
+use foreknown_syntax::{ExprKind, FunctionCall};
 
 use super::examples::CIDR;
 use super::shape::{Kind, Shape};
 
 /// The shape of the argument at `position`, if the call's result must have the shape `result`.
-pub(super) fn parameter(call: &Call, position: usize, result: &Shape) -> Shape {
+pub(super) fn parameter(call: &FunctionCall, position: usize, result: &Shape) -> Shape {
     let list = |member: Shape| Shape::around(Kind::List, member);
     let name = call.name.text.trim_start_matches("core::");
     match (name, position) {

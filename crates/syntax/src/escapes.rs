@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use crate::mask::TemplateStyle;
+use crate::options::ParseOptions;
 
 /// The character that the backslash at the start of `text` stands for, and the escape's length.
-pub(crate) fn escape(text: &str, legacy: bool) -> Option<(char, usize)> {
+pub(crate) fn escape(text: &str, options: ParseOptions) -> Option<(char, usize)> {
     let coded = |start: usize, end: usize, radix: u32| {
         let mut digits = text.get(start..end)?.chars();
         let code = digits.try_fold(0, |code, digit| Some(code * radix + digit.to_digit(radix)?))?;
@@ -19,7 +20,7 @@ pub(crate) fn escape(text: &str, legacy: bool) -> Option<(char, usize)> {
         b'\\' => '\\',
         b'u' => return coded(2, 6, 16),
         b'U' => return coded(2, 10, 16),
-        _ if !legacy => return None,
+        _ if !options.legacy => return None,
         b'a' => '\x07',
         b'b' => '\x08',
         b'f' => '\x0c',
@@ -31,7 +32,7 @@ pub(crate) fn escape(text: &str, legacy: bool) -> Option<(char, usize)> {
 }
 
 /// Literal text as the string that it stands for.
-pub(crate) fn decode(text: &str, style: TemplateStyle, legacy: bool) -> Cow<'_, str> {
+pub(crate) fn decode(text: &str, style: TemplateStyle, options: ParseOptions) -> Cow<'_, str> {
     if !text.bytes().any(|byte| matches!(byte, b'\\' | b'{')) {
         return text.into();
     }
@@ -42,9 +43,9 @@ pub(crate) fn decode(text: &str, style: TemplateStyle, legacy: bool) -> Cow<'_, 
         rest = &rest[at..];
         let first = char::from(rest.as_bytes()[0]);
         let (character, length) = match first {
-            '\\' if style == TemplateStyle::Quoted => escape(rest, legacy).unwrap_or((first, 1)),
+            '\\' if style == TemplateStyle::Quoted => escape(rest, options).unwrap_or((first, 1)),
             '$' if rest.starts_with("$${") => (first, 2),
-            '%' if rest.starts_with("%%{") && !legacy => (first, 2),
+            '%' if rest.starts_with("%%{") && !options.legacy => (first, 2),
             _ => (first, 1),
         };
         decoded.push(character);

@@ -1,16 +1,16 @@
 //! Which engine, and which of its workspaces, a configuration is planned with.
 
 mod releases;
+mod surroundings;
 mod version_file;
 
-use std::rc::Rc;
-
 use foreknown_base::{Constraint, Engine, Flavour, Product};
-use foreknown_plan::files::{Content, Files};
-use foreknown_plan::{Plan, Session, paths};
+
+use foreknown_plan::{Plan, Session};
 use foreknown_report::{Code, Diagnostic, Severity, Workspace};
 
 use crate::Options;
+use surroundings::Surroundings;
 use version_file::{Pin, Wish};
 
 /// Each choice may load other modules, which have constraints of their own.
@@ -90,43 +90,6 @@ fn too_new(engine: Engine) -> String {
         "{} is newer than any release that foreknown knows, and is treated as the newest.",
         engine.title()
     )
-}
-
-/// The files around a root module. What is read here stays out of links: `mise.toml` may hold secrets.
-struct Surroundings<'a> {
-    workspace: &'a Workspace,
-    host: Option<Rc<dyn Files>>,
-}
-
-impl Surroundings<'_> {
-    fn text(&self, folder: &str, name: &str) -> Option<Rc<str>> {
-        let path = paths::join(folder, name);
-        if let Some(text) = self.workspace.files.get(&path) {
-            return Some(text.clone());
-        }
-        match self.host.as_ref()?.read(&path) {
-            Content::Text(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    fn selected_workspace(&self) -> Option<String> {
-        let text = self.text(&self.workspace.root, ".terraform/environment")?;
-        let name = text.lines().next()?.trim();
-        if name.is_empty() {
-            return None;
-        }
-        Some(name.into())
-    }
-
-    /// Whether `init` was last run by OpenTofu.
-    fn is_locked_by_opentofu(&self) -> bool {
-        let lock_file = self.text(&self.workspace.root, ".terraform.lock.hcl");
-        lock_file.is_some_and(|text| {
-            text.contains("provider \"registry.opentofu.org/")
-                && !text.contains("provider \"registry.terraform.io/")
-        })
-    }
 }
 
 /// What a configuration says about its engine.
