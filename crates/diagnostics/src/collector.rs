@@ -8,7 +8,7 @@ use foreknown_value::Site;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::message::LimitMessage;
+use crate::message::{LimitMessage, Message};
 
 /// Errors, warnings and notes in one report.
 pub const MAX_DIAGNOSTICS: usize = 2_000;
@@ -81,7 +81,7 @@ impl Diagnostics {
             code: diagnostic.code(),
             severity: diagnostic.severity,
         };
-        if let Some(index) = self.find(&key, &diagnostic) {
+        if let Some(index) = self.find(&key, &diagnostic.message) {
             self.entries[index].merge(diagnostic, occurrence.stage);
             return;
         }
@@ -97,12 +97,13 @@ impl Diagnostics {
         });
     }
 
-    fn find(&self, key: &Key, diagnostic: &Diagnostic) -> Option<usize> {
+    /// The entry for the same mistake, if there is one.
+    fn find(&self, key: &Key, message: &Message) -> Option<usize> {
         let is_same = |&index: &usize| {
-            let earlier = &self.entries[index].diagnostic.message;
-            match diagnostic.site {
-                Some(_) => earlier.is_same_mistake(&diagnostic.message),
-                None => *earlier == diagnostic.message,
+            let earlier = &*self.entries[index].diagnostic.message;
+            match key.site {
+                Some(_) => earlier.is_same_mistake(message),
+                None => earlier == message,
             }
         };
         self.by_key.get(key)?.iter().copied().find(is_same)
@@ -150,5 +151,48 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>, most: usize) {
         if list.len() < most && !list.contains(&item) {
             list.push(item);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::{BodyOwner, RefactoringMessage, ResourceMessage};
+
+    fn error(message: impl Into<Message>) -> [Diagnostic; 1] {
+        [Diagnostic::error(message, Site::default())]
+    }
+
+    fn missing_block(name: &str) -> ResourceMessage {
+        ResourceMessage::MissingBlock {
+            owner: BodyOwner::ResourceType("a_b".into()),
+            name: name.into(),
+        }
+    }
+
+    #[test]
+    fn two_stages_give_one_error_for_one_mistake() {
+        let mut diagnostics = Diagnostics::default();
+        for (stage, instance) in [
+            (Stage::Validate, None),
+            (Stage::Review, Some("a_b.c".into())),
+        ] {
+            diagnostics.extend(
+                stage,
+                error(RefactoringMessage::MissingImportTarget { instance }),
+            );
+        }
+        assert_eq!(diagnostics.finish().len(), 1);
+    }
+
+    #[test]
+    fn mistakes_at_one_place_stay_apart_and_a_later_stage_is_masked() {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.extend(Stage::Validate, error(missing_block("rule")));
+        diagnostics.extend(Stage::Validate, error(missing_block("filter")));
+        diagnostics.extend(Stage::Plan, error(missing_block("filter")));
+        diagnostics.extend(Stage::Plan, error(missing_block("action")));
+        let masked = Vec::from_iter(diagnostics.finish().iter().map(|found| found.masked));
+        assert_eq!(masked, [false, false, true]);
     }
 }

@@ -46,12 +46,19 @@ messages! {
     UndeterminedInImport { part: ImportPart } => Code::UndeterminedValue,
         "Cannot tell whether an import is known",
         format!("{} must be known during the plan, and it may not be.", part.subject());
-    NoBlockToImportInto => Code::MissingImportTarget,
-        missing_target_headline(engine, "Import block target does not exist"),
-        "No `resource` block has this address.";
-    NoInstanceToImportInto { address: Rc<str> } => Code::MissingImportTarget,
-        missing_target_headline(engine, "Cannot import to non-existent resource address"),
-        format!("The plan has no instance `{address}`.");
+    /// `instance` is `None` while validating, when only blocks are looked for.
+    MissingImportTarget { instance: Option<Rc<str>> } => Code::MissingImportTarget,
+        match instance {
+            _ if engine.has(behaviour::ONE_IMPORT_TARGET_HEADLINE) => {
+                "Configuration for import target does not exist"
+            }
+            Some(_) => "Cannot import to non-existent resource address",
+            None => "Import block target does not exist",
+        },
+        match instance {
+            Some(address) => format!("The plan has no instance `{address}`."),
+            None => "No `resource` block has this address.".into(),
+        };
 
     EndpointNotStatic => Code::InvalidMove,
         "Invalid expression",
@@ -165,13 +172,5 @@ impl RefactoringMessage {
             }
             _ => None,
         }
-    }
-}
-
-fn missing_target_headline(engine: Engine, in_first_release: &'static str) -> &'static str {
-    if engine.has(behaviour::ONE_IMPORT_TARGET_HEADLINE) {
-        "Configuration for import target does not exist"
-    } else {
-        in_first_release
     }
 }

@@ -27,10 +27,8 @@ impl Walk<'_> {
         };
         if self.is_validating() {
             if !tree.may_lack_resources() && graph.resource_at(tree, target).is_none() {
-                self.report(
-                    Diagnostic::error(RefactoringMessage::NoBlockToImportInto, site),
-                    None,
-                );
+                let message = RefactoringMessage::MissingImportTarget { instance: None };
+                self.report(Diagnostic::error(message, site), None);
             }
             return;
         }
@@ -67,8 +65,8 @@ impl Walk<'_> {
             return;
         }
         for (address, import) in &self.imports {
-            let message = RefactoringMessage::NoInstanceToImportInto {
-                address: address.text().clone(),
+            let message = RefactoringMessage::MissingImportTarget {
+                instance: Some(address.text().clone()),
             };
             self.report_in(Stage::Review, Diagnostic::error(message, import.site));
         }

@@ -9,11 +9,10 @@ mod template;
 use std::ops::Range;
 use std::rc::Rc;
 
-use foreknown_base::ExprId;
+use foreknown_base::{ExprId, Span};
 use hcl::edit::Span as _;
 use hcl::edit::expr::{self as shape, Expression as Shape};
 
-use crate::Span;
 use crate::cursor::{Breaks, starts_word, word_length};
 use crate::error::{Parsed, limit, too_large};
 use crate::escapes::decode;
