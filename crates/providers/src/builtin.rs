@@ -6,7 +6,9 @@ use foreknown_base::{Engine, behaviour};
 use foreknown_value::{Refinements, Type, Value};
 
 use crate::Instance;
-use crate::facts::{About, Block, Field, Formula, Kind, Shape, TypeFacts};
+use crate::facts::{
+    About, Block, Field, Formula, Kind, Outcome, Recomputed, Shape, TypeFacts, Update,
+};
 
 pub(crate) const NAME: &str = "terraform";
 
@@ -33,9 +35,17 @@ pub(crate) fn facts(kind: Kind, type_name: &str, engine: Engine) -> Option<TypeF
     let fields = match (kind, type_name) {
         (Kind::Resource, "terraform_data") if engine.has(behaviour::TERRAFORM_DATA) => vec![
             field("id", Shape::String, computed),
-            field("input", Shape::Any, optional),
+            with_update(
+                field("input", Shape::Any, optional),
+                Outcome::InPlace,
+                &["output"],
+            ),
             field("output", Shape::Any, computed),
-            field("triggers_replace", Shape::Any, optional),
+            with_update(
+                field("triggers_replace", Shape::Any, optional),
+                Outcome::Replace,
+                &[],
+            ),
         ],
         (Kind::Data, "terraform_remote_state") => vec![
             field("backend", Shape::String, required),
@@ -51,6 +61,24 @@ pub(crate) fn facts(kind: Kind, type_name: &str, engine: Engine) -> Option<TypeF
         legacy: false,
         block: Rc::new(Block::new(fields)),
     })
+}
+
+/// For an argument whose every edit does the same.
+fn with_update(mut field: Field, outcome: Outcome, recomputes: &[&str]) -> Field {
+    let recomputed = |name: &&str| Recomputed {
+        attribute: (*name).into(),
+        only_if: None,
+    };
+    field.about.extensions.update = Some(Box::new(Update {
+        changed: outcome,
+        added: outcome,
+        removed: outcome,
+        unknown: outcome,
+        partly_unknown: outcome,
+        recomputes: recomputes.iter().map(recomputed).collect(),
+        ..Update::default()
+    }));
+    field
 }
 
 impl Instance<'_> {

@@ -6,7 +6,7 @@ use crate::facts::{Case, Entry, Formula, Given, Input, Member, Piece};
 use crate::instance::Level;
 use crate::{Instance, Slot};
 
-const ATTRIBUTION_LABEL: &str = "goog-terraform-provisioned";
+pub(crate) const ATTRIBUTION_LABEL: &str = "goog-terraform-provisioned";
 /// How much of two members is compared, to tell whether one repeats the other.
 const REPEAT_TEXT: usize = 4096;
 
@@ -28,7 +28,7 @@ enum Stop<'a> {
 }
 
 impl<'a> Instance<'a> {
-    fn input(&self, input: &Input) -> Option<&'a Value> {
+    pub(crate) fn input(&self, input: &Input) -> Option<&'a Value> {
         match input {
             Input::Argument(name) => self.config.get(name).filter(|value| !value.is_null()),
             Input::Setting(path) => self.settings.get(path),

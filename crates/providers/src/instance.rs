@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use foreknown_base::{Engine, behaviour};
-use foreknown_value::{Cause, Doubt, Operation, Type, Value, View, quoted};
+use foreknown_value::{Cause, Doubt, Entry, Operation, Type, Value, View, quoted};
 
 use crate::facts::{Formula, Given, Kind, Nesting};
 use crate::formulas::given;
@@ -66,7 +66,7 @@ impl Instance<'_> {
         self.object(self.schema, self.config, &mut String::new())
     }
 
-    fn object(&self, schema: &Schema, config: &Value, path: &mut String) -> Value {
+    pub(crate) fn object(&self, schema: &Schema, config: &Value, path: &mut String) -> Value {
         let Some(entries) = config.entries() else {
             return config.clone();
         };
@@ -84,20 +84,51 @@ impl Instance<'_> {
             if level == Level::Top && self.is_dropped(slot, value) {
                 continue;
             }
-            let is_unset =
-                value.is_null() || (!slot.takes_argument() && value.member_count() == Some(0));
-            let mut result = if is_unset {
+            let result = if slot.is_unset(value) {
                 self.unset(slot, value, path, level)
             } else {
                 self.set(slot, value, path, level)
             };
-            if slot.about.sensitive && self.engine.has(behaviour::SENSITIVE_ATTRIBUTES) {
-                result = result.with_marks(&self.origins.sensitive(path));
-            }
-            planned.push((slot.name.clone(), result));
+            planned.push((slot.name.clone(), self.with_own_mark(slot, result, path)));
         }
         path.truncate(start);
         Value::object(planned).with_marks(config.marks())
+    }
+
+    /// Marks the value as a whole, if the schema calls it sensitive.
+    pub(crate) fn with_own_mark(&self, slot: &Slot, value: Value, path: &str) -> Value {
+        if slot.about.sensitive && self.engine.has(behaviour::SENSITIVE_ATTRIBUTES) {
+            return value.with_marks(&self.origins.sensitive(path));
+        }
+        value
+    }
+
+    /// Marks all that the schema calls sensitive, in nested blocks too.
+    pub(crate) fn with_schema_marks(&self, slot: &Slot, value: Value, path: &str) -> Value {
+        let Some(nested) = &slot.nested else {
+            return self.with_own_mark(slot, value, path);
+        };
+        let marked = |block: &Value| {
+            let Some(entries) = block.entries() else {
+                return block.clone();
+            };
+            let entry = |(name, value): &Entry| {
+                let value = match nested.schema.slot(name) {
+                    Some(slot) => {
+                        self.with_schema_marks(slot, value.clone(), &format!("{path}.{name}"))
+                    }
+                    None => value.clone(),
+                };
+                (name.clone(), value)
+            };
+            Value::object(entries.iter().map(entry).collect()).with_marks(block.marks())
+        };
+        let value = if nested.is_single() {
+            marked(&value)
+        } else {
+            value.map_members(marked)
+        };
+        self.with_own_mark(slot, value, path)
     }
 
     fn is_dropped(&self, slot: &Slot, value: &Value) -> bool {
@@ -192,7 +223,7 @@ impl Instance<'_> {
             (Given::PartlyUnknown, true) => self
                 .lost_with(value, &slot.ty, path)
                 .with_marks(&value.marks_deep().without_sample()),
-            (Given::Known, _) if value.as_key().is_some() => self.rewritten(slot, value, path),
+            (Given::Known, _) if value.as_key().is_some() => self.rewritten(slot, value),
             _ => unrefined(value),
         }
     }
@@ -226,7 +257,7 @@ impl Instance<'_> {
             .derived(|| Operation::Provider, self.origins.site, value.members())
     }
 
-    fn rewritten(&self, slot: &Slot, value: &Value, path: &str) -> Value {
+    fn rewritten(&self, slot: &Slot, value: &Value) -> Value {
         let rewrites = &slot.about.rewrites;
         if rewrites.is_empty() {
             return value.clone();
@@ -237,7 +268,15 @@ impl Instance<'_> {
                 .iter()
                 .try_fold(text, |text, rewrite| rewrite.apply(&text))
         });
-        let result = text.map_or_else(|| self.opaque(&Type::String, path), Value::string);
+        // Named after the text, so that a later plan can tell whether it is the same.
+        let hidden = || {
+            Value::opaque_call(
+                Type::String,
+                &format!("{}.{}", self.type_name, slot.name),
+                [value],
+            )
+        };
+        let result = text.map_or_else(hidden, Value::string);
         result.with_marks(value.marks())
     }
 

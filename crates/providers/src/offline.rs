@@ -16,6 +16,10 @@ pub const MADE_UP_CREDENTIALS: [(&str, &str); 3] = [
     ("GOOGLE_OAUTH_ACCESS_TOKEN", "made-up"),
 ];
 
+/// Where google keeps networks. It takes a resource's name for such a URL that ends in it.
+pub const SAMPLE_URL: &str =
+    "https://www.googleapis.com/compute/v1/projects/qzx-project/global/networks";
+
 /// Arguments that take one of a few words, which validation does not list in some releases.
 pub const UNLISTED_WORDS: [(&str, &str); 1] = [("validation_method", "DNS")];
 

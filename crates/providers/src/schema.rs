@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use foreknown_value::{Key, Type, Value};
 
-use crate::facts::{About, Block, Form, Nesting, Shape, Syntax, TypeFacts};
+use crate::facts::{About, Block, Form, Nesting, Outcome, Shape, Syntax, TypeFacts, Update};
 
 /// How deep [`Schema::with_extras`] goes.
 const EXTRA_DEPTH: usize = 4;
@@ -224,6 +225,40 @@ impl Slot {
             slots.map(|slot| (slot.name.clone(), slot.constraint(lenient))),
             optional.map(|slot| slot.name.clone()).collect(),
         ))
+    }
+
+    /// Whether this configured value says that nothing is written.
+    pub(crate) fn is_unset(&self, value: &Value) -> bool {
+        value.is_null() || (!self.takes_argument() && value.member_count() == Some(0))
+    }
+
+    pub(crate) fn update(&self) -> &Update {
+        static UNMEASURED: LazyLock<Update> = LazyLock::new(Update::default);
+        self.about
+            .extensions
+            .update
+            .as_deref()
+            .unwrap_or(&UNMEASURED)
+    }
+
+    /// Whether every edit of it, and of all in its blocks, was seen to update in place.
+    pub(crate) fn always_updates_in_place(&self) -> bool {
+        let update = self.update();
+        let outcomes = [update.changed, update.added, update.removed];
+        let Some(nested) = self
+            .nested
+            .as_ref()
+            .filter(|it| !matches!(it.nesting, Nesting::Set | Nesting::Map))
+        else {
+            return update.changed == Outcome::InPlace
+                && !outcomes.iter().any(Outcome::has_replaced);
+        };
+        let mut arguments = nested
+            .schema
+            .slots
+            .iter()
+            .filter(|slot| slot.about.is_settable());
+        !outcomes.iter().any(Outcome::has_replaced) && arguments.all(Slot::always_updates_in_place)
     }
 
     /// What the engine makes of it when nothing is written.

@@ -3,7 +3,7 @@
 mod aws;
 mod aws_policy;
 mod google;
-mod remote_state;
+pub(crate) mod remote_state;
 
 use std::rc::Rc;
 

@@ -59,7 +59,7 @@ fn local_path<'a>(instance: &'a Instance) -> Option<&'a str> {
     }
 }
 
-fn value_of(json: &Json) -> Value {
+pub(crate) fn value_of(json: &Json) -> Value {
     match json {
         Json::Null => Value::NULL,
         Json::Bool(flag) => Value::bool(*flag),

@@ -1,20 +1,24 @@
 //! Facts as they are measured and stored: plain data, shared with the tool that gathers them.
 
+mod extensions;
 mod formula;
 mod history;
 mod index;
 mod shape;
 mod shard;
+mod update;
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use extensions::Extensions;
 pub use formula::{Case, Entry, Formula, Given, Input, Member, Piece, Rewrite};
 pub use history::History;
 pub use index::{Index, Listing};
 pub use shape::Shape;
 pub use shard::Shard;
+pub use update::{Outcome, Recomputed, Respelling, Update};
 
 /// What a schema describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,6 +82,7 @@ pub struct About {
     pub cases: Vec<Case>,
     /// What the provider does to a configured string, in order.
     pub rewrites: Vec<Rewrite>,
+    pub extensions: Extensions,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

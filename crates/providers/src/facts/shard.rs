@@ -3,7 +3,7 @@
 use super::History;
 
 /// Starts every file, and ends in the format's version.
-const MAGIC: &[u8] = b"foreknown facts 1\n";
+const MAGIC: &[u8] = b"foreknown facts 2\n";
 const MAX_UNPACKED: usize = 16 << 20;
 
 pub struct Shard<'a> {

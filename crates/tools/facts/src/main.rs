@@ -10,17 +10,19 @@ mod provider;
 mod schema;
 mod settings;
 mod survey;
+mod updates;
 mod value;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use foreknown_base::Version;
-use foreknown_providers::facts::Block;
+use foreknown_providers::facts::{Block, Kind};
 use foreknown_recorder::ProviderRelease;
 
 use crate::folder::Extent;
+use crate::measure::Release;
 
 const BUILT_IN_FACTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../providers/facts");
 
@@ -37,6 +39,9 @@ struct Arguments {
     /// Measure only these resource types again
     #[arg(long, value_name = "TYPE,...", value_delimiter = ',')]
     only: Vec<String>,
+    /// Measure only what updates do, for a release whose first plans are stored
+    #[arg(long)]
+    updates: bool,
     /// Measure nothing, and print what is stored: resource.random_id, or resource.*
     #[arg(long, value_name = "KEY")]
     show: Option<String>,
@@ -78,19 +83,37 @@ fn stored_releases(folder: &Path) -> Result<Vec<ProviderRelease>> {
 }
 
 fn gather(release: &ProviderRelease, arguments: &Arguments) -> Result<()> {
-    let (name, version) = (&release.name, release.version.clone());
-    let measured = measure::release(name, &release.binary()?, &arguments.only)?;
-    if arguments.verbose {
-        for (type_name, why) in &measured.refusals {
-            eprintln!("{type_name}: {}", why.escape_debug());
+    let (name, version, binary) = (&release.name, release.version.clone(), release.binary()?);
+    let mut facts = if arguments.updates {
+        stored_resources(release, arguments)?
+    } else {
+        let measured = measure::first_plans(name, &binary, &arguments.only)?;
+        if arguments.verbose {
+            for (type_name, why) in &measured.refusals {
+                eprintln!("{type_name}: {}", why.escape_debug());
+            }
         }
-    }
-    let extent = if arguments.only.is_empty() {
+        measured.release
+    };
+    measure::second_plans(name, &binary, &mut facts)?;
+    let extent = if arguments.only.is_empty() && !arguments.updates {
         Extent::Whole
     } else {
         Extent::SomeTypes
     };
-    folder::add(&arguments.out, name, version, measured.release, extent)
+    folder::add(&arguments.out, name, version, facts, extent)
+}
+
+fn stored_resources(release: &ProviderRelease, arguments: &Arguments) -> Result<Release> {
+    let stored = folder::read(&arguments.out, &release.name)?.remove(&release.version);
+    let mut facts = stored.context("measure the whole release first")?;
+    let keys: Vec<_> = arguments
+        .only
+        .iter()
+        .map(|name| Kind::Resource.key(name))
+        .collect();
+    facts.retain(|key, _| keys.is_empty() || keys.contains(key));
+    Ok(facts)
 }
 
 fn show_stored(out: &Path, name: &str, version: &Version, key: &str) -> Result<()> {
@@ -125,6 +148,9 @@ fn show(block: &Block, indent: usize) {
                 "{:indent$}  if {:?} is {:?}: {:?}",
                 "", case.input, case.given, case.then
             );
+        }
+        if let Some(update) = &about.extensions.update {
+            println!("{:indent$}  {update:?}", "");
         }
         if let Some(body) = &field.body {
             show(body, indent + 4);

@@ -11,9 +11,9 @@ use tempfile::TempDir;
 
 use crate::placeholder::MARK;
 use crate::provider::Provider;
-use crate::settings;
 use crate::survey::Survey;
 use crate::value::Value;
+use crate::{settings, updates};
 
 /// A release's facts by key.
 pub type Release = BTreeMap<String, TypeFacts>;
@@ -25,9 +25,8 @@ pub struct Measurement {
 }
 
 /// With `only`, it measures those resource types alone.
-pub fn release(name: &str, binary: &Path, only: &[String]) -> Result<Measurement> {
-    // With the mark in its name, a path in this folder is never taken for a constant.
-    let scratch = TempDir::with_prefix(format!("{MARK}_"))?;
+pub fn first_plans(name: &str, binary: &Path, only: &[String]) -> Result<Measurement> {
+    let scratch = scratch_folder()?;
     let mut provider = Provider::start(binary, scratch.path())?;
     let mut schemas = provider.schemas()?;
     let own_schema = schemas[&(Kind::Settings, String::new())].clone();
@@ -77,4 +76,33 @@ pub fn release(name: &str, binary: &Path, only: &[String]) -> Result<Measurement
         release: facts.collect(),
         refusals,
     })
+}
+
+/// Adds what updates do to the facts of each resource type in `release`.
+pub fn second_plans(name: &str, binary: &Path, release: &mut Release) -> Result<()> {
+    let scratch = scratch_folder()?;
+    let mut provider = Provider::start(binary, scratch.path())?;
+    let own_schema = &provider.schemas()?[&(Kind::Settings, String::new())];
+    let setup = offline::setup(name);
+    if setup.is_configurable {
+        provider.configure(Value::Entries(settings::configuration(&setup, own_schema)))?;
+    }
+    let (mut measured, mut total) = (0, 0);
+    for (key, facts) in release {
+        let Some(type_name) = key.strip_prefix(&Kind::Resource.key("")) else {
+            continue;
+        };
+        total += 1;
+        settings::write_needed_file(type_name, &facts.block, scratch.path())?;
+        if updates::measure(&mut provider, type_name, Rc::make_mut(&mut facts.block))? {
+            measured += 1;
+        }
+    }
+    eprintln!("updated {measured} of {total} resource types");
+    Ok(())
+}
+
+/// With the mark in its name, a path in this folder is never taken for a constant.
+fn scratch_folder() -> std::io::Result<TempDir> {
+    TempDir::with_prefix(format!("{MARK}_"))
 }

@@ -98,10 +98,25 @@ pub struct PlanRequest {
 pub struct PlanResponse {
     #[prost(message, required, tag = 1)]
     pub planned_state: DynamicValue,
+    #[prost(message, repeated, tag = 2)]
+    pub requires_replace: Vec<AttributePath>,
     #[prost(message, repeated, tag = 4)]
     pub diagnostics: Vec<Diagnostic>,
     #[prost(bool, tag = 5)]
     pub legacy_type_system: bool,
+}
+
+#[derive(Message)]
+pub struct AttributePath {
+    #[prost(message, repeated, tag = 1)]
+    pub steps: Vec<Step>,
+}
+
+#[derive(Message)]
+pub struct Step {
+    /// `None` for an index or a key.
+    #[prost(string, optional, tag = 1)]
+    pub attribute_name: Option<String>,
 }
 
 /// [`AttributeV5`] or [`AttributeV6`]. The second can say all that the first can.

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::plugin::{CallError, Plugin};
 use crate::protocol::{
-    Attribute, AttributeV5, AttributeV6, ConfigureRequest, Diagnostic, DiagnosticsResponse,
-    DynamicValue, Method, PlanRequest, PlanResponse, Protocol, SchemaResponse, Severity,
-    ValidateRequest,
+    Attribute, AttributePath, AttributeV5, AttributeV6, ConfigureRequest, Diagnostic,
+    DiagnosticsResponse, DynamicValue, Method, PlanRequest, PlanResponse, Protocol, SchemaResponse,
+    Severity, ValidateRequest,
 };
 use crate::schema::{self, Schemas};
 use crate::value::{Object, Value};
@@ -23,11 +23,15 @@ pub struct Provider {
     settings: Option<Value>,
 }
 
+pub struct Planned {
+    pub object: Object,
+    pub legacy: bool,
+    /// Paths of attribute names, without indexes and keys.
+    pub requires_replace: Vec<Vec<String>>,
+}
+
 pub enum PlanOutcome {
-    Planned {
-        object: Object,
-        legacy: bool,
-    },
+    Planned(Planned),
     Refused(String),
     /// It crashed, or waited for the network.
     NoReply,
@@ -87,12 +91,21 @@ impl Provider {
 
     /// Plans the creation of a resource. It does not validate, so placeholders are not refused.
     pub fn plan(&mut self, type_name: &str, config: &Object) -> Result<PlanOutcome> {
-        let config = dynamic(&Value::Entries(config.clone()))?;
+        self.plan_change(type_name, None, config, config)
+    }
+
+    pub fn plan_change(
+        &mut self,
+        type_name: &str,
+        prior: Option<&Object>,
+        proposed: &Object,
+        config: &Object,
+    ) -> Result<PlanOutcome> {
         let request = PlanRequest {
             type_name: type_name.into(),
-            prior_state: dynamic(&Value::Null)?,
-            proposed_new_state: config.clone(),
-            config,
+            prior_state: dynamic(&prior.cloned().map_or(Value::Null, Value::Entries))?,
+            proposed_new_state: dynamic(&Value::Entries(proposed.clone()))?,
+            config: dynamic(&Value::Entries(config.clone()))?,
         };
         let response: PlanResponse = match self.plugin.call(Method::PlanResourceChange, request) {
             Ok(response) => response,
@@ -103,10 +116,11 @@ impl Provider {
             return Ok(PlanOutcome::Refused(error));
         }
         Ok(match Value::decode(&response.planned_state.msgpack) {
-            Ok(Value::Entries(object)) => PlanOutcome::Planned {
+            Ok(Value::Entries(object)) => PlanOutcome::Planned(Planned {
                 object,
                 legacy: response.legacy_type_system,
-            },
+                requires_replace: response.requires_replace.into_iter().map(names).collect(),
+            }),
             _ => PlanOutcome::Refused("it planned no object".into()),
         })
     }
@@ -134,6 +148,13 @@ impl Provider {
 fn dynamic(value: &Value) -> Result<DynamicValue> {
     let msgpack = value.encode()?;
     Ok(DynamicValue { msgpack })
+}
+
+fn names(path: AttributePath) -> Vec<String> {
+    path.steps
+        .into_iter()
+        .filter_map(|step| step.attribute_name)
+        .collect()
 }
 
 fn first_error(diagnostics: &[Diagnostic]) -> Option<String> {

@@ -89,6 +89,31 @@ impl Value {
         }
     }
 
+    pub fn has_unknown(&self) -> bool {
+        match self {
+            Value::Sequence(members) => members.iter().any(Value::has_unknown),
+            Value::Entries(entries) => entries.values().any(Value::has_unknown),
+            _ => *self == Value::Unknown,
+        }
+    }
+
+    /// A single block, or the first of several.
+    pub fn first_object(&self) -> Option<&Object> {
+        match self {
+            Value::Sequence(members) => members.first()?.first_object(),
+            Value::Entries(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub fn first_object_mut(&mut self) -> Option<&mut Object> {
+        match self {
+            Value::Sequence(members) => members.first_mut()?.first_object_mut(),
+            Value::Entries(object) => Some(object),
+            _ => None,
+        }
+    }
+
     pub fn mentions(&self, token: &str) -> bool {
         match self {
             Value::Text(text) => text.contains(token),

@@ -10,7 +10,7 @@ use foreknown_providers::facts::{Block, Case, Form, Formula, Given, Input, Shape
 
 use crate::infer::Tokens;
 use crate::placeholder::{self, Fill};
-use crate::provider::{PlanOutcome, Provider};
+use crate::provider::{PlanOutcome, Planned, Provider};
 use crate::value::{Object, Value};
 
 const MAX_DEPTH: usize = 8;
@@ -122,11 +122,13 @@ impl<'a> Survey<'a> {
             return Ok(None);
         }
         match self.provider.plan(self.type_name, config)? {
-            PlanOutcome::Planned { object, legacy } if object.keys().eq(config.keys()) => {
+            PlanOutcome::Planned(Planned { object, legacy, .. })
+                if object.keys().eq(config.keys()) =>
+            {
                 self.legacy = legacy;
                 return Ok(Some(object));
             }
-            PlanOutcome::Planned { .. } => self.refusal = "its plan does not fit its schema".into(),
+            PlanOutcome::Planned(_) => self.refusal = "its plan does not fit its schema".into(),
             PlanOutcome::Refused(why) => self.refusal = why,
             PlanOutcome::NoReply => {
                 self.unanswered += 1;

@@ -1,0 +1,199 @@
+//! Compares an argument with its prior value, and notes what kind of edit that is.
+
+use foreknown_value::Value;
+
+use super::sameness::{Sameness, is_blank};
+use crate::facts::Outcome;
+use crate::{Instance, Slot};
+
+pub(super) const NULL: &Value = &Value::NULL;
+
+/// A difference from the prior, and what the provider does about it.
+#[derive(Clone, Copy)]
+pub(super) struct Edit {
+    /// False if only real values could tell whether there is a difference.
+    pub is_certain: bool,
+    pub outcome: Outcome,
+}
+
+impl Edit {
+    pub fn replaces(&self) -> bool {
+        self.is_certain && self.outcome == Outcome::Replace
+    }
+
+    pub fn may_replace(&self) -> bool {
+        self.outcome != Outcome::InPlace
+    }
+}
+
+/// One attribute's values.
+#[derive(Clone, Copy)]
+pub(super) struct Versions<'v> {
+    pub prior: &'v Value,
+    pub config: &'v Value,
+    /// As it would be planned for a new object.
+    pub fresh: &'v Value,
+}
+
+impl<'v> Versions<'v> {
+    pub fn get(self, name: &str) -> Versions<'v> {
+        let of = |object: &'v Value| object.get(name).unwrap_or(NULL);
+        Versions {
+            prior: of(self.prior),
+            config: of(self.config),
+            fresh: of(self.fresh),
+        }
+    }
+}
+
+pub(super) struct Reviser<'a> {
+    pub instance: &'a Instance<'a>,
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> Reviser<'a> {
+    pub fn new(instance: &'a Instance<'a>) -> Self {
+        Reviser {
+            instance,
+            edits: Vec::new(),
+        }
+    }
+
+    /// Takes the whole objects, and gives the slot's planned value.
+    pub fn top_level(&mut self, slot: &Slot, prior: &Value, fresh: &Value) -> Value {
+        let config = self.instance.config;
+        let object = Versions {
+            prior,
+            config,
+            fresh,
+        };
+        match self.inherited(slot, object) {
+            Some(value) => value,
+            None => self.attribute(slot, object.get(&slot.name), &slot.name),
+        }
+    }
+
+    pub fn attribute(&mut self, slot: &Slot, versions: Versions, path: &str) -> Value {
+        if slot.is_extra || slot.about.write_only {
+            return versions.fresh.clone();
+        }
+        if slot.is_unset(versions.config) {
+            return self.unset(slot, versions, path);
+        }
+        match self.blocks(slot, versions, path) {
+            Some(value) => self.instance.with_own_mark(slot, value, path),
+            None => self.set(slot, versions, path),
+        }
+    }
+
+    pub fn note(&mut self, slot: &Slot, sameness: Sameness, outcome: Outcome) {
+        if sameness == Sameness::Same || outcome == Outcome::Nothing {
+            return;
+        }
+        let mut switches = slot
+            .update()
+            .replaces_if
+            .iter()
+            .map(|it| self.instance.is_on(it));
+        let outcome = if switches.clone().any(|is_on| is_on == Some(true)) {
+            Outcome::Replace
+        } else if switches.any(|is_on| is_on.is_none()) {
+            outcome.and(Outcome::Replace)
+        } else {
+            outcome
+        };
+        let is_certain = sameness == Sameness::Different;
+        self.edits.push(Edit {
+            is_certain,
+            outcome,
+        });
+    }
+
+    pub fn kept(&self, slot: &Slot, versions: Versions, path: &str) -> Value {
+        let marks = versions.config.marks_deep().without_sample();
+        let prior = versions.prior.clone().with_marks(&marks);
+        self.instance.with_schema_marks(slot, prior, path)
+    }
+
+    fn unset(&mut self, slot: &Slot, versions: Versions, path: &str) -> Value {
+        let Versions { prior, fresh, .. } = versions;
+        let update = slot.update();
+        if !slot.about.is_settable() || update.removed == Outcome::Nothing {
+            return self.kept(slot, versions, path);
+        }
+        if slot.about.computed || fresh.has_certain_unknown() {
+            // It stays, unless the provider puts a default back.
+            let has_default = fresh.is_concrete() && !fresh.is_null();
+            let is_put_back = update.removed != Outcome::Unmeasured || !self.instance.schema.legacy;
+            if !has_default || !is_put_back {
+                return self.kept(slot, versions, path);
+            }
+        } else if !fresh.is_concrete() && is_blank(prior) {
+            return self.kept(slot, versions, path);
+        }
+        let sameness = self.sameness(slot, prior, fresh);
+        if sameness == Sameness::Same {
+            return self.kept(slot, versions, path);
+        }
+        let outcome = if prior.is_null() {
+            update.added
+        } else {
+            update.removed
+        };
+        self.note(slot, sameness, outcome);
+        self.removed_blocks(slot, prior);
+        fresh.clone()
+    }
+
+    fn set(&mut self, slot: &Slot, versions: Versions, path: &str) -> Value {
+        let Versions {
+            prior,
+            config,
+            fresh,
+        } = versions;
+        let (update, is_legacy) = (slot.update(), self.instance.schema.legacy);
+        // The old SDK takes an empty value of a computed argument for none, or else for a removal.
+        if is_legacy && slot.about.computed && is_empty(config) {
+            if config.as_str().is_none() && !is_blank(prior) {
+                self.note(slot, Sameness::Maybe, update.changed);
+            }
+            return self.kept(slot, versions, path);
+        }
+        let sameness = self.sameness(slot, prior, fresh);
+        if sameness == Sameness::Same
+            && prior.equals(fresh, self.instance.engine).as_bool() == Some(true)
+        {
+            return fresh.clone();
+        }
+        if sameness == Sameness::Same || self.sameness(slot, prior, config) == Sameness::Same {
+            return self.kept(slot, versions, path);
+        }
+        let outcome = if config.is_unknown() {
+            update.unknown
+        } else if config.has_unknown() && slot.nested.is_none() {
+            update.partly_unknown
+        } else if prior.is_null() && !slot.about.required {
+            update.added
+        } else if is_legacy && is_empty(prior) {
+            update.added.and(update.changed)
+        } else if is_legacy && is_empty(config) && update.removed != Outcome::Nothing {
+            update.removed.and(update.changed)
+        } else {
+            update.changed
+        };
+        let outcome = match outcome {
+            Outcome::Nothing => return self.kept(slot, versions, path),
+            // Blocks that are not at hand may hold any argument.
+            Outcome::InPlace if slot.nested.is_some() && !slot.always_updates_in_place() => {
+                Outcome::Varies
+            }
+            _ => outcome,
+        };
+        self.note(slot, sameness, outcome);
+        fresh.clone()
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    value.as_str() == Some("") || value.member_count() == Some(0)
+}
