@@ -60,7 +60,11 @@ strict: boolean,
 /**
  * RFC 3339, for `plantimestamp()`.
  */
-plan_time?: string, };
+plan_time?: string,
+/**
+ * An earlier configuration. The plan is made as if that had been applied.
+ */
+before?: WorkspaceJson, };
 
 export type VariableSetting = { "value": { name: string, value: string, } } | { "environment": { name: string, value: string, } } | { "file": string };
 
@@ -70,7 +74,7 @@ export type VariableSetting = { "value": { name: string, value: string, } } | { 
 export type Assumed = "known" | "unknown" | { "value": string };
 
 /**
- * What a first plan of a workspace would do.
+ * What a plan of a workspace would do.
  */
 export type Report = { version: number,
 /**
@@ -97,6 +101,18 @@ diagnostics: Array<Diagnostic>, conditions: Array<Condition>, assumptions: Array
  * Whether the error in the paste is among the findings; absent if none was pasted.
  */
 reproduces?: boolean,
+/**
+ * Absent for a first plan.
+ */
+prior?: PriorUse,
+/**
+ * With a prior, by address. A summary leaves out each `no-op` that is no move or import.
+ */
+changes?: { [key in string]: Change },
+/**
+ * Those changes by root, the gravest first.
+ */
+change_groups?: Array<ChangeGroup>,
 /**
  * Every managed resource instance, and the data sources that are deferred to apply.
  */
@@ -188,6 +204,10 @@ origins: Array<string>,
  */
 through: Array<string>,
 /**
+ * With a prior: the changes from which it follows, as in [`crate::ChangeCause::roots`].
+ */
+roots?: Array<string>,
+/**
  * What happened, in one sentence.
  */
 explanation: string,
@@ -208,7 +228,7 @@ entry?: Location,
  */
 assumptions?: Array<string>, };
 
-export type CauseKind = "unknown" | "sensitive" | "ephemeral" | "undetermined";
+export type CauseKind = "unknown" | "sensitive" | "ephemeral" | "undetermined" | "changed" | "exists";
 
 export type Step = { role: StepRole,
 /**
@@ -228,7 +248,100 @@ value: string,
  */
 text: string, location?: Location, };
 
-export type StepRole = "defers" | "origin" | "carries" | "spreads" | "fails";
+export type StepRole = "defers" | "origin" | "carries" | "spreads" | "fails" | "root" | "changes" | "replaces";
+
+/**
+ * What a plan was made against.
+ */
+export type PriorUse = { kind: PriorKind,
+/**
+ * What the user calls it, such as a file's name. May be empty.
+ */
+name: string,
+/**
+ * How many instances have each action, `no-op` included, in the order of [`Action`].
+ */
+counts: Array<[Action, number]>, };
+
+export type PriorKind = "pretended_apply" | "state" | "saved_plan";
+
+/**
+ * What happens to one instance.
+ */
+export type Change = { action: Action, reason?: ActionReason,
+/**
+ * The top-level arguments that force a replacement, in order.
+ */
+forced_by?: Array<string>, moved_from?: string, imported?: boolean,
+/**
+ * A replacement creates the new object first.
+ */
+create_before_destroy?: boolean,
+/**
+ * Those that differ from what exists.
+ */
+arguments?: Array<ArgumentChange>,
+/**
+ * What happens and why, in one sentence; `backticks` mark code. Empty for a plain `no-op`.
+ */
+explanation?: string,
+/**
+ * The block's header, if it is still in the configuration.
+ */
+location?: Location,
+/**
+ * Absent for a `no-op`.
+ */
+cause?: ChangeCause, };
+
+/**
+ * The gravest first.
+ */
+export type Action = "delete" | "replace" | "undetermined" | "forget" | "update" | "create" | "read" | "no-op";
+
+/**
+ * The engine's `action_reason`.
+ */
+export type ActionReason = "replace_because_cannot_update" | "replace_because_tainted" | "replace_by_request" | "replace_by_triggers" | "delete_because_no_resource_config" | "delete_because_no_module" | "delete_because_wrong_repetition" | "delete_because_count_index" | "delete_because_each_key" | "delete_because_no_move_target" | "read_because_config_unknown" | "read_because_dependency_pending" | "read_because_check_nested";
+
+export type ArgumentChange = {
+/**
+ * A top-level argument or nested block.
+ */
+name: string,
+/**
+ * On one line, as are all values here. For a collection, only the parts that differ.
+ */
+before: string, after: string,
+/**
+ * It is unknown, and nothing says that it will be different.
+ */
+only_unknown: boolean, location?: Location, };
+
+export type ChangeCause = {
+/**
+ * The instances whose own change starts it, or a function such as `timestamp()`. A change
+ * that follows from no other is its own root.
+ */
+roots: Array<string>,
+/**
+ * The instance from whose change it follows directly.
+ */
+follows?: string,
+/**
+ * From the first root to this change. In a large plan only the gravest changes have them:
+ * ask `why` for another's.
+ */
+steps?: Array<Step>, };
+
+/**
+ * The changes that have one first root.
+ */
+export type ChangeGroup = { root: string,
+/**
+ * The addresses of the others, each after the one that it follows.
+ */
+followers: Array<string>, };
 
 /**
  * A validation, precondition, postcondition or check assertion, over all of its instances.

@@ -5,14 +5,14 @@ use foreknown_plan::Plan;
 use foreknown_plan::diagnostics::Message;
 use foreknown_plan::trace::Recorded;
 use foreknown_report::{
-    Code, Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Repair, Report, Severity,
-    Workspace,
+    Before, Change, Code, Colour, Diagnostic, Evaluation, Inspection, PlannedValue, Repair, Report,
+    Severity, Workspace,
 };
 use foreknown_syntax::Span;
 
 use crate::planned::{MAX_WRITTEN_SIZE, Room};
 use crate::secrets::Screen;
-use crate::{Options, colours, inspection, summary};
+use crate::{Options, changes, colours, inspection, summary};
 
 /// One analysed workspace. Unless [`Options::show_sensitive`] was set, nothing that it gives holds
 /// a secret, but for [`Analysis::workspace`].
@@ -66,6 +66,7 @@ impl Analysis {
             outputs,
             ..self.summary.clone()
         };
+        changes::add_no_ops(&mut report, &self.plan, &self.screen);
         if room.is_exceeded {
             let detail = format!(
                 "A report holds at most {MAX_WRITTEN_SIZE} values of large attributes and outputs, which is its limit. The rest show as undetermined."
@@ -84,6 +85,18 @@ impl Analysis {
     /// It holds every secret: see [`Analysis::shown_workspace`] and [`crate::share()`].
     pub fn workspace(&self) -> Workspace {
         self.plan.completed_workspace()
+    }
+
+    /// This configuration as the earlier one of a later workspace. `name` is what the user calls it.
+    pub fn as_before(&self, name: &str) -> Before {
+        // Only an apply reads the files of the data sources that a plan puts off.
+        _ = self.plan.pretend_to_apply(name);
+        let workspace = Workspace {
+            before: None,
+            ..self.workspace()
+        };
+        let name = name.into();
+        Before { name, workspace }
     }
 
     /// The workspace for a renderer to quote from. Its files have `*` for each byte of a secret.
@@ -123,6 +136,16 @@ impl Analysis {
                 .instance(addresses.find(|real| self.screen.address(real) == address)?)
         })?;
         Some(Room::new(&self.screen).instance(&value))
+    }
+
+    /// The change to an instance, with all its steps. `None` without a prior.
+    pub fn change(&self, address: &str) -> Option<Change> {
+        let all = self.plan.changes();
+        let change = all.get(address).or_else(|| {
+            let mut changes = all.all().iter();
+            changes.find(|change| self.screen.address(&change.label()) == address)
+        })?;
+        Some(changes::explained(&self.plan, &self.screen, change))
     }
 
     pub fn outputs(&self) -> BTreeMap<String, PlannedValue> {

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use foreknown_plan::Session;
 use foreknown_plan::diagnostics::Rewording;
 use foreknown_plan::files::Files;
+use foreknown_prior::Prior;
 use foreknown_repair::Memory;
 use foreknown_report::Workspace;
 
@@ -10,12 +11,16 @@ use crate::Analysis;
 use crate::assumptions;
 use crate::engine;
 use crate::options::Options;
+use crate::pretending::{self, Pretended};
 
 /// Analyses workspaces, keeping parsed files and provider facts from one to the next.
 #[derive(Default)]
 pub struct Analyzer {
     pub(crate) session: Session,
     pub(crate) repairs: Memory,
+    /// A state or a saved plan.
+    prior: Option<Rc<Prior>>,
+    pretended: Option<Pretended>,
 }
 
 impl Analyzer {
@@ -37,6 +42,16 @@ impl Analyzer {
     /// Answers a [`foreknown_report::Need::Facts`]. `None` says that the file cannot be had.
     pub fn add_facts(&mut self, file: &str, bytes: Option<&[u8]>) -> Result<(), String> {
         self.session.facts.borrow_mut().add(file, bytes)
+    }
+
+    /// Plans from now on against a state or a saved plan, which wins over [`Workspace::before`].
+    /// It is kept here and not in the workspace, so that nothing saved or shared holds it.
+    pub fn set_prior(&mut self, prior: Option<Rc<Prior>>) {
+        self.prior = prior;
+    }
+
+    pub fn prior(&self) -> Option<&Rc<Prior>> {
+        self.prior.as_ref()
     }
 
     pub fn analyze(&mut self, workspace: &Workspace, options: Options) -> Analysis {
@@ -61,17 +76,45 @@ impl Analyzer {
         analysis
     }
 
+    /// A first plan, whatever prior there is.
+    pub(crate) fn analyze_fresh(&mut self, workspace: &Workspace, options: Options) -> Analysis {
+        let workspace = Workspace {
+            before: None,
+            ..workspace.clone()
+        };
+        self.without_prior(|analyzer| analyzer.analyze(&workspace, options))
+    }
+
     /// Runs `work` as on another machine, where only a workspace's own files can be read.
     pub(crate) fn without_host<T>(&mut self, work: impl FnOnce(&mut Analyzer) -> T) -> T {
         let host = self.session.files.take();
-        let result = work(self);
+        let result = self.without_prior(work);
         self.session.files = host;
+        result
+    }
+
+    /// Runs `work` with no state or saved plan.
+    pub(crate) fn without_prior<T>(&mut self, work: impl FnOnce(&mut Analyzer) -> T) -> T {
+        let prior = self.prior.take();
+        let result = work(self);
+        self.prior = prior;
         result
     }
 
     fn analyze_once(&mut self, workspace: &Workspace, options: Options) -> Analysis {
         self.session.shows_secrets = options.show_sensitive;
-        let (plan, note) = engine::plan(&mut self.session, workspace, options);
+        self.session.prior.clone_from(&self.prior);
+        let mut pretended = None;
+        if let (None, Some(before)) = (&self.prior, &workspace.before) {
+            let applied =
+                pretending::apply(&mut self.session, workspace, before, self.pretended.take());
+            self.session.prior = applied.prior.clone().ok();
+            pretended = Some(self.pretended.insert(applied));
+        }
+        let (mut plan, note) = engine::plan(&mut self.session, workspace, options);
+        if let Some(pretended) = pretended {
+            pretended.add_obstacles(&mut plan);
+        }
         Analysis::new(plan, note, options)
     }
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use foreknown_plan::files::Files;
+use foreknown_repair::{Against, Planner, Purpose};
 pub use foreknown_repair::{Fixed, Found, hunks};
-use foreknown_repair::{Planner, Purpose};
 use foreknown_report::{Safety, Workspace};
 
 use crate::{Analyzer, Options};
@@ -31,7 +31,12 @@ pub fn fix_allowing(analyzer: &mut Analyzer, workspace: &Workspace, allowed: &[S
 }
 
 impl Planner for Analyzer {
-    fn analyze(&mut self, workspace: &Workspace, purpose: Purpose) -> foreknown_repair::Analysis {
+    fn analyze(
+        &mut self,
+        workspace: &Workspace,
+        purpose: Purpose,
+        against: Against,
+    ) -> foreknown_repair::Analysis {
         let options = match purpose {
             Purpose::Baseline => Options::TRACED,
             Purpose::Edit => Options {
@@ -41,7 +46,10 @@ impl Planner for Analyzer {
             Purpose::Release => Options::TRIAL,
             Purpose::Comparison => Options::UNSCREENED,
         };
-        let analysis = Analyzer::analyze(self, workspace, options);
+        let analysis = match against {
+            Against::Prior => Analyzer::analyze(self, workspace, options),
+            Against::Nothing => self.analyze_fresh(workspace, options),
+        };
         foreknown_repair::Analysis {
             plan: analysis.plan,
             summary: analysis.summary,

@@ -1,13 +1,15 @@
 //! A plan as a report. This is where diagnostics get their lines and their prose.
 
+use foreknown_base::Code;
 use foreknown_plan::{self as plan, Plan};
 use foreknown_report::{
-    Assumption, Condition, ConditionStatus, Diagnostic, Label, ModuleUse, REPORT_VERSION, Report,
+    Assumption, CauseKind, Condition, ConditionStatus, Diagnostic, Label, ModuleUse,
+    REPORT_VERSION, Report,
 };
 use foreknown_value::symbol;
 
 use crate::secrets::{Screen, has_credential};
-use crate::{cause, sites, verdict};
+use crate::{cause, changes, sites, verdict};
 
 /// Later diagnostics and conditions have no chain: each costs a walk through files.
 const MAX_EXPLAINED: usize = 100;
@@ -50,7 +52,9 @@ pub(crate) fn summarise(
     let mut report = Report {
         version: REPORT_VERSION,
         plans,
-        empty: plans == Some(true) && verdict::has_no_blocks(plan),
+        empty: plans == Some(true)
+            && plan.changes().all().is_empty()
+            && verdict::has_no_blocks(plan),
         engine: plan.engine().to_string(),
         providers: plan.providers.clone(),
         modules: modules(plan, screen),
@@ -60,6 +64,7 @@ pub(crate) fn summarise(
         needs: plan.needs.clone(),
         ..Report::default()
     };
+    changes::add_to_summary(&mut report, plan, screen);
     // The first diagnostic is the one that decides.
     let leading = places
         .first()
@@ -71,9 +76,18 @@ pub(crate) fn summarise(
 }
 
 pub(crate) fn diagnostic(plan: &Plan, screen: &Screen, planned: &plan::Diagnostic) -> Diagnostic {
-    let blame = planned.blame.as_ref();
+    let cause = match (&planned.blame, planned.addresses.first()) {
+        (Some(blame), _) if blame.kind == CauseKind::Exists => {
+            changes::cause_of_existing(plan, blame)
+        }
+        (Some(blame), _) => cause::explain(plan, screen, blame, Some(planned)),
+        (None, Some(address)) if planned.code() == Code::PreventDestroy => {
+            changes::cause_of_destruction(plan, screen, address)
+        }
+        (None, _) => None,
+    };
     Diagnostic {
-        cause: blame.and_then(|blame| cause::explain(plan, screen, blame, Some(planned))),
+        cause,
         ..without_cause(plan, screen, planned)
     }
 }

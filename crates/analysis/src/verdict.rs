@@ -5,9 +5,10 @@ use foreknown_base::{Engine, Repetition, paths, symbol};
 use foreknown_plan::Plan;
 use foreknown_plan::diagnostics::Message;
 use foreknown_report::{
-    Assumption, AssumptionState, CauseKind, ConditionStatus, Diagnostic, Report,
+    Assumption, AssumptionState, CauseKind, ConditionStatus, Diagnostic, PriorKind, Report,
 };
 
+use crate::changes;
 use crate::secrets::Screen;
 
 const WORKSPACE: &str = "terraform.workspace";
@@ -36,9 +37,9 @@ pub(crate) fn has_no_blocks(plan: &Plan) -> bool {
     files.all(|file| file.body.blocks.is_empty())
 }
 
-/// The engine if it is not the default, and the workspace if the configuration reads its name.
+/// The prior, the engine if it is not the default, and the workspace if the configuration reads its name.
 fn setting(report: &Report, engine: Engine) -> Option<String> {
-    let mut phrases = Vec::new();
+    let mut phrases = Vec::from_iter(report.prior.as_ref().map(changes::against));
     if engine != Engine::default() {
         let product = engine.product.title();
         phrases.push(format!("with {product} {}", engine.version()));
@@ -89,9 +90,12 @@ fn guesses(report: &Report, plan: &Plan) -> Vec<String> {
     }
     let providers = plan.guessed_providers.iter();
     if let Some(names) = listed(providers.map(|name| format!("`{name}`")).collect()) {
-        guesses.push(format!(
-            "what is computed by {names}, for which there are no facts"
-        ));
+        let guess = match report.prior.as_ref().map(|prior| prior.kind) {
+            Some(PriorKind::SavedPlan) => return guesses,
+            Some(_) => "that no argument has been removed from a resource of",
+            None => "what is computed by",
+        };
+        guesses.push(format!("{guess} {names}, for which there are no facts"));
     }
     guesses
 }
@@ -120,6 +124,9 @@ fn sentence(report: &Report, plan: &Plan, screen: &Screen, leading: Option<&Mess
     }
     if report.empty {
         return "There is nothing to plan: the root module has no blocks.".into();
+    }
+    if let Some(prior) = &report.prior {
+        return changes::headline(report, prior);
     }
     let waiting = report
         .conditions

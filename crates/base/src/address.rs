@@ -22,6 +22,17 @@ pub enum InstanceKey {
     Unknown,
 }
 
+impl InstanceKey {
+    /// Whether it may equal a key that is spelled otherwise.
+    pub fn is_opaque(&self) -> bool {
+        match self {
+            InstanceKey::Index(_) => false,
+            InstanceKey::String(key) => crate::symbol::has_symbol(key),
+            InstanceKey::Unknown => true,
+        }
+    }
+}
+
 /// With its brackets.
 impl fmt::Display for InstanceKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

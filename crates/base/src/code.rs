@@ -42,6 +42,16 @@ codes! {
     ConditionallyUnknown = "conditionally-unknown",
     UndeterminedValue = "undetermined-value",
 
+    // What exists
+    PreventDestroy = "prevent-destroy",
+    NeedlessReplacement = "needless-replacement",
+    FailsWhenFresh = "fails-when-fresh",
+    BlockedMove = "blocked-move",
+    ForeignState = "foreign-state",
+    StalePlan = "stale-plan",
+    ErroredPlan = "errored-plan",
+    EarlierCodeFails = "earlier-code-fails",
+
     // Sensitive and ephemeral values
     SensitiveForEach = "sensitive-for-each",
     SensitiveOutput = "sensitive-output",

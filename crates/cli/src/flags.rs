@@ -12,6 +12,7 @@ use foreknown_report::{Assumed, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;
 
 use crate::disk;
+use crate::prior::PriorFlags;
 use crate::variable_flags::{Variable, Variables};
 
 /// What every analysis takes.
@@ -41,6 +42,9 @@ pub struct Flags {
     /// Print sensitive and ephemeral values, and the text that they were read from
     #[arg(long, help_heading = "Values")]
     pub show_sensitive: bool,
+
+    #[command(flatten)]
+    pub prior: PriorFlags,
 
     /// Which of a paste's configurations to use, from 1
     #[arg(long, value_name = "N", help_heading = "Pastes")]

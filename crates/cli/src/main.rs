@@ -8,6 +8,7 @@ mod disk;
 mod flags;
 mod network;
 mod output;
+mod prior;
 mod rewrite;
 mod session;
 mod supplies;

@@ -36,6 +36,19 @@ impl Session {
     }
 
     pub fn new(target: Target, flags: &Flags) -> Result<Self> {
+        let mut session = Session::fresh(target, flags)?;
+        session.analyzer.set_prior(flags.prior.read()?);
+        if let Some(folder) = &flags.prior.before {
+            let mut earlier = Session::fresh(Target::read(folder, flags)?, flags)?;
+            let before = earlier
+                .analyze(Options::TRIAL)?
+                .as_before(&folder.display().to_string());
+            session.workspace.before = Some(Rc::new(before));
+        }
+        Ok(session)
+    }
+
+    fn fresh(target: Target, flags: &Flags) -> Result<Self> {
         let Target { mut input, folder } = target;
         let mut supplies = Supplies::new(&input.workspace, folder.as_deref())?;
         flags.apply(&mut input.workspace, folder.as_deref())?;

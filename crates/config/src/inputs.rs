@@ -51,6 +51,7 @@ impl Inputs {
         collector.add_environment();
         collector.add_automatic_files();
         collector.add_flags();
+        collector.add_those_of_saved_plan();
         for (name, given) in &collector.inputs.given {
             let file = given.expr().map(|(file, _)| file.path.clone());
             run.secrecy.note_given(name, file);
@@ -108,6 +109,21 @@ impl InputCollector<'_> {
                 },
                 VariableSetting::Environment { .. } => {}
             }
+        }
+    }
+
+    /// They are the ones that the engine had, however they were given.
+    fn add_those_of_saved_plan(&mut self) {
+        for (name, value) in &self.run.saved_variables {
+            let Some((_, variable)) = self.root.variable(name) else {
+                continue;
+            };
+            // One that is in the environment too stays private.
+            let value = match self.inputs.given.get(name) {
+                Some(given) => value.clone().with_marks(given.value.marks()),
+                None => value.clone(),
+            };
+            self.set(&variable.name, value, None);
         }
     }
 

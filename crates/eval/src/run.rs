@@ -1,11 +1,13 @@
 //! What everything in one run shares: the engine, the files and the budget of steps.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foreknown_base::{Behaviour, Engine, FileId, paths};
 use foreknown_diagnostics::{Rewording, Wording};
 use foreknown_report::Workspace;
+use foreknown_value::{Key, Value};
 
 use crate::files::{FileReader, Files};
 use crate::limits;
@@ -18,6 +20,8 @@ pub struct Run {
     pub files: FileReader,
     pub rewording: Option<Rewording>,
     pub secrecy: Secrecy,
+    /// The root module's variables, as a saved plan has them.
+    pub saved_variables: BTreeMap<Key, Value>,
     cache: Rc<RefCell<SourceCache>>,
     /// By id. The cache may know files that this run does not use.
     sources: RefCell<Vec<Option<Rc<SourceFile>>>>,
@@ -39,6 +43,7 @@ impl Run {
             files,
             rewording: None,
             secrecy: Secrecy::default(),
+            saved_variables: BTreeMap::new(),
             cache,
             sources: RefCell::default(),
             steps_left: Cell::default(),

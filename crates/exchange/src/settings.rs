@@ -58,6 +58,7 @@ impl Settings {
             unfetched: _,
             schemas: _,
             pasted_error: _,
+            before: _,
             root,
             engine,
             providers,

@@ -83,6 +83,8 @@ impl<'a> Marker<'a, '_> {
         let what = match cause.kind {
             CauseKind::Sensitive => "the sensitive mark",
             CauseKind::Ephemeral => "the ephemeral mark",
+            CauseKind::Changed => "the change",
+            CauseKind::Exists => "the value",
             CauseKind::Unknown | CauseKind::Undetermined => "the unknown",
         };
         for step in &cause.steps {

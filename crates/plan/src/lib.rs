@@ -1,4 +1,4 @@
-//! A first plan of a configuration.
+//! The plan of a configuration: a first one, or one against a prior.
 //!
 //! A [`Session`] loads the configuration and walks its graph twice, as the engine does: once to
 //! validate each block, and once to plan each instance. What that leaves is the [`Plan`].
@@ -10,9 +10,11 @@
 //! | `results` | What a walk leaves behind |
 //! | `scope` | Reads references from those results |
 //! | `resource` | A resource's body, to the value that its provider would plan |
+//! | `change` | What a prior holds, and what the plan does to it |
 //! | [`apply`] | A third walk, which pretends to apply |
 
 pub mod apply;
+mod change;
 mod phase;
 mod plan;
 mod resource;
@@ -21,8 +23,10 @@ mod scope;
 mod session;
 mod setup;
 pub mod trace;
+mod verdicts;
 mod walk;
 
+pub use change::{ArgumentChange, Change, Changes, Root};
 pub use foreknown_base::paths;
 pub use foreknown_config as config;
 pub use foreknown_diagnostics::{self as diagnostics, Blame, Diagnostic};

@@ -9,9 +9,11 @@ use foreknown_config::{Node, Tree, bad_references};
 use foreknown_diagnostics::{Diagnostic, LimitMessage, Wording};
 use foreknown_eval::files::Listing;
 use foreknown_eval::{Grammar, Run, Secrecy, SourceFile};
+use foreknown_prior::Prior;
 use foreknown_report::{ModuleUse, Need, ProviderUse, Workspace};
 use foreknown_value::Value;
 
+use crate::change::Changes;
 use crate::results::{CheckResult, Guess, Results};
 use crate::scope::ModuleScope;
 use crate::trace::Trace;
@@ -22,6 +24,8 @@ pub struct Plan {
     /// The providers in use for which there are no facts.
     pub guessed_providers: Vec<String>,
     pub needs: Vec<Need>,
+    /// `None` for a first plan.
+    pub prior: Option<Rc<Prior>>,
     pub(crate) results: Results,
 }
 
@@ -120,6 +124,11 @@ impl Plan {
                 .used_planner(instance.block)?
                 .shown(&instance.value),
         )
+    }
+
+    /// Empty for a first plan.
+    pub fn changes(&self) -> &Changes {
+        &self.results.changes
     }
 
     pub fn outputs(&self) -> &BTreeMap<String, Value> {

@@ -8,19 +8,22 @@ use foreknown_config::FolderCache;
 use foreknown_diagnostics::{Diagnostics, Rewording, Stage};
 use foreknown_eval::files::Files;
 use foreknown_eval::{Run, SourceCache};
+use foreknown_prior::Prior;
 use foreknown_report::{Need, Workspace};
 
 use crate::plan::Plan;
 use crate::resource::Facts;
 use crate::setup::Setup;
 use crate::trace::Tracing;
-use crate::walk;
+use crate::{verdicts, walk};
 
 /// Plans workspaces, keeping what it has parsed and decoded from one to the next.
 #[derive(Default)]
 pub struct Session {
     /// Read for what a workspace does not hold.
     pub files: Option<Rc<dyn Files>>,
+    /// What exists; `None` for a first plan.
+    pub prior: Option<Rc<Prior>>,
     pub facts: Rc<RefCell<Facts>>,
     /// Messages may quote secrets, and values from the environment are not private.
     pub shows_secrets: bool,
@@ -34,6 +37,11 @@ impl Session {
         let mut run = Run::new(engine, workspace, self.files.clone(), self.sources.clone());
         run.secrecy.is_lifted = self.shows_secrets;
         run.rewording = self.rewording;
+        let prior = self.prior.as_deref();
+        let saved = prior.and_then(|prior| prior.saved.as_ref());
+        if let Some(saved) = saved {
+            run.saved_variables.clone_from(&saved.variables);
+        }
 
         let mut diagnostics = Diagnostics::default();
         let setup = Rc::new(Setup::new(
@@ -43,7 +51,7 @@ impl Session {
             &mut diagnostics,
         ));
         walk::validate(&setup, &mut diagnostics);
-        let results = walk::plan(&setup, tracing, &mut diagnostics);
+        let results = walk::plan(&setup, prior, tracing, &mut diagnostics);
 
         diagnostics.extend(Stage::Plan, results.mistyped_assumptions());
 
@@ -55,8 +63,21 @@ impl Session {
             needs.push(Need::Files { paths });
         }
         needs.extend(providers.needs);
+
+        let mut diagnostics = diagnostics.finish();
+        if let Some(saved) = saved {
+            verdicts::defer_to_saved_plan(&mut diagnostics, saved);
+        }
+        if prior.is_some() && !setup.run.is_out_of_steps() {
+            let mut fresh = Diagnostics::default();
+            setup.run.restore_steps();
+            let first = walk::plan(&setup, None, Tracing::Off, &mut fresh);
+            verdicts::blame_what_exists(&mut diagnostics, &first);
+            diagnostics.extend(verdicts::only_when_fresh(&fresh.finish(), &diagnostics));
+        }
         Plan {
-            diagnostics: diagnostics.finish(),
+            diagnostics,
+            prior: self.prior.clone(),
             providers: providers.uses,
             guessed_providers: providers.guessed,
             needs,

@@ -71,7 +71,7 @@ impl Origins {
         )
     }
 
-    pub(crate) fn sensitive(&self, path: &str) -> Marks {
+    pub fn sensitive(&self, path: &str) -> Marks {
         if let Some(marks) = self.marks.borrow().get(path) {
             return marks.clone();
         }

@@ -207,6 +207,12 @@ impl Slot {
             .is_some_and(|nested| nested.syntax != Syntax::Argument)
     }
 
+    /// Whether the provider calls it, or anything in it, sensitive.
+    pub fn holds_sensitive(&self) -> bool {
+        let mut inner = self.nested.iter().flat_map(|nested| &nested.schema.slots);
+        self.about.sensitive || inner.any(Slot::holds_sensitive)
+    }
+
     pub fn takes_argument(&self) -> bool {
         self.nested
             .as_ref()

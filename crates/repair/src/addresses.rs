@@ -53,7 +53,7 @@ pub(crate) fn moves<'a>(
     };
     let first = pairs.iter().take(MAX_MOVES);
     let (text, means) = if after.engine().has(behaviour::NULLABLE_AND_MOVED) {
-        let blocks: Vec<String> = first.map(moved_block).collect();
+        let blocks: Vec<String> = first.map(|(from, to)| moved_block(from, to)).collect();
         (
             blocks.join("\n\n"),
             "add the `moved` blocks to the root module",
@@ -76,7 +76,7 @@ pub(crate) fn moves<'a>(
     (Some(text + "\n"), sentences)
 }
 
-fn moved_block((from, to): &(String, String)) -> String {
+pub(crate) fn moved_block(from: &str, to: &str) -> String {
     build::block("moved", &[], vec![("from", name(from)), ("to", name(to))])
 }
 

@@ -55,6 +55,7 @@ impl Finished {
             self.attempt.is_upstream(),
             self.safety(),
             self.risks.count(),
+            !self.risks.has_written_moves(),
             steps.iter().any(|step| step.patch.touches_module),
             steps.iter().map(|step| step.rank).max(),
             steps.len(),
@@ -84,7 +85,7 @@ impl Finished {
             .flat_map(|step| step.consequences.clone())
             .collect();
         let mut moved = None;
-        if self.safety() != Safety::Safe {
+        if self.safety() != Safety::Safe && !self.risks.has_written_moves() {
             let rekeyed = steps.iter().flat_map(|step| &step.rekeyed);
             let (blocks, advice) = addresses::moves(&baseline.analysis.plan, &after.plan, rekeyed);
             moved = blocks;
@@ -104,6 +105,7 @@ impl Finished {
             }),
             consequences: without_repeats(consequences),
             moved,
+            moves_written: self.risks.has_written_moves(),
             plans: after.summary.plans,
             checked: true,
             ..baseline.repair(telling[0].kind, place, title, explanations.join(" "))

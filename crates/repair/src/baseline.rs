@@ -1,30 +1,35 @@
-//! The finding that a search is to remove, and what counts as having removed it.
+//! The diagnostic that a search is to remove, and what counts as having removed it.
 
 use foreknown_plan::{Diagnostic, Plan};
 use foreknown_report::{Need, Repair, RepairPlace, Safety, Workspace};
 
 use crate::kind::Kind;
-use crate::planner::Analysis;
+use crate::planner::{Against, Analysis};
 use crate::trail::Identity;
 
-/// An analysis, and the finding in it that is to go.
+/// An analysis, and the diagnostic in it that is to go.
 #[derive(Clone, Copy)]
 pub(crate) struct Baseline<'a> {
     pub analysis: &'a Analysis,
+    /// What that was planned against, and so what each trial is.
+    pub against: Against,
+    /// The analysis against the prior, if there is one.
+    pub existing: Option<&'a Analysis>,
     /// With every file that was read.
     pub workspace: &'a Workspace,
-    pub diagnostic: usize,
-    pub problem: &'a Diagnostic,
+    /// Its place in the report that the user sees.
+    pub position: usize,
+    pub diagnostic: &'a Diagnostic,
 }
 
-/// Whether a finding keeps the configuration from planning, or foreknown from telling.
-fn is_obstacle(problem: &Diagnostic) -> bool {
-    problem.is_error() || problem.inconclusive
+/// Whether a diagnostic keeps the configuration from planning, or foreknown from telling.
+fn is_obstacle(diagnostic: &Diagnostic) -> bool {
+    diagnostic.is_error() || diagnostic.inconclusive
 }
 
 impl Baseline<'_> {
     pub fn identity(&self) -> Identity {
-        Identity::of(&self.analysis.plan, self.problem)
+        Identity::of(&self.analysis.plan, self.diagnostic)
     }
 
     /// What a change makes it necessary to load.
@@ -33,27 +38,29 @@ impl Baseline<'_> {
         needs.filter(|need| !old.contains(need))
     }
 
-    /// The findings after a change that should not be there: this one, and any new obstacle.
+    /// The diagnostics after a change that should not be there: this one, and any new obstacle.
     pub fn still_wrong<'p>(&self, after: &'p Plan) -> Vec<&'p Diagnostic> {
         let target = self.identity();
         let before = self.analysis.plan.diagnostics.iter();
         let mut tolerated: Vec<Identity> = before
-            .filter(|problem| is_obstacle(problem) && !std::ptr::eq(*problem, self.problem))
-            .map(|problem| Identity::of(&self.analysis.plan, problem))
+            .filter(|diagnostic| {
+                is_obstacle(diagnostic) && !std::ptr::eq(*diagnostic, self.diagnostic)
+            })
+            .map(|diagnostic| Identity::of(&self.analysis.plan, diagnostic))
             .collect();
         let mut wrong = Vec::new();
-        for problem in after.diagnostics.iter() {
-            let identity = Identity::of(after, problem);
+        for diagnostic in after.diagnostics.iter() {
+            let identity = Identity::of(after, diagnostic);
             if let Some(index) = tolerated.iter().position(|other| *other == identity) {
                 tolerated.remove(index);
-            } else if is_obstacle(problem) || identity == target {
-                wrong.push(problem);
+            } else if is_obstacle(diagnostic) || identity == target {
+                wrong.push(diagnostic);
             }
         }
         wrong
     }
 
-    /// A repair of this finding, with nothing in it yet.
+    /// A repair of this diagnostic, with nothing in it yet.
     pub fn repair(
         &self,
         kind: Kind,
@@ -63,7 +70,7 @@ impl Baseline<'_> {
     ) -> Repair {
         Repair {
             kind: kind.name().into(),
-            diagnostic: self.diagnostic,
+            diagnostic: self.position,
             place,
             safety: Safety::Unsafe,
             risks: Vec::new(),
@@ -74,6 +81,7 @@ impl Baseline<'_> {
             releases: Vec::new(),
             consequences: Vec::new(),
             moved: None,
+            moves_written: false,
             commands: Vec::new(),
             plans: None,
             checked: false,

@@ -56,8 +56,9 @@ impl<'a> ModuleFile<'a> {
             .module_instances()
             .filter(|(number, _)| is_here(*number));
         let results = instances.take(count).filter_map(|(number, address)| {
-            let (value, problems) = self.plan.evaluate(&text, number);
-            (!problems.iter().any(|problem| problem.is_error())).then_some((address, value))
+            let (value, diagnostics) = self.plan.evaluate(&text, number);
+            (!diagnostics.iter().any(|diagnostic| diagnostic.is_error()))
+                .then_some((address, value))
         });
         results.collect()
     }

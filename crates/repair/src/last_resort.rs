@@ -12,13 +12,13 @@ use crate::trail::Trail;
 
 pub(crate) fn two_steps(baseline: Baseline) -> Option<Repair> {
     let plan = &baseline.analysis.plan;
-    let trail = Trail::new(plan, baseline.problem);
+    let trail = Trail::new(plan, baseline.diagnostic);
     // A rule that fails on the known part of a value fails on the whole too.
     let is_rule = matches!(
-        baseline.problem.code(),
+        baseline.diagnostic.code(),
         Code::ValidationFailed | Code::ConditionFailed
     );
-    if trail.kind()? != CauseKind::Unknown || !baseline.problem.is_error() || is_rule {
+    if trail.kind()? != CauseKind::Unknown || !baseline.diagnostic.is_error() || is_rule {
         return None;
     }
     let mut blocks: Vec<&str> = Vec::new();

@@ -23,6 +23,8 @@ mod planner;
 mod releases;
 mod safety;
 mod search;
+mod start;
+mod state;
 mod trail;
 
 use foreknown_report::{Need, Repair, Safety, Workspace};
@@ -30,12 +32,13 @@ use foreknown_report::{Need, Repair, Safety, Workspace};
 use baseline::Baseline;
 pub use diff::hunks;
 pub use memory::Memory;
-pub use planner::{Analysis, Planner, Purpose};
+pub use planner::{Against, Analysis, Planner, Purpose};
 use search::{Search, Wanted};
+use start::Start;
 use trail::Identity;
 
-/// The findings that one call of [`find`] looks at. Repairing them shows the next.
-const MAX_FINDINGS: usize = 25;
+/// The diagnostics that one call of [`find`] looks at. Repairing them shows the next.
+const MAX_DIAGNOSTICS: usize = 25;
 
 /// The repairs for every error, each error's best first.
 #[derive(Clone, Debug, Default)]
@@ -65,9 +68,8 @@ pub struct Fixed {
 /// Looks for repairs, and changes nothing.
 pub fn find(planner: &mut dyn Planner, memory: &mut Memory, workspace: &Workspace) -> Found {
     let mut search = Search::new(planner, memory);
-    let before = search.analyze(workspace, Purpose::Baseline);
-    let workspace = before.plan.completed_workspace();
-    let baselines = baselines(&before, &workspace).take(MAX_FINDINGS);
+    let start = Start::new(&mut search, workspace, Purpose::Baseline);
+    let baselines = start.baselines().take(MAX_DIAGNOSTICS);
     let repairs = baselines
         .flat_map(|baseline| every_repair(&mut search, baseline))
         .collect();
@@ -85,32 +87,27 @@ pub fn fix(
     allowed: &[Safety],
 ) -> Fixed {
     let mut search = Search::new(planner, memory);
-    let mut analysis = search.analyze(workspace, Purpose::Baseline);
-    let before = analysis.plan.completed_workspace();
-    let (mut after, mut applied) = (before.clone(), Vec::new());
-    let mut hopeless = Vec::new();
+    let mut start = Start::new(&mut search, workspace, Purpose::Baseline);
+    let before = start.workspace.clone();
+    let (mut applied, mut hopeless) = (Vec::new(), Vec::new());
     // Each repair removes a diagnostic and adds none, so this ends.
-    while !search.is_spent() {
-        let Some(repair) = next_repair(&mut search, &analysis, &after, allowed, &mut hopeless)
-        else {
-            break;
-        };
-        let Ok(repaired) = repair.apply(&after) else {
-            break;
-        };
-        analysis = search.analyze(&repaired, Purpose::Edit);
-        after = repaired;
+    while !search.is_spent()
+        && let Some(repair) = next_repair(&mut search, &start, allowed, &mut hopeless)
+        && let Ok(repaired) = repair.apply(&start.workspace)
+    {
+        start = Start::new(&mut search, &repaired, Purpose::Edit);
         applied.push(repair);
     }
-    let remaining = baselines(&analysis, &after)
-        .filter(|baseline| !baseline.problem.inconclusive)
-        .take(MAX_FINDINGS);
+    let remaining = start
+        .baselines()
+        .filter(|baseline| !baseline.diagnostic.inconclusive);
     let advice = remaining
+        .take(MAX_DIAGNOSTICS)
         .flat_map(|baseline| every_repair(&mut search, baseline))
         .collect();
     Fixed {
         before,
-        after,
+        after: start.workspace,
         applied,
         advice,
         needs: search.finish(),
@@ -120,14 +117,13 @@ pub fn fix(
 /// The best allowed repair of the first error that has one. Those that have none are added to `hopeless`.
 fn next_repair(
     search: &mut Search,
-    analysis: &Analysis,
-    workspace: &Workspace,
+    start: &Start,
     allowed: &[Safety],
     hopeless: &mut Vec<Identity>,
 ) -> Option<Repair> {
-    for baseline in baselines(analysis, workspace) {
+    for baseline in start.baselines() {
         let identity = baseline.identity();
-        if baseline.problem.inconclusive || hopeless.contains(&identity) {
+        if baseline.diagnostic.inconclusive || hopeless.contains(&identity) {
             continue;
         }
         match best_own_repair(search, baseline, allowed) {
@@ -138,28 +134,14 @@ fn next_repair(
     None
 }
 
-fn baselines<'a>(
-    before: &'a Analysis,
-    workspace: &'a Workspace,
-) -> impl Iterator<Item = Baseline<'a>> {
-    let findings = before.findings.iter().enumerate();
-    let baselines = findings.filter_map(move |(diagnostic, finding)| {
-        let problem = &before.plan.diagnostics[(*finding)?];
-        Some(Baseline {
-            analysis: before,
-            workspace,
-            diagnostic,
-            problem,
-        })
-    });
-    baselines.filter(|baseline| families::may_apply(baseline.problem))
-}
-
 fn every_repair(search: &mut Search, baseline: Baseline) -> Vec<Repair> {
     let mut repairs = search.by_editing(baseline, Wanted::All);
     let upgrades = releases::offers(search, baseline);
     repairs.extend(upgrades.into_iter().map(|offer| offer.repair));
-    if repairs.iter().all(|repair| repair.safety != Safety::Safe) {
+    if repairs
+        .iter()
+        .all(|repair| !repair.is_among(&[Safety::Safe]))
+    {
         repairs.extend(last_resort::two_steps(baseline));
     }
     repairs.sort_by_key(|repair| (repair.place, !repair.checked));
@@ -168,7 +150,7 @@ fn every_repair(search: &mut Search, baseline: Baseline) -> Vec<Repair> {
 
 fn best_own_repair(search: &mut Search, baseline: Baseline, allowed: &[Safety]) -> Option<Repair> {
     let mut edits = search.by_editing(baseline, Wanted::Own).into_iter();
-    let edit = edits.find(|repair| allowed.contains(&repair.safety));
+    let edit = edits.find(|repair| repair.is_among(allowed));
     if edit.is_some() || !allowed.contains(&Safety::Unsafe) {
         return edit;
     }

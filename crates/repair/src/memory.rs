@@ -16,7 +16,7 @@ pub(crate) enum Remembered {
     Release(Outcome),
 }
 
-/// All that an answer about a finding depends on.
+/// All that an answer about a diagnostic depends on.
 #[derive(PartialEq)]
 pub(crate) struct Question {
     diagnostic: usize,
@@ -51,7 +51,7 @@ impl Question {
         }
         settings.unfetched.clear();
         Question {
-            diagnostic: baseline.diagnostic,
+            diagnostic: baseline.position,
             topic,
             modules,
             files,

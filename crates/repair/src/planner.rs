@@ -7,7 +7,7 @@ use foreknown_plan::files::Files;
 use foreknown_report::{Report, Workspace};
 
 pub trait Planner {
-    fn analyze(&mut self, workspace: &Workspace, purpose: Purpose) -> Analysis;
+    fn analyze(&mut self, workspace: &Workspace, purpose: Purpose, against: Against) -> Analysis;
 
     /// Where the files that a workspace does not hold are read from.
     fn files(&self) -> Option<Rc<dyn Files>>;
@@ -24,6 +24,14 @@ pub enum Purpose {
     Release,
     /// A workspace that is only compared with another.
     Comparison,
+}
+
+/// What a workspace is planned against.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Against {
+    /// Whatever the user has given, which may be nothing.
+    Prior,
+    Nothing,
 }
 
 pub struct Analysis {

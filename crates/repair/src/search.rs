@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_report::{Edit, Need, Repair, Safety, Workspace};
+use foreknown_report::{Edit, Need, PriorKind, Repair, Safety, Workspace};
 
 use crate::attempt::{Attempt, Finished};
 use crate::baseline::Baseline;
@@ -10,12 +10,12 @@ use crate::bisection::Outcome;
 use crate::candidate::{Approach, Candidate};
 use crate::families;
 use crate::memory::{Memory, Question, Remembered};
-use crate::planner::{Analysis, Planner, Purpose};
+use crate::planner::{Against, Analysis, Planner, Purpose};
 use crate::safety::{Judge, MAX_ENVIRONMENTS, Neighbours, Risks};
 use crate::trail::{Identity, Trail};
-use crate::{addresses, diff, effects, format};
+use crate::{addresses, diff, effects, format, state};
 
-/// Analyses for one finding, and for one call of `find` or `fix`.
+/// Analyses for one diagnostic, and for one call of `find` or `fix`.
 const TRIALS_FOR_ONE: usize = 120;
 const TRIALS_IN_ALL: usize = 3_000;
 /// A first candidate with all that may follow it, so that a dead end leaves trials for the others.
@@ -84,9 +84,14 @@ impl<'a> Search<'a> {
         self.trials >= TRIALS_IN_ALL
     }
 
-    pub fn analyze(&mut self, workspace: &Workspace, purpose: Purpose) -> Analysis {
+    pub fn analyze(
+        &mut self,
+        workspace: &Workspace,
+        purpose: Purpose,
+        against: Against,
+    ) -> Analysis {
         self.trials += 1;
-        let analysis = self.planner.analyze(workspace, purpose);
+        let analysis = self.planner.analyze(workspace, purpose, against);
         self.lacking += usize::from(!analysis.summary.needs.is_empty());
         for need in &analysis.summary.needs {
             self.want(need.clone());
@@ -159,7 +164,7 @@ impl<'a> Search<'a> {
             }
         };
         for candidate in
-            families::candidates(&Trail::new(&baseline.analysis.plan, baseline.problem))
+            families::candidates(&Trail::new(&baseline.analysis.plan, baseline.diagnostic))
         {
             if self.trials >= limit || !is_needed(&candidate, &done) {
                 continue;
@@ -209,14 +214,16 @@ impl<'a> Search<'a> {
         let Some(workspace) = edited(from, &candidate) else {
             return Trial::Failed;
         };
-        let after = self.analyze(&workspace, Purpose::Edit);
+        let after = self.analyze(&workspace, Purpose::Edit, baseline.against);
         let wrong = baseline.still_wrong(&after.plan);
         let is_done = wrong.is_empty();
-        let can_go_on = wrong.iter().all(|problem| families::may_apply(problem));
+        let can_go_on = wrong
+            .iter()
+            .all(|diagnostic| families::may_apply(diagnostic));
         if !can_go_on || baseline.new_needs(&after).next().is_some() {
             return Trial::Failed;
         }
-        let attempt = Attempt {
+        let mut attempt = Attempt {
             steps: earlier.iter().cloned().chain([candidate]).collect(),
             workspace,
             after,
@@ -224,10 +231,27 @@ impl<'a> Search<'a> {
         if !is_done {
             return Trial::Begun(attempt);
         }
-        match self.risks_of(baseline, &attempt) {
-            Some(risks) => Trial::Finished(Finished { attempt, risks }),
-            None => Trial::Failed,
+        let Some(mut risks) = self.risks_of(baseline, &attempt) else {
+            return Trial::Failed;
+        };
+        if let Some(existing) = baseline.existing
+            && existing
+                .plan
+                .prior
+                .as_ref()
+                .is_some_and(|prior| prior.kind == PriorKind::State)
+        {
+            let plan = state::second_plan(
+                self.planner,
+                &existing.plan,
+                baseline.workspace,
+                &attempt.workspace,
+            );
+            if risks.weigh(&plan) {
+                attempt.workspace = plan.workspace;
+            }
         }
+        Trial::Finished(Finished { attempt, risks })
     }
 
     /// `None` for a repair that plans and is wrong all the same.
@@ -240,7 +264,7 @@ impl<'a> Search<'a> {
             return None;
         }
         let edits = diff::edits(baseline.workspace, &attempt.workspace);
-        let trail = Trail::new(before, baseline.problem);
+        let trail = Trail::new(before, baseline.diagnostic);
         let mut risks = self.judge.judge(&trail, after, &edits).ok()?;
 
         let host = self.planner.files();
@@ -253,12 +277,13 @@ impl<'a> Search<'a> {
             )]);
         }
         for environment in &neighbours.environments {
-            if risks.safety() == Safety::Unsafe {
+            if risks.has_others() {
                 break;
             }
             let [old, new] = [baseline.workspace, &attempt.workspace].map(|side| {
                 let workspace = environment.select(side);
-                self.planner.analyze(&workspace, Purpose::Comparison)
+                self.planner
+                    .analyze(&workspace, Purpose::Comparison, Against::Nothing)
             });
             risks.add_elsewhere(&old.plan, &new.plan, &environment.condition());
         }

@@ -18,16 +18,16 @@ const MAX_FELLOWS: usize = 40;
 
 pub(crate) struct Trail<'a> {
     pub plan: &'a Plan,
-    pub problem: &'a Diagnostic,
+    pub diagnostic: &'a Diagnostic,
     /// Each after those that it follows from.
     pub steps: Vec<&'a Cause>,
     step_identities: HashSet<usize>,
-    /// The expression that fails, if the finding points at one.
+    /// The expression that fails, if the diagnostic points at one.
     pub failing: Option<Expression<'a>>,
     expressions: OnceCell<Vec<Expression<'a>>>,
 }
 
-/// What a finding still is after its text has moved: its block, and what is wrong with it.
+/// What a diagnostic still is after its text has moved: its block, and what is wrong with it.
 #[derive(PartialEq)]
 pub(crate) struct Identity {
     pub block: String,
@@ -44,12 +44,14 @@ enum Mistake {
 }
 
 impl Identity {
-    pub fn of(plan: &Plan, problem: &Diagnostic) -> Identity {
-        let block = problem.site.and_then(|site| Block::around(plan, site));
-        let mistake = match &problem.blame {
-            Some(blame) => Mistake::Blamed(problem.severity, blame.kind),
-            None if problem.is_error() => Mistake::Error(MessageIdentity(problem.message.clone())),
-            None => Mistake::Remark(problem.code()),
+    pub fn of(plan: &Plan, diagnostic: &Diagnostic) -> Identity {
+        let block = diagnostic.site.and_then(|site| Block::around(plan, site));
+        let mistake = match &diagnostic.blame {
+            Some(blame) => Mistake::Blamed(diagnostic.severity, blame.kind),
+            None if diagnostic.is_error() => {
+                Mistake::Error(MessageIdentity(diagnostic.message.clone()))
+            }
+            None => Mistake::Remark(diagnostic.code()),
         };
         Identity {
             block: block.map(Block::full_address).unwrap_or_default(),
@@ -59,17 +61,17 @@ impl Identity {
 }
 
 impl<'a> Trail<'a> {
-    pub fn new(plan: &'a Plan, problem: &'a Diagnostic) -> Trail<'a> {
-        let steps = match &problem.blame {
+    pub fn new(plan: &'a Plan, diagnostic: &'a Diagnostic) -> Trail<'a> {
+        let steps = match &diagnostic.blame {
             Some(blame) => Cause::all_steps(&blame.causes),
             None => Vec::new(),
         };
-        let failing = problem
+        let failing = diagnostic
             .site
             .and_then(|site| Expression::at_site(plan, site));
         Trail {
             plan,
-            problem,
+            diagnostic,
             step_identities: steps.iter().map(|step| step.identity()).collect(),
             steps,
             failing,
@@ -78,7 +80,7 @@ impl<'a> Trail<'a> {
     }
 
     pub fn kind(&self) -> Option<CauseKind> {
-        self.problem.blame.as_ref().map(|blame| blame.kind)
+        self.diagnostic.blame.as_ref().map(|blame| blame.kind)
     }
 
     pub fn engine_has(&self, behaviour: Behaviour) -> bool {
@@ -86,7 +88,7 @@ impl<'a> Trail<'a> {
     }
 
     pub fn block(&self) -> Option<Block<'a>> {
-        Block::around(self.plan, self.problem.site?)
+        Block::around(self.plan, self.diagnostic.site?)
     }
 
     /// The failing `for_each` of a resource or a module call.
@@ -175,12 +177,12 @@ impl<'a> Trail<'a> {
     /// The blocks whose `for_each` fails through this expression.
     pub fn consumers(&self, code: Expression) -> Vec<Block<'a>> {
         let mut found = Vec::from_iter(self.for_each().and(self.block()));
-        let problems = self.plan.diagnostics.iter();
-        for problem in problems
-            .filter(|problem| problem.blame.is_some())
+        let diagnostics = self.plan.diagnostics.iter();
+        for diagnostic in diagnostics
+            .filter(|diagnostic| diagnostic.blame.is_some())
             .take(MAX_FELLOWS)
         {
-            let trail = Trail::new(self.plan, problem);
+            let trail = Trail::new(self.plan, diagnostic);
             if let Some(block) = trail.for_each().and(trail.block())
                 && !found.iter().any(|seen| seen.is(block))
                 && trail.expressions().iter().any(|part| part.is(code))

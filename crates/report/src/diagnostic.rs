@@ -90,6 +90,9 @@ pub struct Cause {
     pub origins: Vec<String>,
     /// The steps at which more became unknown than went in, in order.
     pub through: Vec<String>,
+    /// With a prior: the changes from which it follows, as in [`crate::ChangeCause::roots`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roots: Vec<String>,
     /// What happened, in one sentence.
     pub explanation: String,
     /// Why the step to change spreads, in one sentence.
@@ -115,6 +118,10 @@ pub enum CauseKind {
     Sensitive,
     Ephemeral,
     Undetermined,
+    /// It is known, and a planned change makes it other than it was.
+    Changed,
+    /// It is known because its resource exists. A first plan would leave it for apply.
+    Exists,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -147,4 +154,9 @@ pub enum StepRole {
     /// More comes out unknown than went in.
     Spreads,
     Fails,
+    /// A change that no other explains.
+    Root,
+    /// An instance that is changed in turn, and not replaced.
+    Changes,
+    Replaces,
 }

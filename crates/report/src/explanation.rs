@@ -1,12 +1,15 @@
 //! What each diagnostic code means, read from the manual's page on them.
 
+use std::rc::Rc;
+
 use foreknown_base::Code;
 
-use crate::workspace::Workspace;
+use crate::workspace::{Before, Workspace};
 
 const PAGE: &str = include_str!("../../../docs/diagnostics.md");
 const FILE_MARKER: &str = "# file: ";
 const PLAIN_CHECK: &str = "foreknown check";
+const EARLIER_FOLDER: &str = "before";
 
 /// A short account of one code, with a configuration that gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +63,26 @@ impl Explanation {
             [] => {}
             ["--strict"] => workspace.strict = true,
             ["--engine", engine] => workspace.engine = Some(engine.into()),
+            ["--before", EARLIER_FOLDER] => workspace = with_earlier_folder_applied(workspace),
             _ => return None,
         }
         Some(workspace)
     }
+}
+
+fn with_earlier_folder_applied(both: Workspace) -> Workspace {
+    let (mut earlier, mut later) = (Workspace::default(), Workspace::default());
+    for (path, text) in both.files {
+        match path.split_once('/') {
+            Some((EARLIER_FOLDER, name)) => earlier.files.insert(name.into(), text),
+            _ => later.files.insert(path, text),
+        };
+    }
+    later.before = Some(Rc::new(Before {
+        name: String::new(),
+        workspace: earlier,
+    }));
+    later
 }
 
 fn fenced(text: &'static str, opening: &str) -> Option<&'static str> {

@@ -2,6 +2,7 @@
 //!
 //! The serialised names are a public format: fields may be added, never renamed or removed.
 
+mod change;
 mod contract;
 mod diagnostic;
 mod explanation;
@@ -17,6 +18,9 @@ mod typescript;
 mod workspace;
 mod workspace_json;
 
+pub use change::{
+    Action, ActionReason, ArgumentChange, Change, ChangeCause, ChangeGroup, PriorKind, PriorUse,
+};
 pub use contract::{CONTRACT_VERSION, Contract, ContractFailure, ContractRow, MustBeKnown};
 pub use diagnostic::{Cause, CauseKind, Diagnostic, Label, Severity, Step, StepRole};
 pub use explanation::Explanation;
@@ -32,6 +36,7 @@ pub use report::{
 };
 pub use skipped::Skipped;
 pub use workspace::{
-    AddedModule, Assumed, Package, PackageState, VariableSetting, WORKSPACE_VERSION, Workspace,
+    AddedModule, Assumed, Before, Package, PackageState, VariableSetting, WORKSPACE_VERSION,
+    Workspace,
 };
 pub use workspace_json::WorkspaceJson;

@@ -25,6 +25,10 @@ pub struct Repair {
     pub consequences: Vec<String>,
     /// `moved` blocks for existing state, or a template where the old keys are only in state.
     pub moved: Option<String>,
+    /// The edits hold complete `moved` blocks, with which a plan against the given state shows
+    /// nothing but moves.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub moves_written: bool,
     /// Shell commands, for a last resort.
     pub commands: Vec<String>,
     /// The verdict with this repair applied; other errors may remain.
@@ -41,6 +45,12 @@ impl Repair {
         matches!(self.place, RepairPlace::OwnFiles | RepairPlace::Release)
             && self.checked
             && releases.all(|change| change.of == ReleaseOf::Module)
+    }
+
+    /// Whether it is of one of these classes. With its moves written, it counts as safe.
+    pub fn is_among(&self, classes: &[Safety]) -> bool {
+        let counts_as_safe = self.safety == Safety::Moves && self.moves_written;
+        classes.contains(&self.safety) || (counts_as_safe && classes.contains(&Safety::Safe))
     }
 
     /// The workspace with the edits made, and with the provider or engine release chosen.

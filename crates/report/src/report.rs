@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Diagnostic, Location, PlannedValue};
+use crate::{Cause, Change, ChangeGroup, Diagnostic, Location, PlannedValue, PriorUse};
 
 pub const REPORT_VERSION: u32 = 1;
 
-/// What a first plan of a workspace would do.
+/// What a plan of a workspace would do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -31,6 +31,16 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub reproduces: Option<bool>,
+    /// Absent for a first plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub prior: Option<PriorUse>,
+    /// With a prior, by address. A summary leaves out each `no-op` that is no move or import.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub changes: BTreeMap<String, Change>,
+    /// Those changes by root, the gravest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub change_groups: Vec<ChangeGroup>,
     /// Every managed resource instance, and the data sources that are deferred to apply.
     #[cfg_attr(test, ts(type = "Record<string, PlannedValue>"))]
     pub instances: BTreeMap<String, PlannedValue>,

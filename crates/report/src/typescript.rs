@@ -5,6 +5,9 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS};
 
+use crate::change::{
+    Action, ActionReason, ArgumentChange, Change, ChangeCause, ChangeGroup, PriorKind, PriorUse,
+};
 use crate::diagnostic::{Cause, CauseKind, Diagnostic, Label, Severity, Step, StepRole};
 use crate::location::Location;
 use crate::planned_value::{MAP, NUMBER, OPAQUE, SENSITIVE, UNDETERMINED, UNKNOWN};
@@ -49,6 +52,14 @@ fn declarations() -> String {
         declaration::<CauseKind>(),
         declaration::<Step>(),
         declaration::<StepRole>(),
+        declaration::<PriorUse>(),
+        declaration::<PriorKind>(),
+        declaration::<Change>(),
+        declaration::<Action>(),
+        declaration::<ActionReason>(),
+        declaration::<ArgumentChange>(),
+        declaration::<ChangeCause>(),
+        declaration::<ChangeGroup>(),
         declaration::<Condition>(),
         declaration::<ConditionStatus>(),
         declaration::<Assumption>(),

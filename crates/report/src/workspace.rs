@@ -66,6 +66,19 @@ pub struct Workspace {
     pub strict: bool,
     /// RFC 3339, for `plantimestamp()`, which is opaque without it.
     pub plan_time: Option<String>,
+    /// An earlier configuration, which is taken to have been applied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Rc<Before>>,
+}
+
+/// The code of a pretended apply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Before {
+    /// What the user calls it, such as a folder or a git ref. May be empty.
+    pub name: String,
+    /// Its own `before` is not read. It shares the later workspace's published modules, and any
+    /// that it lacks are among that workspace's needs.
+    pub workspace: Workspace,
 }
 
 /// A later version may give a field another meaning, so reading on would give a wrong answer.
@@ -104,6 +117,7 @@ impl Default for Workspace {
             pasted_error: None,
             strict: false,
             plan_time: None,
+            before: None,
         }
     }
 }
@@ -231,15 +245,18 @@ impl Workspace {
 
     /// Whether a file belongs to a published module, and so is not the user's to edit.
     pub fn is_published(&self, path: &str) -> bool {
+        path.starts_with(".terraform/") || path.contains("/.terraform/") || self.is_in_package(path)
+    }
+
+    /// Whether it is a file of a module that the host has loaded.
+    pub fn is_in_package(&self, path: &str) -> bool {
         let in_package = |package: &Package| match &package.state {
             PackageState::Loaded { dir, .. } => path
                 .strip_prefix(dir.as_str())
                 .is_some_and(|rest| rest.starts_with('/')),
             PackageState::Failed { .. } => false,
         };
-        path.starts_with(".terraform/")
-            || path.contains("/.terraform/")
-            || self.packages.iter().any(in_package)
+        self.packages.iter().any(in_package)
     }
 }
 

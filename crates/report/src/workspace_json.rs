@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
-use crate::workspace::{Assumed, VariableSetting, Workspace, known_version};
+use crate::workspace::{Assumed, Before, VariableSetting, Workspace, known_version};
 
 /// Files and settings. A field that is not listed here is refused.
 #[derive(Debug, Default, Deserialize)]
@@ -45,6 +45,8 @@ pub struct WorkspaceJson {
     strict: bool,
     /// RFC 3339, for `plantimestamp()`.
     plan_time: Option<String>,
+    /// An earlier configuration. The plan is made as if that had been applied.
+    before: Option<Box<WorkspaceJson>>,
 }
 
 impl From<WorkspaceJson> for Workspace {
@@ -63,6 +65,12 @@ impl From<WorkspaceJson> for Workspace {
             paste: json.paste,
             strict: json.strict,
             plan_time: json.plan_time,
+            before: json.before.map(|earlier| {
+                Rc::new(Before {
+                    name: String::new(),
+                    workspace: Workspace::from(*earlier),
+                })
+            }),
             ..Workspace::default()
         }
     }

@@ -22,10 +22,17 @@ impl Value {
         site: Site,
         operands: impl IntoIterator<Item = &'a Value>,
     ) -> Value {
-        if !self.has_flag(flag::FRESH) && !self.marks.lacks_cause() {
+        let needs_cause = self.has_flag(flag::FRESH) || self.marks.lacks_cause();
+        if !needs_cause && self.marks.change_cause().is_none() {
             return self;
         }
         let operation = operation();
+        if !needs_cause {
+            let marks = self
+                .marks
+                .with_change_step(|| StepKind::Carries(operation), site);
+            return Value { marks, ..self };
+        }
         let origin = || Cause::origin(Origin::Operation(operation.clone()), site);
         let marks = self
             .marks
@@ -130,18 +137,20 @@ impl Value {
     /// The same value, with a step in each chain to say that it is kept under this name.
     pub fn named(self, name: impl FnOnce() -> Rc<str>, site: Site) -> Value {
         let summary = self.summary();
-        let is_secret = self.marks.is_sensitive() || self.marks.is_ephemeral();
-        if summary.unknowns > MAX_NAMED_PARTS || (summary.unknowns == 0 && !is_secret) {
+        let marks = &self.marks;
+        let has_cause =
+            marks.is_sensitive() || marks.is_ephemeral() || marks.change_cause().is_some();
+        if summary.unknowns > MAX_NAMED_PARTS || (summary.unknowns == 0 && !has_cause) {
             return self;
         }
         let name = name();
-        let marks = self.marks.map_causes(|cause| {
-            let kind = StepKind::Named {
-                name: name.clone(),
-                path: AttributePath::default(),
-            };
-            Some(Cause::new(kind, site, None, vec![cause?.clone()]))
-        });
+        let kind = || StepKind::Named {
+            name: name.clone(),
+            path: AttributePath::default(),
+        };
+        let marks =
+            marks.map_causes(|cause| Some(Cause::new(kind(), site, None, vec![cause?.clone()])));
+        let marks = marks.with_change_step(kind, site);
         Value {
             marks,
             ..self.named_at(&name, &mut Vec::new(), site)

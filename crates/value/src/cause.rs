@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use foreknown_base::{AttributePath, Site};
+use foreknown_base::{AttributePath, InstanceAddress, Site};
 
 use crate::Value;
 
@@ -54,6 +54,11 @@ pub enum Origin {
     },
     /// An attribute of a data source that is read during apply.
     Deferred { resource: Rc<str>, path: Rc<str> },
+    /// A known attribute that a planned change makes other than it was.
+    Changed {
+        instance: InstanceAddress,
+        attribute: Rc<str>,
+    },
     /// `timestamp()`, `sensitive()`, or any operation that gives an unknown from known operands.
     Operation(Operation),
     /// An assumption of this name says that it is unknown.
@@ -70,9 +75,9 @@ pub enum Origin {
 pub enum Deferral {
     /// The `depends_on` of `holder`, a data source or module call, waits for `target`.
     DependsOn { holder: Rc<str>, target: Rc<str> },
-    /// The data source refers directly to a resource that is to be created.
+    /// The data source refers directly to a resource that has a pending change.
     Reference { target: Rc<str> },
-    /// It has a condition, and depends on a resource that is to be created.
+    /// It has a condition, and depends on a resource that has a pending change.
     Condition { target: Rc<str> },
     /// One of its arguments is not wholly known.
     Argument(Rc<str>),
@@ -134,6 +139,22 @@ impl Cause {
             }
         }
         steps
+    }
+
+    /// The first origin on each way back from these causes, each once, the main ones first.
+    pub fn nearest_origins(causes: &[Cause]) -> Vec<&Cause> {
+        let (mut origins, mut seen) = (Vec::new(), HashSet::new());
+        let mut stack: Vec<&Cause> = causes.iter().rev().collect();
+        while seen.len() < MAX_LISTED_STEPS
+            && let Some(step) = stack.pop()
+        {
+            match step.kind {
+                _ if !seen.insert(step.identity()) => {}
+                StepKind::Origin(_) => origins.push(step),
+                _ => stack.extend(step.from.iter().rev()),
+            }
+        }
+        origins
     }
 
     pub fn new(kind: StepKind, site: Site, value: Option<Value>, from: Vec<Cause>) -> Cause {

@@ -1,11 +1,11 @@
-//! What travels with a value, whatever its state: sensitive, ephemeral, private, and sample.
+//! What travels with a value, whatever its state: sensitive, ephemeral, private, changed, and sample.
 
 use std::rc::Rc;
 
 use crate::collection::flag;
-use crate::{Cause, Value, View, symbol};
+use crate::{Cause, Site, StepKind, Value, View, symbol};
 
-/// `==` compares which marks there are, not their causes, and overlooks the private one.
+/// `==` compares which marks there are, not their causes, and overlooks the private and the changed one.
 #[derive(Clone, Debug, Default)]
 pub struct Marks(Option<Rc<Set>>);
 
@@ -14,6 +14,7 @@ struct Set {
     sensitive: Option<Mark>,
     ephemeral: Option<Mark>,
     is_private: bool,
+    changed: Option<Cause>,
     sample: Option<Rc<str>>,
 }
 
@@ -43,6 +44,15 @@ impl Marks {
     pub fn private() -> Marks {
         Marks::from(Set {
             is_private: true,
+            ..Set::default()
+        })
+    }
+
+    /// For a known value that a planned change makes other than it was. It travels as the private
+    /// mark does, and only gives that value a cause.
+    pub fn changed(cause: Cause) -> Marks {
+        Marks::from(Set {
+            changed: Some(cause),
             ..Set::default()
         })
     }
@@ -92,25 +102,38 @@ impl Marks {
         self.0.as_ref()?.ephemeral.as_ref()?.0.as_ref()
     }
 
+    pub fn change_cause(&self) -> Option<&Cause> {
+        self.0.as_ref()?.changed.as_ref()
+    }
+
+    /// These and the others.
+    pub fn with(mut self, other: &Marks) -> Marks {
+        self.add(other);
+        self
+    }
+
     /// Where both have a mark, the cause that was there stays.
     pub fn add(&mut self, other: &Marks) {
         let Some(new) = &other.0 else { return };
         let Some(old) = &self.0 else {
             return self.clone_from(other);
         };
-        if self.kinds() | other.kinds() != self.kinds() || (new.is_private && !old.is_private) {
+        let adds_unseen =
+            (new.is_private && !old.is_private) || (new.changed.is_some() && old.changed.is_none());
+        if self.kinds() | other.kinds() != self.kinds() || adds_unseen {
             *self = Marks::from(Set {
                 sensitive: old.sensitive.clone().or_else(|| new.sensitive.clone()),
                 ephemeral: old.ephemeral.clone().or_else(|| new.ephemeral.clone()),
                 is_private: old.is_private || new.is_private,
+                changed: old.changed.clone().or_else(|| new.changed.clone()),
                 sample: old.sample.clone().or_else(|| new.sample.clone()),
             });
         }
     }
 
-    /// What lifts the sensitive mark lifts the private one too.
+    /// What lifts the sensitive mark lifts the private and the changed one too.
     pub fn without_sensitive(&self) -> Marks {
-        self.edited(|set| (set.sensitive, set.is_private) = (None, false))
+        self.edited(|set| (set.sensitive, set.is_private, set.changed) = (None, false, None))
     }
 
     pub fn without_ephemeral(&self) -> Marks {
@@ -138,9 +161,19 @@ impl Marks {
         })
     }
 
+    /// With one more step on the way of a change.
+    pub(crate) fn with_change_step(&self, kind: impl FnOnce() -> StepKind, site: Site) -> Marks {
+        let Some(earlier) = self.change_cause() else {
+            return self.clone();
+        };
+        let cause = Cause::new(kind(), site, None, vec![earlier.clone()]);
+        self.edited(|set| set.changed = Some(cause))
+    }
+
     pub(crate) fn reach(&self) -> u16 {
         self.each()
             .flat_map(|mark| &mark.0)
+            .chain(self.change_cause())
             .map(|cause| cause.reach() + 1)
             .max()
             .unwrap_or(0)
@@ -171,7 +204,7 @@ impl Marks {
 impl From<Set> for Marks {
     fn from(set: Set) -> Marks {
         let is_secret = set.sensitive.is_some() || set.ephemeral.is_some() || set.is_private;
-        let any = is_secret || set.sample.is_some();
+        let any = is_secret || set.changed.is_some() || set.sample.is_some();
         Marks(any.then(|| Rc::new(set)))
     }
 }
@@ -193,19 +226,28 @@ impl Value {
         self.has_flag(flag::MARKED)
     }
 
-    /// As [`Value::has_marks`], but for the private mark, which must not change a result.
+    /// As [`Value::has_marks`], but for the private and the changed mark, which must not change a result.
     pub fn has_public_marks(&self) -> bool {
         self.marks_deep() != Marks::NONE
     }
 
     /// Without the private mark, on it or on anything in it.
     pub fn without_private(&self) -> Value {
+        self.with_marks_edited(|set| set.is_private = false)
+    }
+
+    /// Without the changed mark, on it or on anything in it.
+    pub fn without_change_marks(&self) -> Value {
+        self.with_marks_edited(|set| set.changed = None)
+    }
+
+    fn with_marks_edited(&self, edit: fn(&mut Set)) -> Value {
         if !self.has_marks() {
             return self.clone();
         }
         Value {
-            marks: self.marks.edited(|set| set.is_private = false),
-            ..self.map_members(Value::without_private)
+            marks: self.marks.edited(edit),
+            ..self.map_members(|member| member.with_marks_edited(edit))
         }
     }
 

@@ -30,6 +30,9 @@ fn row(app: &App, model: &Model, step: &Step) -> Html {
         StepRole::Carries => "carries",
         StepRole::Spreads => "spreads",
         StepRole::Fails => "fails",
+        StepRole::Root => "root",
+        StepRole::Changes => "changes",
+        StepRole::Replaces => "replaces",
     };
     let place = step.location.as_ref();
     let is_chosen = place.is_some() && place == model.chosen.as_ref();

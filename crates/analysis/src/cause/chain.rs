@@ -1,6 +1,6 @@
 //! The steps of a chain as a reader sees them: the telling ones, each with a place and a sentence.
 
-use foreknown_base::{AttributePath, symbol};
+use foreknown_base::{AttributePath, Code, symbol};
 use foreknown_plan::{Blame, Diagnostic, Plan};
 use foreknown_report::{CauseKind, Location, Step, StepRole};
 use foreknown_value::{Cause, Operation, StepKind, Value};
@@ -8,7 +8,7 @@ use foreknown_value::{Cause, Operation, StepKind, Value};
 use super::names::{is_input, local_name, origin_name, through_name};
 use super::{spreading, story};
 use crate::secrets::Screen;
-use crate::sites;
+use crate::{changes, sites};
 
 const MAX_CARRYING_STEPS: usize = 7;
 const VALUE_WIDTH: usize = 100;
@@ -20,16 +20,25 @@ pub(super) fn steps(
     chain: &[&Cause],
     failure: Option<&Diagnostic>,
 ) -> Vec<Step> {
-    let mut steps: Vec<Step> = telling(chain)
-        .into_iter()
-        .map(|index| step(plan, screen, blame.kind, chain, index))
-        .collect();
+    // With a prior, the story up to the nearest origin is that of the change behind it.
+    let origin = chain
+        .iter()
+        .rposition(|step| matches!(step.kind, StepKind::Origin(_)));
+    let behind = origin.and_then(|origin| Some((origin, plan.changes().behind(chain[origin])?)));
+    let (start, mut steps) = match behind {
+        Some((origin, change)) => (origin, changes::steps_to(plan, screen, change)),
+        None => (0, Vec::new()),
+    };
+    steps.extend(telling_steps(plan, screen, blame.kind, &chain[start..]));
     if let Some(failure) = failure
         && let Some(site) = failure.site
     {
         let code = sites::snippet(plan, screen, site);
         steps.push(Step {
-            role: StepRole::Fails,
+            role: match failure.code() {
+                Code::NeedlessReplacement => StepRole::Replaces,
+                _ => StepRole::Fails,
+            },
             label: match failure.message.repetition() {
                 Some(argument) => format!("{argument} = {code}"),
                 None => code,
@@ -41,6 +50,18 @@ pub(super) fn steps(
         });
     }
     steps
+}
+
+pub(super) fn telling_steps(
+    plan: &Plan,
+    screen: &Screen,
+    kind: CauseKind,
+    chain: &[&Cause],
+) -> Vec<Step> {
+    let indexes = telling(chain).into_iter();
+    indexes
+        .map(|index| step(plan, screen, kind, chain, index))
+        .collect()
 }
 
 /// Every origin and spreading step, and as many of the carrying ones as a reader will follow.
@@ -74,7 +95,8 @@ fn step(plan: &Plan, screen: &Screen, kind: CauseKind, chain: &[&Cause], index: 
         StepKind::Origin(origin) => (
             StepRole::Origin,
             origin_name(origin).unwrap_or_else(code),
-            story::origin_sentence(origin, kind),
+            story::sentence_with_prior(plan, screen, cause)
+                .unwrap_or_else(|| story::origin_sentence(origin, kind)),
         ),
         StepKind::Defers(deferral) => (
             StepRole::Defers,
@@ -109,6 +131,8 @@ fn step(plan: &Plan, screen: &Screen, kind: CauseKind, chain: &[&Cause], index: 
         (_, CauseKind::Sensitive, _) => "(sensitive value)".into(),
         (_, CauseKind::Ephemeral, _) => "(ephemeral value)".into(),
         (_, CauseKind::Undetermined, _) => "(cannot tell)".into(),
+        (_, CauseKind::Changed, _) => "(changed)".into(),
+        (_, CauseKind::Exists, _) => "(as it exists)".into(),
     };
     Step {
         role,
@@ -158,6 +182,7 @@ fn named_sentence(
 fn carried_sentence(operation: &Operation, value: Option<&Value>, kind: CauseKind) -> String {
     let (name, state) = (operation.name(), story::state_word(kind));
     match (operation, value) {
+        _ if kind == CauseKind::Changed => format!("The new value goes through `{name}`."),
         (Operation::For, _) => {
             format!("The collection is {state}, so the `for` has nothing to go through.")
         }

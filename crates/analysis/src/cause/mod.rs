@@ -9,8 +9,9 @@ use std::collections::HashSet;
 
 use foreknown_plan::{Blame, Diagnostic, Plan};
 use foreknown_report as report;
-use foreknown_value::{Cause, StepKind};
+use foreknown_value::{Cause, Origin, StepKind};
 
+use crate::changes;
 use crate::secrets::Screen;
 use names::{origin_name, through_name};
 
@@ -56,6 +57,7 @@ pub(crate) fn explain(
             everything.iter().filter_map(|step| through_name(step)),
             MAX_THROUGH,
         ),
+        roots: changes::shown_roots(screen, &plan.changes().roots_of(&blame.value)),
         explanation: story.explanation,
         reason: story.reason,
         steps: chain::steps(plan, screen, blame, &main, failure),
@@ -74,6 +76,32 @@ pub(crate) fn explain(
         *text = screen.prose(plan, text);
     }
     Some(cause)
+}
+
+/// The steps from the attribute or function that a value comes from, up to `cause`.
+pub(crate) fn steps_from_nearest_origin(
+    plan: &Plan,
+    screen: &Screen,
+    cause: &Cause,
+) -> Vec<report::Step> {
+    let mut steps: Vec<&Cause> = cause.main_chain().collect();
+    let origin = steps
+        .iter()
+        .position(|step| matches!(step.kind, StepKind::Origin(_)));
+    steps.truncate(origin.map_or(steps.len(), |origin| origin + 1));
+    steps.reverse();
+    let kind = match steps[0].kind {
+        StepKind::Origin(Origin::Changed { .. }) => report::CauseKind::Changed,
+        _ => report::CauseKind::Unknown,
+    };
+    let mut steps = chain::telling_steps(plan, screen, kind, &steps);
+    for step in &mut steps {
+        (step.label, step.text) = (
+            screen.prose(plan, &step.label),
+            screen.prose(plan, &step.text),
+        );
+    }
+    steps
 }
 
 /// From its origin on.

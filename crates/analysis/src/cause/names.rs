@@ -11,6 +11,10 @@ pub(super) fn origin_name(origin: &Origin) -> Option<String> {
                 attribute => format!("{resource}.{attribute}"),
             })
         }
+        Origin::Changed {
+            instance,
+            attribute,
+        } => Some(format!("{instance}.{attribute}")),
         Origin::Operation(Operation::Function(name)) => Some(format!("{name}()")),
         Origin::Operation(operation) => Some(operation.name().into()),
         Origin::Assumed(name) | Origin::Declared(name) => Some(name.to_string()),

@@ -1,7 +1,8 @@
 //! What happened, in words for someone who has never heard of unknown values.
 
+use foreknown_base::prose::code;
 use foreknown_plan::{Blame, Plan};
-use foreknown_report::CauseKind;
+use foreknown_report::{Action, CauseKind};
 use foreknown_value::{Cause, Deferral, Operation, Origin, StepKind, Value};
 
 use super::names::{local_name, origin_name};
@@ -36,7 +37,9 @@ pub(super) fn tell(plan: &Plan, screen: &Screen, blame: &Blame, chain: &[&Cause]
         _ => None,
     };
     let (explanation, reason) = match (blame.kind, deferral) {
-        (CauseKind::Undetermined, _) => (origin_sentence(origin, blame.kind), None),
+        (CauseKind::Undetermined | CauseKind::Changed | CauseKind::Exists, _) => {
+            (origin_sentence(origin, blame.kind), None)
+        }
         (CauseKind::Sensitive, _) => sensitive_story(shown, &blame.value),
         (CauseKind::Ephemeral, _) => ephemeral_story(shown),
         (CauseKind::Unknown, Some(deferral)) => deferred_story(shown, deferral),
@@ -96,7 +99,10 @@ fn unknown_story(
     let Some(at) = spreading::main_step(chain) else {
         return (
             format!("{born}."),
-            Some(origin_sentence(origin, CauseKind::Unknown)),
+            Some(
+                sentence_with_prior(plan, screen, chain[0])
+                    .unwrap_or_else(|| origin_sentence(origin, CauseKind::Unknown)),
+            ),
         );
     };
     let StepKind::Spreads(operation) = &chain[at].kind else {
@@ -144,7 +150,41 @@ pub(super) fn state_word(kind: CauseKind) -> &'static str {
         CauseKind::Sensitive => "sensitive",
         CauseKind::Ephemeral => "ephemeral",
         CauseKind::Undetermined => "beyond telling",
+        CauseKind::Changed => "changed",
+        CauseKind::Exists => "as it exists",
     }
+}
+
+/// For an attribute of an instance that exists: what it was, and why it no longer is.
+pub(super) fn sentence_with_prior(plan: &Plan, screen: &Screen, step: &Cause) -> Option<String> {
+    const WIDTH: usize = 60;
+    let change = plan.changes().behind(step)?;
+    let attribute = match &step.kind {
+        StepKind::Origin(Origin::Computed { path, .. } | Origin::Deferred { path, .. }) => {
+            path.split(['.', '[']).next()?
+        }
+        StepKind::Origin(Origin::Changed { attribute, .. }) => attribute,
+        _ => return None,
+    };
+    let shown = |whole: &Value| Some(code(&screen.brief(plan, whole.get(attribute)?, WIDTH)));
+    // After a pretended apply, the old value is only a name.
+    let was = match change.before.get(attribute) {
+        Some(old) if old.is_concrete() => format!("It was {}. ", shown(&change.before)?),
+        _ => String::new(),
+    };
+    let now = match (&step.kind, change.action) {
+        (StepKind::Origin(Origin::Changed { .. }), _) => {
+            format!("It becomes {}.", shown(&change.after)?)
+        }
+        (_, Action::Update) => {
+            "The provider works it out again for an update, during apply.".into()
+        }
+        (_, Action::Replace) => "The new object gets its own, during apply.".into(),
+        (_, Action::Read) => "It is unknown until the data source is read again.".into(),
+        (_, Action::Undetermined) => "It is unknown if the instance is replaced.".into(),
+        _ => return None,
+    };
+    Some(was + &now)
 }
 
 pub(super) fn origin_sentence(origin: &Origin, kind: CauseKind) -> String {
@@ -184,6 +224,7 @@ pub(super) fn origin_sentence(origin: &Origin, kind: CauseKind) -> String {
                 format!("The engine gives `{name}` no result for these operands until apply.")
             }
         },
+        Origin::Changed { attribute, .. } => format!("`{attribute}` is not as it was."),
         Origin::Assumed(name) => format!("`{name}` is assumed to be known only after apply."),
         Origin::Declared(name) => format!("`{name}` is declared {}.", state_word(kind)),
         Origin::Missing(reason) => format!("foreknown cannot tell, because {reason}."),
@@ -202,22 +243,22 @@ pub(super) fn deferral_sentence(deferral: &Deferral) -> String {
     match deferral {
         Deferral::DependsOn { holder, target } if holder.rsplit('.').nth(1) != Some("module") => {
             format!(
-                "Its `depends_on` makes `{holder}` wait until `{target}` has been created, which is during apply."
+                "Its `depends_on` makes `{holder}` wait until `{target}` has been created or changed, which is during apply."
             )
         }
         Deferral::DependsOn { holder, target } => {
             format!(
-                "The `depends_on` of `{holder}` makes every data source in that module wait until `{target}` has been created, which is during apply."
+                "The `depends_on` of `{holder}` makes every data source in that module wait until `{target}` has been created or changed, which is during apply."
             )
         }
         Deferral::Reference { target } => {
             format!(
-                "A data source that refers directly to a new resource, here `{target}`, waits for it, even when the attribute that it uses is known."
+                "A data source that refers directly to a new or changed resource, here `{target}`, waits for it, even when the attribute that it uses is known."
             )
         }
         Deferral::Condition { target } => {
             format!(
-                "A data source with a precondition or postcondition waits for every new resource that it depends on, here `{target}`."
+                "A data source with a precondition or postcondition waits for every new or changed resource that it depends on, here `{target}`."
             )
         }
         Deferral::Argument(name) => format!(

@@ -32,6 +32,12 @@ pub(crate) fn plan(
     if workspace.selected_workspace.is_none() {
         workspace.selected_workspace = around.selected_workspace();
     }
+    if let Some(prior) = &session.prior
+        && prior.saved.is_some()
+        && workspace.engine.is_none()
+    {
+        workspace.engine = prior.engine.map(|engine| engine.to_string());
+    }
     if let Some(setting) = &workspace.engine {
         let (engine, note) = read_setting(setting);
         return (

@@ -67,6 +67,8 @@ pub const FAILED_CONSTANT_IS_CONVERTED: Behaviour = TERRAFORM_ONLY;
 /// What is read before the plan is refused at the resource or output that it needs, and again at
 /// each local and variable on the way there.
 pub const STATIC_EVALUATION_TRACED: Behaviour = OPENTOFU_ONLY;
+/// A `removed` block that does not set `destroy` only forgets.
+pub const REMOVED_FORGETS: Behaviour = OPENTOFU_ONLY;
 /// A `removed` block for what still exists is blamed, and not the block that it names.
 pub const REMOVED_BLOCK_BLAMED: Behaviour = OPENTOFU_ONLY;
 /// A call of a function of an unlisted provider is refused before evaluation, so `try` does not catch it.

@@ -97,7 +97,7 @@ fn allowed(arguments: &Fix) -> Vec<Safety> {
 }
 
 fn flag_for(repair: &Repair, allowed: &[Safety]) -> Option<&'static str> {
-    if !repair.can_be_written() || allowed.contains(&repair.safety) {
+    if !repair.can_be_written() || repair.is_among(allowed) {
         return None;
     }
     match repair.safety {

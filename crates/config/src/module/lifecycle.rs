@@ -62,6 +62,12 @@ impl IgnoreChanges {
         self.all || self.paths.iter().any(|(_, path)| covers(path))
     }
 
+    /// Whether some part of an argument or a nested block is ignored.
+    pub fn touches(&self, name: &str) -> bool {
+        let starts = |path: &Expr| path.as_reference().is_some_and(|(root, _)| **root == *name);
+        self.covers(name) || self.paths.iter().any(|(_, path)| starts(path))
+    }
+
     /// An empty list in an override leaves the base's list as it is.
     fn read(&mut self, argument: Argument, reader: &mut BlockReader) {
         if argument.expr().as_keyword() == Some("all") {

@@ -181,6 +181,14 @@ impl Import {
     }
 }
 
+/// Where a `removed` block does not say, Terraform destroys and OpenTofu forgets.
+fn destroys(removed: &Declared, reader: &mut BlockReader) -> bool {
+    let mut blocks = removed.blocks_of("lifecycle");
+    let argument = blocks.find_map(|(file, block)| Argument::of(file, block, "destroy"));
+    let written = reader.flag(argument);
+    written.unwrap_or(!reader.has(behaviour::REMOVED_FORGETS))
+}
+
 fn read_import_target(to: Argument, reader: &mut BlockReader) -> Option<AddressExpr> {
     if !reader.has(behaviour::IMPORT_FOR_EACH) && !is_static_reference(to.expr()) {
         reader.error(RefactoringMessage::ImportTargetNotStatic, to.site());
@@ -212,6 +220,8 @@ pub struct Move {
 #[derive(Clone, Debug)]
 pub struct Removal {
     pub from: AddressExpr,
+    /// Otherwise its objects are only forgotten.
+    pub destroys: bool,
     pub header: Site,
 }
 
@@ -245,6 +255,7 @@ impl Refactoring {
             _ => {
                 return Some(Refactoring::Removal(Removal {
                     from,
+                    destroys: destroys(declared, reader),
                     header: declared.header(),
                 }));
             }

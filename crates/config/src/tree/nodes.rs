@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use foreknown_base::{InstanceAddress, ModuleAddress};
 use foreknown_report::{ModuleUse, Need};
 use foreknown_value::Cause;
 use rustc_hash::FxHashMap;
 
 use crate::inputs::Inputs;
-use crate::module::{Item, Module, ModuleCall};
+use crate::module::{Item, Module, ModuleCall, Resource};
 
 /// A module as one call reaches it.
 #[derive(Debug)]
@@ -57,6 +58,25 @@ impl Tree {
             Item::Call(call) => Some((parent, call)),
             _ => None,
         }
+    }
+
+    /// The calls that lead to a node, without keys.
+    pub fn address_of(&self, node: usize) -> ModuleAddress {
+        match self.call_of(node) {
+            Some((parent, call)) => self.address_of(parent).child(call.name.clone(), None),
+            None => ModuleAddress::default(),
+        }
+    }
+
+    /// The block of an instance, whatever its keys are.
+    pub fn resource_at(&self, address: &InstanceAddress) -> Option<&Resource> {
+        let mut node = Tree::ROOT;
+        for step in address.module().steps() {
+            let (index, _) = self.module(node).call(&step.call)?;
+            node = self.nodes[node].child(index)?;
+        }
+        let (_, resource) = self.module(node).resource_at(address.resource())?;
+        Some(resource)
     }
 
     /// A node, then its caller, and so on up to the root.

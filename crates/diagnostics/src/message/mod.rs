@@ -1,6 +1,7 @@
 //! What can be wrong, with a table for each part of the language.
 
 mod block;
+mod change;
 mod expression;
 mod limit;
 mod module;
@@ -17,6 +18,7 @@ use std::rc::Rc;
 use foreknown_base::{Code, Engine, Repetition, Version};
 
 pub use block::{BlockMessage, DeclarationKind, NameKind};
+pub use change::ChangeMessage;
 pub use expression::{ExpressionMessage, ShownType, TypeMistake};
 pub use limit::LimitMessage;
 pub use module::ModuleMessage;
@@ -39,6 +41,8 @@ macro_rules! tables {
             TryFailed(Option<Rc<Message>>),
             /// An error of today's language, in a Terraform 0.11 configuration.
             NotModelled(Box<Message>),
+            /// An error that a plan would have under other conditions.
+            Elsewhere { context: ChangeMessage, error: Rc<Message> },
             /// A mistake according to the facts of a release that is only near the one in use.
             ByNearbyRelease { mistake: Box<Message>, provider: Rc<str>, facts: Version },
         }
@@ -55,6 +59,7 @@ macro_rules! tables {
                     $(Message::$variant(entry) => entry,)+
                     Message::TryFailed(_) => &ExpressionMessage::NoTryArgumentWorks,
                     Message::NotModelled(_) => &ExpressionMessage::NotModelled,
+                    Message::Elsewhere { context, .. } => context,
                     Message::ByNearbyRelease { mistake, .. } => mistake.entry(),
                 }
             }
@@ -64,6 +69,7 @@ macro_rules! tables {
 
 tables! {
     Block(BlockMessage),
+    Change(ChangeMessage),
     Expression(ExpressionMessage),
     Limit(LimitMessage),
     Module(ModuleMessage),
@@ -84,6 +90,7 @@ impl Message {
     pub fn repetition(&self) -> Option<Repetition> {
         match self {
             Message::Repetition(message) => message.argument(),
+            Message::Elsewhere { error, .. } => error.repetition(),
             Message::Refactoring(message) if message.is_about_for_each() => {
                 Some(Repetition::ForEach)
             }
@@ -128,6 +135,11 @@ impl Message {
                 let last = last.detail(engine);
                 format!("Every argument of `try` fails. The last: {last}")
             }
+            Message::Elsewhere { error, .. } => format!(
+                "{own} “{}”. {}",
+                error.summary(engine),
+                error.detail(engine)
+            ),
             Message::NotModelled(error) => format!("{} {own}", error.detail(engine)),
             Message::ByNearbyRelease {
                 provider, facts, ..
@@ -141,6 +153,7 @@ impl Message {
     pub(crate) fn obstacle(&self, engine: Engine) -> String {
         let clause = match self {
             Message::Limit(limit) => Some(limit.clause()),
+            Message::Change(message) => message.obstacle(),
             Message::Module(message) => message.obstacle(),
             Message::Provider(message) => message.obstacle(),
             Message::Refactoring(message) => message.obstacle(),

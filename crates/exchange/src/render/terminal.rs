@@ -258,10 +258,10 @@ impl Terminal<'_> {
         out.push('\n');
         for step in &cause.steps {
             let paint = match step.role {
-                StepRole::Fails => Paint::Bad,
-                StepRole::Spreads => Paint::Doubtful,
+                StepRole::Fails | StepRole::Replaces => Paint::Bad,
+                StepRole::Spreads | StepRole::Changes => Paint::Doubtful,
                 StepRole::Carries => Paint::Quiet,
-                StepRole::Origin | StepRole::Defers => Paint::Strong,
+                StepRole::Origin | StepRole::Defers | StepRole::Root => Paint::Strong,
             };
             let place = step
                 .location

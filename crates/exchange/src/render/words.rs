@@ -19,6 +19,9 @@ pub(super) fn role(role: StepRole) -> &'static str {
         StepRole::Carries => "carries",
         StepRole::Spreads => "spreads",
         StepRole::Fails => "fails",
+        StepRole::Root => "root",
+        StepRole::Changes => "changes",
+        StepRole::Replaces => "replaces",
     }
 }
 

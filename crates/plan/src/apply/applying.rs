@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use foreknown_base::InstanceAddress;
 use foreknown_value::{Key, Value};
 use rustc_hash::FxHashMap;
 
@@ -36,6 +37,8 @@ pub enum ObjectKind {
 pub(crate) struct Applying {
     pub stand_ins: Rc<StandIns>,
     pub objects: RefCell<Vec<Object>>,
+    /// The resources and data sources, with all that was computed for them.
+    pub state: RefCell<Vec<(InstanceAddress, Value)>>,
     /// The address of the item that is being evaluated.
     pub item: RefCell<String>,
     counts: RefCell<FxHashMap<String, u32>>,
@@ -46,6 +49,7 @@ impl Applying {
         Applying {
             stand_ins,
             objects: RefCell::default(),
+            state: RefCell::default(),
             item: RefCell::default(),
             counts: RefCell::default(),
         }

@@ -3,15 +3,16 @@
 pub(crate) mod applying;
 mod draw;
 mod filling;
+mod pretended;
 pub(crate) mod stand_ins;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use foreknown_base::Mode;
+use foreknown_base::{InstanceAddress, Mode};
 use foreknown_config::Item;
 use foreknown_diagnostics::Diagnostics;
-use foreknown_value::Key;
+use foreknown_value::{Key, Value};
 
 use crate::plan::Plan;
 use crate::walk;
@@ -27,6 +28,7 @@ pub struct Applied {
     /// Its diagnostics are what would go wrong on the way.
     pub plan: Plan,
     pub objects: Vec<Object>,
+    state: Vec<(InstanceAddress, Value)>,
     /// False if it ran out of steps.
     pub is_complete: bool,
 }
@@ -52,9 +54,11 @@ impl Plan {
                 providers: self.providers.clone(),
                 guessed_providers: self.guessed_providers.clone(),
                 needs: Vec::new(),
+                prior: None,
                 results,
             },
             objects: applying.objects.take(),
+            state: applying.state.take(),
             is_complete: !setup.run.is_out_of_steps(),
         }
     }

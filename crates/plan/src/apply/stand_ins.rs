@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use foreknown_base::InstanceAddress;
 use foreknown_providers::computed::{self, Form, Size, Spelling};
 use foreknown_providers::facts::Kind;
 use foreknown_value::symbol::{self, Part};
@@ -16,6 +17,7 @@ const LARGEST_SIZE: usize = 64;
 
 pub struct StandIns {
     filling: Filling,
+    is_named_by_address: bool,
     /// By block, and then by arguments and the number of earlier instances that had the same.
     serials: RefCell<FxHashMap<Rc<str>, Serials>>,
     /// By block, the first identifier that was made for it.
@@ -39,8 +41,17 @@ impl StandIns {
     pub fn new(filling: Filling) -> StandIns {
         StandIns {
             filling,
+            is_named_by_address: false,
             serials: RefCell::default(),
             identifiers: RefCell::default(),
+        }
+    }
+
+    /// Opaque stand-ins for a prior, whose names the user will see.
+    pub(super) fn named_by_address() -> StandIns {
+        StandIns {
+            is_named_by_address: true,
+            ..StandIns::new(Filling::of(Shape::Symbolic))
         }
     }
 
@@ -49,8 +60,17 @@ impl StandIns {
         self.identifiers.borrow().get(block).cloned()
     }
 
-    /// An instance is named by its arguments and not by its address, so it is the same after a move.
-    pub(crate) fn name_instance(&self, block: &Rc<str>, arguments: String, ordinal: u32) -> String {
+    /// Where two applies are compared, an instance is named by its arguments and not by its address, so it is the same after a move.
+    pub(crate) fn name_instance(
+        &self,
+        address: &InstanceAddress,
+        block: &Rc<str>,
+        arguments: String,
+        ordinal: u32,
+    ) -> String {
+        if self.is_named_by_address {
+            return address.to_string();
+        }
         let mut by_block = self.serials.borrow_mut();
         let serials = by_block.entry(block.clone()).or_default();
         let next = serials.len();

@@ -68,7 +68,7 @@ fn field_site(declared: &Declared, name: &str) -> Option<Site> {
 }
 
 /// The header of the first nested block of this type, written or dynamic.
-pub(super) fn first_block(declared: &Declared, name: &str) -> Option<Site> {
+pub(crate) fn first_block(declared: &Declared, name: &str) -> Option<Site> {
     let (file, block) = declared
         .blocks()
         .find(|(_, block)| *block.kind.text == *name || block.label(0) == Some(name))?;

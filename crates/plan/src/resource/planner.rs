@@ -60,6 +60,10 @@ pub(crate) struct Planned {
     pub deferred: bool,
     /// The attributes of a data source that were given their usual answer.
     pub usual: Vec<Key>,
+    pub(super) origins: Rc<Origins>,
+    /// Why a data source waits for apply.
+    pub(super) deferral: Option<Cause>,
+    pub(super) has_facts: bool,
 }
 
 /// What a provider makes of one instance.
@@ -155,8 +159,13 @@ impl Planner {
             kind: self.kind,
             config,
             deferred: self.kind == Kind::Data
-                && deferral.is_some_and(|(doubt, _)| doubt != Doubt::Undetermined),
+                && deferral
+                    .as_ref()
+                    .is_some_and(|(doubt, _)| *doubt != Doubt::Undetermined),
             usual: response.usual,
+            origins,
+            deferral: deferral.map(|(_, cause)| cause),
+            has_facts: matches!(self.model, Model::Facts(_)),
         }
     }
 
@@ -166,6 +175,19 @@ impl Planner {
             Model::Facts(_) if self.release.is_certain() => value.clone(),
             Model::Facts(schema) => schema.without_extras(value),
             Model::Open { .. } => open::without_guesses(value, &self.address),
+        }
+    }
+
+    /// Gives the next instance origins of its own, by which its unknowns are told from its fellows'.
+    pub fn renew_origins(&self) {
+        self.origins.take();
+    }
+
+    /// Whether an attribute may have any type.
+    pub(super) fn is_untyped(&self, name: &str) -> bool {
+        match &self.model {
+            Model::Facts(schema) => schema.slot(name).is_none_or(|slot| slot.ty.is_dynamic()),
+            Model::Open { .. } => true,
         }
     }
 

@@ -11,6 +11,7 @@ use foreknown_eval::{Run, stand_in};
 use foreknown_value::{Cause, Origin, Type, Value};
 
 use super::records::{CheckResult, Guess, ModuleInstance, PlannedInstance};
+use crate::change::Changes;
 use crate::phase::Phase;
 use crate::setup::Setup;
 use crate::trace::{Trace, Tracing};
@@ -22,6 +23,8 @@ pub(crate) struct Results {
     pub modules: Vec<ModuleInstance>,
     /// In order of address, once the walk is over.
     pub instances: Vec<PlannedInstance>,
+    /// Empty without a prior.
+    pub changes: Changes,
     /// Those of the root module.
     pub outputs: BTreeMap<String, Value>,
     /// By the node, the file and the offset of the rule's condition.
@@ -40,6 +43,7 @@ impl Results {
             phase,
             modules: Vec::new(),
             instances: Vec::new(),
+            changes: Changes::default(),
             outputs: BTreeMap::new(),
             checks: RefCell::default(),
             guesses: RefCell::default(),

@@ -12,7 +12,7 @@ use super::place::Place;
 use super::state::Walk;
 use crate::apply::applying::{Applying, Object, ObjectKind};
 use crate::apply::stand_ins::Owner;
-use crate::resource::Planned;
+use crate::resource::{InstanceRequest, Planned};
 
 type Arguments = BTreeMap<Key, Value>;
 
@@ -88,7 +88,7 @@ impl Place<'_, '_> {
         applying: &Applying,
         resource: &Resource,
         planned: &Planned,
-        import_id: Option<&Value>,
+        request: &InstanceRequest,
     ) -> Value {
         let block: Rc<str> = self.block_address(&resource.address).into();
         let spelling = planned.config.spelling();
@@ -102,14 +102,20 @@ impl Place<'_, '_> {
             kind: planned.kind,
             type_name: resource.type_name(),
             block: &block,
-            name: &stand_ins.name_instance(&block, spelling, ordinal),
+            name: &stand_ins.name_instance(request.address, &block, spelling, ordinal),
             config: &planned.config,
         };
         let value = stand_ins.instance(&owner, &planned.value);
+        if self.existence.is_planned() && resource.mode() != Mode::Ephemeral {
+            applying
+                .state
+                .borrow_mut()
+                .push((request.address.clone(), value.clone()));
+        }
 
         let entries = planned.config.entries().unwrap_or_default();
         let mut arguments: Arguments = entries.iter().cloned().collect();
-        arguments.extend(import_id.map(|id| ("import.id".into(), id.clone())));
+        arguments.extend(request.import_id.map(|id| ("import.id".into(), id.clone())));
         let place = Place {
             self_value: Some(&value),
             ..*self

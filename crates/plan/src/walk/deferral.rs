@@ -1,17 +1,21 @@
-//! Whether a data source must wait for apply because something that it depends on will be created.
+//! Whether a data source must wait for apply because something that it depends on has a pending change.
 
 use std::rc::Rc;
 
-use foreknown_base::{Mode, ModuleInstanceId, RuleKind, Site, behaviour};
+use foreknown_base::{InstanceAddress, Mode, ModuleInstanceId, RuleKind, Site, behaviour};
 use foreknown_config::{LinkRole, Resource, Vertex};
+use foreknown_report::Action;
 use foreknown_value::{Cause, Deferral, StepKind};
 
-use super::state::{Certainty, Walk};
+use super::state::{Certainty, PendingChange, Walk};
+use crate::change::Change;
 
 /// Why a data source is read during apply.
 pub(super) struct Deferred {
     pub cause: Cause,
     pub certainty: Certainty,
+    /// The instance whose change it waits for, if the configuration declares that.
+    pub waits_for: Option<InstanceAddress>,
 }
 
 /// Which block has a `depends_on`.
@@ -32,19 +36,36 @@ struct Search<'a, 'w> {
 }
 
 impl Walk<'_> {
-    /// Notes that the plan creates an instance of a resource.
-    pub fn note_created(
+    /// Notes that the plan changes an instance of a resource.
+    pub fn note_pending(
         &mut self,
         resource: Vertex,
         module: ModuleInstanceId,
+        address: &InstanceAddress,
         certainty: &Certainty,
     ) {
         for key in [(resource, Some(module)), (resource, None)] {
-            let known = self.created.entry(key).or_insert_with(|| certainty.clone());
-            if *certainty == Certainty::Certain {
-                *known = Certainty::Certain;
+            let known = self.pending.get(&key).map(|pending| &pending.certainty);
+            if known.is_none_or(|known| {
+                *known != Certainty::Certain && *certainty == Certainty::Certain
+            }) {
+                let (address, certainty) = (address.clone(), certainty.clone());
+                self.pending
+                    .insert(key, PendingChange { address, certainty });
             }
         }
+    }
+
+    pub fn note_change(&mut self, resource: Vertex, module: ModuleInstanceId, change: &Change) {
+        let address = &change.address;
+        let certainty = match change.action {
+            Action::NoOp | Action::Read => return,
+            // An import is taken to fit its configuration, as it is in a first plan.
+            Action::Undetermined if change.is_imported => return,
+            Action::Undetermined => Certainty::OnlyIf(format!("what happens to {address}").into()),
+            _ => Certainty::Certain,
+        };
+        self.note_pending(resource, module, address, &certainty);
     }
 
     pub fn deferral(
@@ -174,7 +195,7 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Accepts each target that the plan creates. `reason` is given that resource's address.
+    /// Accepts each target that has a pending change. `reason` is given that resource's address.
     fn consider(&mut self, targets: &[Vertex], site: Site, reason: impl Fn(Rc<str>) -> Deferral) {
         let (walk, setup) = (self.walk, self.walk.setup);
         for &target in targets {
@@ -187,13 +208,19 @@ impl Search<'_, '_> {
             // Within the data source's own module, only its own instance counts.
             let (node, item) = setup.graph.place(target);
             let within = (node == walk.results.module(self.module).node).then_some(self.module);
-            if let Some(certainty) = walk.created.get(&(target, within)) {
+            if let Some(pending) = walk.pending.get(&(target, within)) {
                 let address = format!(
                     "{}{}",
                     setup.tree.nodes[node].prefix,
                     setup.module(node).items[item].address()
                 );
-                self.accept(reason(address.into()), site, certainty.clone());
+                let waits_for = Some(pending.address.clone());
+                self.accept_waiting_for(
+                    waits_for,
+                    reason(address.into()),
+                    site,
+                    pending.certainty.clone(),
+                );
             }
         }
     }
@@ -205,9 +232,23 @@ impl Search<'_, '_> {
     }
 
     fn accept(&mut self, reason: Deferral, site: Site, certainty: Certainty) {
+        self.accept_waiting_for(None, reason, site, certainty);
+    }
+
+    fn accept_waiting_for(
+        &mut self,
+        waits_for: Option<InstanceAddress>,
+        reason: Deferral,
+        site: Site,
+        certainty: Certainty,
+    ) {
         if self.found.is_none() || (certainty == Certainty::Certain && !self.is_settled()) {
             let cause = Cause::new(StepKind::Defers(reason), site, None, Vec::new());
-            self.found = Some(Deferred { cause, certainty });
+            self.found = Some(Deferred {
+                cause,
+                certainty,
+                waits_for,
+            });
         }
     }
 }

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use foreknown_base::{ModuleAddress, ModuleInstanceId};
 use foreknown_config::{Item, Local, Tree, Vertex};
 use foreknown_diagnostics::{Diagnostic, Diagnostics, LimitMessage};
+use foreknown_prior::Prior;
 use foreknown_value::Value;
 
 use super::state::{Visit, Walk};
 use crate::apply::applying::Applying;
+use crate::change::Existing;
 use crate::phase::Phase;
 use crate::results::{Existence, ModuleInstance, RepetitionData, Results};
 use crate::setup::Setup;
@@ -19,10 +21,17 @@ pub(crate) fn validate(setup: &Rc<Setup>, diagnostics: &mut Diagnostics) {
     Walk::new(setup, results, diagnostics).visit_all();
 }
 
-pub(crate) fn plan(setup: &Rc<Setup>, tracing: Tracing, diagnostics: &mut Diagnostics) -> Results {
+pub(crate) fn plan(
+    setup: &Rc<Setup>,
+    prior: Option<&Prior>,
+    tracing: Tracing,
+    diagnostics: &mut Diagnostics,
+) -> Results {
     let results = Results::new(setup.clone(), Phase::Plan, tracing);
     let mut walk = Walk::new(setup, results, diagnostics);
+    walk.existing = prior.map(|prior| Existing::new(prior, &setup.tree));
     walk.visit_all();
+    walk.plan_orphans();
     walk.review_imports();
     walk.review_refactorings();
     walk.finish()
@@ -66,6 +75,7 @@ impl Walk<'_> {
                     .iter()
                     .any(|&earlier| has_failed[earlier]);
             self.visit = Visit {
+                vertex,
                 node,
                 is_skipped,
                 ..Visit::default()

@@ -4,9 +4,12 @@ use foreknown_base::{InstanceAddress, Mode, ModuleInstanceId, RuleKind, behaviou
 use foreknown_config::{Resource, Vertex};
 use foreknown_value::{Type, Value};
 
+use super::changes::Comparison;
 use super::conditions::Checked;
+use super::deferral::Deferred;
 use super::place::{Place, Reporting};
 use super::state::{Certainty, Walk};
+use crate::change::{Change, Found};
 use crate::phase::Phase;
 use crate::resource::{InstanceRequest, Planned};
 use crate::results::{Existence, Expansion, PlannedInstance, Shape, Unseen};
@@ -94,7 +97,23 @@ impl Walk<'_> {
                 resource.address.clone(),
                 repetition.instance_key(),
             );
-            let import = self.imports.remove(&address);
+            let mut import = self.imports.remove(&address);
+            let found = match &mut self.existing {
+                Some(existing) if expansion.existence.is_planned() => {
+                    Some(existing.claim(&address))
+                }
+                _ => None,
+            };
+            let mut deferred = deferred.as_ref();
+            if let Some(found) = &found {
+                // What exists is not imported again, and what a saved plan has read did not wait.
+                if found.object.is_some() && found.saved.is_none() {
+                    import = None;
+                }
+                if self.has_whole_saved_plan() && found.saved.is_none() {
+                    deferred = None;
+                }
+            }
             let place = Place {
                 repetition,
                 address: address.text(),
@@ -105,30 +124,42 @@ impl Walk<'_> {
             let request = InstanceRequest {
                 address: &address,
                 provider: place.provider_settings(&provider),
-                deferral: deferred.as_ref().map(|deferred| &deferred.cause),
+                deferral: deferred.map(|deferred| &deferred.cause),
                 import_id: import.as_ref().map(|import| &import.id),
             };
-            let mut planned = place.plan_instance(vertex, resource, &request);
-            if let Some(deferred) = &deferred
-                && let Certainty::OnlyIf(input) = &deferred.certainty
-            {
-                planned.value = planned.value.unknown_only_if(input);
-            }
+            let (planned, change) =
+                place.plan_instance(vertex, resource, &request, found.as_ref(), deferred);
             if expansion.existence.is_planned()
                 && let Some(value) = self.listed_value(resource, &planned)
             {
                 self.results.instances.push(PlannedInstance {
-                    address,
+                    address: address.clone(),
                     block: vertex,
                     value,
                 });
             }
-            if mode == Mode::Managed && import.is_none() {
-                self.note_created(vertex, module, &certainty);
+            match change {
+                Some(change) => self.add_change(vertex, module, change),
+                None if mode == Mode::Managed && import.is_none() => {
+                    self.note_pending(vertex, module, &address, &certainty);
+                }
+                None => {}
             }
             values.push(planned.value);
         }
+        self.plan_surplus(module, vertex, resource, expansion);
         expansion.gather(values)
+    }
+
+    fn add_change(&mut self, vertex: Vertex, module: ModuleInstanceId, change: Change) {
+        let label = change.label();
+        if change.address.resource().mode() == Mode::Managed {
+            self.note_change(vertex, module, &change);
+        }
+        self.results.changes.add(change);
+        if let Some(change) = self.results.changes.get(&label) {
+            self.at(module).warn_if_needless(change);
+        }
     }
 
     /// What a plan shows of an instance; `None` if it does not list it.
@@ -171,21 +202,45 @@ impl Place<'_, '_> {
         vertex: Vertex,
         resource: &Resource,
         request: &InstanceRequest,
-    ) -> Planned {
+        found: Option<&Found>,
+        deferred: Option<&Deferred>,
+    ) -> (Planned, Option<Change>) {
         let results = &self.walk.results;
         self.step(|place| place.test_conditions(resource, RuleKind::Precondition));
         self.step(|place| place.check_triggers(resource));
         let planner = self.walk.setup.planner(vertex, resource);
+        if found.is_some() {
+            planner.renew_origins();
+        }
         let mut planned = self.step(|place| {
             place.with_evaluator(resource.declared.file.id, |evaluator| {
                 planner.plan(resource, request, evaluator)
             })
         });
+        if let Some(deferred) = deferred
+            && let Certainty::OnlyIf(input) = &deferred.certainty
+        {
+            planned.value = planned.value.unknown_only_if(input);
+        }
+        let mut change = None;
+        if let Some(found) = found {
+            let comparison = Comparison {
+                resource,
+                planner,
+                request,
+                planned: &planned,
+                found,
+                deferred,
+            };
+            let outcome = self.step(|place| place.compare(&comparison));
+            planned.deferred = resource.mode() == Mode::Data && outcome.change.is_some();
+            (planned.value, change) = (outcome.value, outcome.change);
+        }
         if resource.mode() == Mode::Data && !planned.deferred {
             planned.value = self.guess_attributes(vertex, resource, &planned);
         }
         if let Some(applying) = results.phase.applying() {
-            planned.value = self.apply_instance(applying, resource, &planned, request.import_id);
+            planned.value = self.apply_instance(applying, resource, &planned, request);
         }
         let place = Place {
             self_value: Some(&planned.value),
@@ -196,7 +251,7 @@ impl Place<'_, '_> {
         if results.trace.is_some() {
             place.silent().evaluate_provisioners(resource);
         }
-        planned
+        (planned, change)
     }
 
     fn test_conditions(&self, resource: &Resource, kind: RuleKind) {

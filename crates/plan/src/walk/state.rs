@@ -1,16 +1,18 @@
 //! What a walk keeps while it runs. Only its `results` outlive it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foreknown_base::{InstanceAddress, ModuleInstanceId, Site};
-use foreknown_config::Vertex;
+use foreknown_config::{Item, Vertex};
 use foreknown_diagnostics::{Diagnostic, Diagnostics, Occurrence, Stage};
+use foreknown_prior::SavedPlan;
 use foreknown_providers::Settings;
 use foreknown_value::{Key, Value};
 use rustc_hash::FxHashMap;
 
+use crate::change::Existing;
 use crate::results::{ModuleInstance, Results};
 use crate::setup::Setup;
 
@@ -25,8 +27,12 @@ pub(super) struct Walk<'a> {
     pub providers: FxHashMap<Vertex, ConfiguredProvider>,
     /// The imports that no instance has claimed yet.
     pub imports: BTreeMap<InstanceAddress, PendingImport>,
-    /// The resources that the plan creates: in one module instance, or with `None` in any.
-    pub created: FxHashMap<(Vertex, Option<ModuleInstanceId>), Certainty>,
+    /// `None` for a first plan.
+    pub existing: Option<Existing<'a>>,
+    /// The resources that have a change: in one module instance, or with `None` in any.
+    pub pending: FxHashMap<(Vertex, Option<ModuleInstanceId>), PendingChange>,
+    /// By vertex: it, or something that depends on it, has `create_before_destroy`.
+    creates_first: OnceCell<Vec<bool>>,
     /// A cache of the managed resources that come before a vertex.
     pub ancestors: RefCell<FxHashMap<Vertex, Rc<[Vertex]>>>,
     /// Of resources and modules with `count` or `for_each`, for the limit on them.
@@ -37,6 +43,7 @@ pub(super) struct Walk<'a> {
 /// The vertex that is being evaluated.
 #[derive(Default)]
 pub(super) struct Visit {
+    pub vertex: Vertex,
     pub node: usize,
     /// The engine would skip it, because something that it depends on has failed.
     pub is_skipped: bool,
@@ -57,6 +64,12 @@ pub(super) struct PendingImport {
     pub site: Site,
 }
 
+/// One of a resource's changes: a certain one, if it has any.
+pub(super) struct PendingChange {
+    pub address: InstanceAddress,
+    pub certainty: Certainty,
+}
+
 /// Whether something happens.
 #[derive(Clone, PartialEq)]
 pub(super) enum Certainty {
@@ -74,7 +87,9 @@ impl<'a> Walk<'a> {
             module_instances: vec![Vec::new(); setup.tree.nodes.len()],
             providers: FxHashMap::default(),
             imports: BTreeMap::new(),
-            created: FxHashMap::default(),
+            existing: None,
+            pending: FxHashMap::default(),
+            creates_first: OnceCell::new(),
             ancestors: RefCell::default(),
             instance_count: Cell::new(0),
             diagnostics: RefCell::new(diagnostics),
@@ -83,6 +98,40 @@ impl<'a> Walk<'a> {
 
     pub fn is_validating(&self) -> bool {
         self.results.phase.is_validate()
+    }
+
+    pub fn has_saved_plan(&self) -> bool {
+        self.saved_plan().is_some()
+    }
+
+    /// Whether it has a change for every instance.
+    pub fn has_whole_saved_plan(&self) -> bool {
+        self.saved_plan()
+            .is_some_and(|saved| !saved.is_errored && !saved.is_partial)
+    }
+
+    fn saved_plan(&self) -> Option<&SavedPlan> {
+        self.existing.as_ref()?.prior.saved.as_ref()
+    }
+
+    /// Whether the resource in hand is replaced by creating the new object first. What such a
+    /// resource depends on must be too, or the order would have a cycle.
+    pub fn creates_first(&self) -> bool {
+        let graph = &self.setup.graph;
+        let by_vertex = self.creates_first.get_or_init(|| {
+            let mut flags = vec![false; graph.after.len()];
+            for &vertex in graph.order.iter().rev() {
+                let (node, index) = graph.place(vertex);
+                if let Some(Item::Resource(resource)) = self.setup.module(node).items.get(index) {
+                    flags[vertex] |= resource.lifecycle.create_before_destroy;
+                }
+                for &earlier in &graph.after[vertex] {
+                    flags[earlier] |= flags[vertex];
+                }
+            }
+            flags
+        });
+        by_vertex[self.visit.vertex]
     }
 
     pub fn add_module_instance(&mut self, instance: ModuleInstance) {

@@ -1,12 +1,14 @@
-//! `replace_triggered_by`. Nothing is replaced in a first plan, but each trigger must exist.
+//! `replace_triggered_by`. Each trigger must exist, and with a prior its change replaces the instance.
 
-use foreknown_base::{FileId, InstanceKey, Mode, Site};
+use foreknown_base::{FileId, InstanceAddress, InstanceKey, Mode, Site};
 use foreknown_config::Resource;
 use foreknown_diagnostics::RefactoringMessage;
-use foreknown_syntax::{Expr, ExprKind, StepKind};
-use foreknown_value::{View, symbol};
+use foreknown_report::Action;
+use foreknown_syntax::{Expr, ExprKind, Step, StepKind};
+use foreknown_value::{Value, View, symbol};
 
 use super::place::Place;
+use crate::change::Change;
 
 impl Place<'_, '_> {
     pub fn check_triggers(&self, resource: &Resource) {
@@ -29,6 +31,64 @@ impl Place<'_, '_> {
                 );
             }
         }
+    }
+
+    /// A change that triggers the instance's replacement: a certain one, if there is any.
+    pub fn trigger(&self, resource: &Resource) -> Option<&Change> {
+        let argument = resource
+            .lifecycle
+            .replace_triggered_by
+            .as_ref()?
+            .as_argument();
+        let ExprKind::Tuple(triggers) = &argument.expr().kind else {
+            return None;
+        };
+        let changes = triggers
+            .iter()
+            .filter_map(|each| self.triggering(argument.file, each));
+        changes
+            .flatten()
+            .min_by_key(|change| change.action == Action::Undetermined)
+    }
+
+    /// The changes of the instances that one trigger names, where they reach the attribute that it names.
+    fn triggering(&self, file: FileId, trigger: &Expr) -> Option<Vec<&Change>> {
+        let (type_name, [name, rest @ ..]) = trigger.as_reference()? else {
+            return None;
+        };
+        let (results, name) = (&self.walk.results, name.as_attribute()?);
+        let (index, target) =
+            results
+                .declarations(self.module)
+                .resource(Mode::Managed, type_name, name)?;
+        let module = results.module(self.module);
+        let instances = module.values[index].as_ref()?;
+        let key_of = |step: &Step| match &step.kind {
+            StepKind::Index(key) => Some(self.silent().evaluate_expr(file, key)),
+            _ => step.as_attribute().map(|name| Value::string(name.clone())),
+        };
+        let mut path: Vec<Value> = rest.iter().map(key_of).collect::<Option<_>>()?;
+        let keys: Vec<Option<InstanceKey>> = match instances.entries() {
+            _ if target.declared.repetition().is_none() => vec![None],
+            _ if !path.is_empty() => vec![instance_key(&path.remove(0))],
+            Some(entries) => entries
+                .iter()
+                .map(|(key, _)| Some(InstanceKey::String(key.clone())))
+                .collect(),
+            None => (0..instances.member_count()?)
+                .map(|index| Some(InstanceKey::Index(index)))
+                .collect(),
+        };
+        let changes = keys.into_iter().filter_map(|key| {
+            let address = InstanceAddress::new(module.address.clone(), target.address.clone(), key);
+            let change = results.changes.get(address.as_str())?;
+            let is_pending = matches!(
+                change.action,
+                Action::Update | Action::Replace | Action::Undetermined
+            );
+            (is_pending && !change.is_imported && change.reaches(&path)).then_some(change)
+        });
+        Some(changes.collect())
     }
 
     /// The address that a trigger names, if there is certainly nothing at it.
@@ -66,5 +126,12 @@ impl Place<'_, '_> {
             _ => return None,
         };
         Some(format!("{}{key}", target.address))
+    }
+}
+
+fn instance_key(key: &Value) -> Option<InstanceKey> {
+    match key.as_number() {
+        Some(index) => index.to_usize().map(InstanceKey::Index),
+        None => key.as_key().cloned().map(InstanceKey::String),
     }
 }

@@ -11,8 +11,8 @@ use crate::module_file::Block;
 use crate::patch::Patch;
 use crate::trail::Trail;
 
-pub(super) fn is_replaced_cluster(problem: &Diagnostic) -> bool {
-    problem.code() == Code::ClusterWillBeReplaced
+pub(super) fn is_replaced_cluster(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code() == Code::ClusterWillBeReplaced
 }
 
 pub(super) fn propose_for_cluster(trail: &Trail) -> Vec<Candidate> {

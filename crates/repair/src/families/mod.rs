@@ -26,6 +26,7 @@ mod zipmap;
 
 use std::rc::Rc;
 
+use foreknown_base::Code;
 use foreknown_plan::Diagnostic;
 use foreknown_report::CauseKind;
 
@@ -58,28 +59,34 @@ const FOR_UNKNOWNS: &[Family] = &[
     sizes::propose,
 ];
 
-fn families_for(problem: &Diagnostic) -> &'static [Family] {
-    let is_obstacle = problem.is_error() || problem.inconclusive;
-    match problem.blame.as_ref().map(|blame| blame.kind) {
+const FOR_DEFERRALS: &[Family] = &[lookups::propose, deferral::propose];
+
+fn families_for(diagnostic: &Diagnostic) -> &'static [Family] {
+    let is_obstacle = diagnostic.is_error() || diagnostic.inconclusive;
+    match diagnostic.blame.as_ref().map(|blame| blame.kind) {
         Some(CauseKind::Unknown) if is_obstacle => FOR_UNKNOWNS,
+        Some(CauseKind::Unknown) if diagnostic.code() == Code::NeedlessReplacement => FOR_DEFERRALS,
         Some(CauseKind::Sensitive) if is_obstacle => {
             &[sensitive::propose, declarations::propose_for_output]
         }
-        None if declarations::is_replaced_cluster(problem) => &[declarations::propose_for_cluster],
-        None if read_back::is_dropped_argument(problem) => &[read_back::propose_for_dropped],
+        None if declarations::is_replaced_cluster(diagnostic) => {
+            &[declarations::propose_for_cluster]
+        }
+        None if read_back::is_dropped_argument(diagnostic) => &[read_back::propose_for_dropped],
         _ => &[],
     }
 }
 
 /// Whether an edit or another release might mend this.
-pub(crate) fn may_apply(problem: &Diagnostic) -> bool {
-    let kind = problem.blame.as_ref().map(|blame| blame.kind);
-    !families_for(problem).is_empty() || (problem.is_error() && kind == Some(CauseKind::Ephemeral))
+pub(crate) fn may_apply(diagnostic: &Diagnostic) -> bool {
+    let kind = diagnostic.blame.as_ref().map(|blame| blame.kind);
+    !families_for(diagnostic).is_empty()
+        || (diagnostic.is_error() && kind == Some(CauseKind::Ephemeral))
 }
 
 /// Those in the root module first, then those in the user's other modules, each by rank.
 pub(crate) fn candidates(trail: &Trail) -> Vec<Rc<Candidate>> {
-    let families = families_for(trail.problem).iter();
+    let families = families_for(trail.diagnostic).iter();
     let mut all: Vec<Candidate> = families.flat_map(|propose| propose(trail)).collect();
     all.retain(|candidate| !candidate.patch.edits.is_empty() && !candidate.patch.touches_json);
     all.sort_by_key(|Candidate { patch, rank, .. }| {

@@ -25,8 +25,8 @@ struct ReadBack<'a> {
 }
 
 /// Terraform 0.11 leaves an empty list out of a planned resource.
-pub(super) fn is_dropped_argument(problem: &Diagnostic) -> bool {
-    problem.is_error() && problem.code() == Code::DroppedArgument
+pub(super) fn is_dropped_argument(diagnostic: &Diagnostic) -> bool {
+    diagnostic.is_error() && diagnostic.code() == Code::DroppedArgument
 }
 
 /// Where the planned attribute is unknown, though the argument is not.
@@ -41,7 +41,7 @@ pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
 
 /// Where the planned resource lacks the attribute.
 pub(super) fn propose_for_dropped(trail: &Trail) -> Vec<Candidate> {
-    let Some((site, block)) = trail.problem.site.zip(trail.block()) else {
+    let Some((site, block)) = trail.diagnostic.site.zip(trail.block()) else {
         return Vec::new();
     };
     let failing = (block.parts().into_iter()).filter(|part| part.expr.span.start == site.start);

@@ -40,6 +40,18 @@ pub(crate) fn keep_format(old: &str, new: &str) -> String {
     text
 }
 
+/// The text with more blocks at its end, in its own line ends.
+pub(crate) fn with_blocks_appended(text: &str, blocks: impl Iterator<Item = String>) -> String {
+    let mut added = String::from(if text.ends_with('\n') { "" } else { "\n" });
+    for block in blocks {
+        added += &format!("\n{block}\n");
+    }
+    if text.contains("\r\n") {
+        added = added.replace('\n', "\r\n");
+    }
+    format!("{text}{added}")
+}
+
 /// `None` if the text does not parse.
 fn formatted(text: &str) -> Option<String> {
     let mut text = text.to_owned();

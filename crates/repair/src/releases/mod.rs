@@ -16,8 +16,8 @@ use crate::search::Search;
 use crate::trail::Trail;
 
 pub(crate) fn offers(search: &mut Search, baseline: Baseline) -> Vec<Offer> {
-    let trail = Trail::new(&baseline.analysis.plan, baseline.problem);
-    if !baseline.problem.is_error() || trail.kind() == Some(CauseKind::Undetermined) {
+    let trail = Trail::new(&baseline.analysis.plan, baseline.diagnostic);
+    if !baseline.diagnostic.is_error() || trail.kind() == Some(CauseKind::Undetermined) {
         return Vec::new();
     }
     let calls = module::calls(&trail);

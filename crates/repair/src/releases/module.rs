@@ -24,7 +24,7 @@ pub(super) struct PublishedCall<'a> {
 /// The failing module first.
 pub(super) fn calls<'a>(trail: &Trail<'a>) -> Vec<PublishedCall<'a>> {
     let sites = trail
-        .problem
+        .diagnostic
         .site
         .into_iter()
         .chain(trail.steps.iter().rev().map(|step| step.site));

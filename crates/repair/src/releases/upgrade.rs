@@ -37,13 +37,13 @@ pub(super) fn outcome(baseline: Baseline, after: &Analysis) -> Outcome {
     }
     let wrong = baseline.still_wrong(&after.plan);
     let target = baseline.identity();
-    let is_its_heir = |problem: &&Diagnostic| {
-        problem.is_error()
-            && (problem.blame.is_some() || Identity::of(&after.plan, problem) == target)
+    let is_its_heir = |diagnostic: &&Diagnostic| {
+        diagnostic.is_error()
+            && (diagnostic.blame.is_some() || Identity::of(&after.plan, diagnostic) == target)
     };
     if wrong.iter().any(is_its_heir) {
         Outcome::Fails
-    } else if wrong.iter().any(|problem| problem.inconclusive) {
+    } else if wrong.iter().any(|diagnostic| diagnostic.inconclusive) {
         Outcome::CannotTell
     } else {
         Outcome::Gone
@@ -97,7 +97,7 @@ impl Upgrade {
                 setting.or_insert_with(|| version.clone());
             }
         }
-        Some(search.analyze(&workspace, Purpose::Release))
+        Some(search.analyze(&workspace, Purpose::Release, baseline.against))
     }
 
     pub fn outcome(&self, search: &mut Search, baseline: Baseline) -> Outcome {
@@ -114,7 +114,7 @@ impl Upgrade {
 
     pub fn offer(&self, search: &mut Search, baseline: Baseline) -> Option<Offer> {
         let workspace = self.applied(baseline)?;
-        let after = search.analyze(&workspace, Purpose::Release);
+        let after = search.analyze(&workspace, Purpose::Release, baseline.against);
         if outcome(baseline, &after) != Outcome::Gone {
             return None;
         }
@@ -197,8 +197,8 @@ impl Upgrade {
     }
 }
 
-fn brought(plan: &Plan, problem: &Diagnostic) -> String {
-    let location = problem
+fn brought(plan: &Plan, diagnostic: &Diagnostic) -> String {
+    let location = diagnostic
         .site
         .and_then(|site| Some(plan.source(site.file)?.location(site.span())));
     let place = match location {
@@ -206,8 +206,8 @@ fn brought(plan: &Plan, problem: &Diagnostic) -> String {
         None => String::new(),
     };
     let (summary, detail) = (
-        plan.wording().summary(&problem.message),
-        plan.wording().detail(&problem.message),
+        plan.wording().summary(&diagnostic.message),
+        plan.wording().detail(&diagnostic.message),
     );
     format!("It brings “{summary}”{place}. {}", symbol::display(&detail))
 }

@@ -39,7 +39,7 @@ pub(super) struct Place {
 #[derive(Default)]
 pub(super) struct Comparison {
     pub differences: BTreeSet<Difference>,
-    /// Where either apply has no value, so that finding no difference proves nothing.
+    /// Where either apply has no value, so that diagnostic no difference proves nothing.
     pub blind: BTreeSet<Place>,
     pub is_complete: bool,
 }
@@ -51,8 +51,8 @@ impl Outcome {
             let key = (object.kind, object.block.clone());
             blocks.entry(key).or_default().push(object);
         }
-        let problems = applied.plan.diagnostics.iter();
-        let errors = problems.filter(|problem| problem.is_error());
+        let diagnostics = applied.plan.diagnostics.iter();
+        let errors = diagnostics.filter(|diagnostic| diagnostic.is_error());
         Outcome {
             blocks,
             errors: errors.cloned().collect(),
@@ -115,6 +115,11 @@ impl Comparison {
     pub fn has_seen_all(&self) -> bool {
         let mut differences = self.differences.iter();
         !differences.any(|difference| matches!(difference, Difference::Unseen(_)))
+    }
+
+    pub fn moves_an_instance(&self) -> bool {
+        let mut differences = self.differences.iter();
+        differences.any(|difference| matches!(difference, Difference::Moves(_)))
     }
 
     pub fn changes_a_value(&self) -> bool {

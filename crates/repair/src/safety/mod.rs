@@ -24,6 +24,7 @@ use rehearsal::Rehearsal;
 
 use crate::expression::Expression;
 use crate::module_file::ModuleFile;
+use crate::state::SecondPlan;
 use crate::trail::Trail;
 
 /// The fillings that any running configuration could have.
@@ -34,10 +35,14 @@ const ORDINARY: [Shape; 3] = [Shape::Ascending, Shape::Descending, Shape::Single
 pub(crate) struct Risks {
     /// The resources whose instances get new addresses.
     moved: BTreeSet<Rc<str>>,
-    /// A sentence each.
+    /// What some filling showed, or why none could show that there is no harm.
+    harm: Option<String>,
+    /// What a state's values would not change. A sentence each.
     others: Vec<String>,
-    /// Some filling showed harm, or none could show that there is none.
-    is_unproved: bool,
+    /// Instances move in another environment too, which has a state of its own.
+    moves_elsewhere: bool,
+    /// How many `moved` blocks are written with it.
+    written_moves: usize,
 }
 
 /// A repair that loses a value or an instance, or cannot be applied, however the unknowns turn out.
@@ -51,7 +56,7 @@ pub(crate) struct Judge {
 
 impl Risks {
     pub fn safety(&self) -> Safety {
-        if !self.others.is_empty() {
+        if self.count() > 0 {
             return Safety::Unsafe;
         }
         if !self.moved.is_empty() {
@@ -62,12 +67,43 @@ impl Risks {
 
     /// How many things could go wrong, moves aside.
     pub fn count(&self) -> usize {
-        self.others.len()
+        self.others.len() + usize::from(self.harm.is_some())
     }
 
     /// Whether what the repair assumes may be false.
     pub fn is_unproved(&self) -> bool {
-        self.is_unproved
+        self.harm.is_some()
+    }
+
+    pub fn has_others(&self) -> bool {
+        !self.others.is_empty()
+    }
+
+    pub fn has_written_moves(&self) -> bool {
+        self.written_moves > 0
+    }
+
+    /// Lets a real state decide what stand-ins could only sample. Gives whether to write its moves.
+    pub fn weigh(&mut self, plan: &SecondPlan) -> bool {
+        if plan.harm.is_some() {
+            // That instances move is said already.
+            if self.moved.is_empty() && self.harm.is_none() {
+                self.harm.clone_from(&plan.harm);
+            }
+            return false;
+        }
+        if self.moves_elsewhere {
+            return false;
+        }
+        if plan.is_conclusive {
+            self.harm = None;
+        }
+        if plan.is_conclusive && plan.moves == 0 {
+            self.moved.clear();
+        }
+        self.written_moves = plan.moves;
+        self.moved.extend(plan.moved_blocks.iter().cloned());
+        plan.moves > 0
     }
 
     pub fn add(&mut self, sentences: impl IntoIterator<Item = String>) {
@@ -75,8 +111,12 @@ impl Risks {
     }
 
     pub fn sentences(&self) -> Vec<String> {
-        let moves = wording::moves(&self.moved);
-        self.others.iter().cloned().chain(moves).collect()
+        let moves = match self.written_moves {
+            0 => wording::moves(&self.moved),
+            count => wording::written_moves(&self.moved, count),
+        };
+        let sentences = self.harm.iter().chain(&self.others).cloned();
+        sentences.chain(moves).collect()
     }
 
     /// Notes the moves in a comparison, and tells what else is wrong with it as a clause.
@@ -96,6 +136,7 @@ impl Risks {
         let mut rehearsal = Rehearsal::default();
         for shape in ORDINARY {
             let comparison = rehearsal.compare(before, after, &Filling::of(shape));
+            self.moves_elsewhere |= comparison.moves_an_instance();
             if let Some(harm) = self.harm_in(&comparison) {
                 return self.others.push(format!("{condition}, {harm}."));
             }
@@ -141,8 +182,7 @@ impl Judge {
                 let symbolic = rehearsal.compare(before, after, &Filling::of(Shape::Symbolic));
                 unproved(&symbolic, &ordinary).or_else(|| narrowed(trail, after, &symbolic))
             });
-        risks.is_unproved = harm.is_some();
-        risks.add(harm);
+        risks.harm = harm;
         risks.add(order::risks(before, after, &usual.outcome.existing()));
         Ok(risks)
     }

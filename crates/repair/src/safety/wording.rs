@@ -60,6 +60,13 @@ pub(super) fn moves(blocks: &BTreeSet<Rc<str>>) -> Option<String> {
     ))
 }
 
+pub(super) fn written_moves(blocks: &BTreeSet<Rc<str>>, count: usize) -> Option<String> {
+    let blocks = listed(blocks.iter().map(|block| code(block)).collect())?;
+    Some(format!(
+        "The instances of {blocks} get new addresses. Its `moved` blocks keep the {count} in this state; any other state of this configuration needs its own."
+    ))
+}
+
 pub(super) fn unproved(places: Vec<&Place>) -> Option<String> {
     let places = listed(places.into_iter().map(named).collect())?;
     Some(format!(

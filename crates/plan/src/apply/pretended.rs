@@ -1,0 +1,57 @@
+//! What a pretended apply leaves, as a prior for another plan.
+
+use std::rc::Rc;
+
+use foreknown_diagnostics::Diagnostic;
+use foreknown_prior::{Encoding, Object, Prior};
+use foreknown_report::PriorKind;
+use foreknown_value::{Marks, Value};
+
+use super::stand_ins::StandIns;
+use crate::plan::Plan;
+
+impl Plan {
+    /// Every computed value is opaque, and equals only itself. So a `for_each` over them, which
+    /// would take `-target` and a second apply, needs no second round here.
+    ///
+    /// Gives the first error, or else the first doubt, that would stop a real apply.
+    pub fn pretend_to_apply(&self, name: &str) -> Result<Prior, Diagnostic> {
+        let applied = self.apply(&Rc::new(StandIns::named_by_address()));
+        // What is found before the walks is not found again by another.
+        let earlier = self
+            .diagnostics
+            .iter()
+            .filter(|found| found.blame.is_none());
+        let found = applied.plan.diagnostics.iter().chain(earlier);
+        let obstacle = (found.clone().find(|found| found.is_error()))
+            .or(found.clone().find(|found| found.inconclusive));
+        if let Some(obstacle) = obstacle {
+            return Err(obstacle.clone());
+        }
+        let mut prior = Prior::new(PriorKind::PretendedApply, name);
+        let objects = applied.state.into_iter();
+        prior.objects = objects
+            .map(|(address, value)| (address, object(&value)))
+            .collect();
+        Ok(prior)
+    }
+}
+
+/// As a state has it: it records what was sensitive, and the values carry no such mark.
+fn object(value: &Value) -> Object {
+    let attributes = value.entries().unwrap_or_default().iter();
+    let sensitive = attributes.filter(|(_, each)| each.marks_deep().is_sensitive());
+    let stored = value.map_members(|attribute| {
+        if !attribute.marks_deep().is_secret() {
+            return attribute.clone();
+        }
+        let bare = attribute.clone().take_marks_deep(&mut Marks::default());
+        bare.with_marks(&Marks::private())
+    });
+    Object {
+        value: stored,
+        encoding: Encoding::Plain,
+        sensitive: sensitive.map(|(name, _)| name.clone()).collect(),
+        is_tainted: false,
+    }
+}
