@@ -121,9 +121,8 @@ fn provider(app: &App, model: &Model, provider: &ProviderUse) -> Html {
         }
         (Some(facts), "setting") => format!("Facts of {facts}, for the release that was picked."),
         (Some(facts), "newest") => format!("Facts of {facts}, the newest."),
-        (Some(facts), chosen_by) => {
-            format!("Facts of {facts}, for the release in the {chosen_by}.")
-        }
+        (Some(facts), "lock file") => format!("Facts of {facts}, for the lock file's release."),
+        (Some(facts), _) => format!("Facts of {facts}, as `required_providers` allows."),
     };
     html! {
         <li>
