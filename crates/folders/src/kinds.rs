@@ -1,5 +1,7 @@
 //! What a file that comes alone is, by its name and its start.
 
+use foreknown_base::paths;
+
 /// Whether a file is meant as a zip, whole or not.
 pub fn is_zip(name: &str, bytes: &[u8]) -> bool {
     let starts = [b"PK\x03\x04", b"PK\x05\x06"];
@@ -9,4 +11,79 @@ pub fn is_zip(name: &str, bytes: &[u8]) -> bool {
 /// Whether this is the output of `terraform providers schema -json`, or its start.
 pub fn is_provider_schema(text: &str) -> bool {
     text.trim_start().starts_with('{') && text.contains("\"provider_schemas\"")
+}
+
+/// Whether a file is meant as a state or a saved plan, by its name and its start. One that is
+/// binary, encrypted or cut counts, so that its reader can say what is wrong with it.
+pub fn is_state_or_plan(path: &str, start: &str) -> bool {
+    let mut extensions = paths::name(path).split('.').skip(1);
+    let is_named = extensions.any(|part| part == "tfstate" || part == "tfplan");
+    !paths::is_source(path) && (is_named || starts_as_binary_plan(start) || has_their_keys(start))
+}
+
+/// A zip whose first file is `tfplan`.
+fn starts_as_binary_plan(start: &str) -> bool {
+    let header = &start[..start.floor_char_boundary(100)];
+    header.starts_with("PK\x03\x04") && header.contains("\0tfplan")
+}
+
+/// Every format has two of these near its start, even with its keys sorted.
+fn has_their_keys(text: &str) -> bool {
+    const KEYS: [&str; 9] = [
+        "\"format_version\"",
+        "\"terraform_version\"",
+        "\"serial\"",
+        "\"lineage\"",
+        "\"encrypted_data\"",
+        "\"applyable\"",
+        "\"complete\"",
+        "\"@level\"",
+        "\"@module\"",
+    ];
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let start = &text[..text.floor_char_boundary(1000)];
+    start.starts_with('{') && KEYS.iter().filter(|key| start.contains(**key)).count() >= 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_state_or_plan_is_told_by_its_start_or_its_name() {
+        let binary = "PK\x03\x04\x14\0\x08\0\x06\0\x09\0tfplan";
+        for (path, start) in [
+            (
+                "out",
+                r#"{"version": 4, "terraform_version": "1.5.7", "serial": 1"#,
+            ),
+            (
+                "",
+                "\u{feff} {\"format_version\":\"1.2\",\"terraform_version\"",
+            ),
+            (
+                "x.json",
+                r#"{"serial": 1, "lineage": "a", "encrypted_data": ""#,
+            ),
+            ("plan.zip", binary),
+            ("dev/terraform.tfstate.backup", ""),
+        ] {
+            assert!(is_state_or_plan(path, start), "{path} {start}");
+        }
+        for (path, start) in [
+            (
+                "schema.json",
+                r#"{"format_version":"1.0","provider_schemas":{"#,
+            ),
+            (
+                "a.tfvars.json",
+                r#"{"terraform_version": "1.5.7", "serial": 1}"#,
+            ),
+            ("notes.md", r#"It has "serial" and "lineage"."#),
+            ("plans.zip", "PK\x03\x04\x14\0\0\0plans/tfplan"),
+            ("tfstate.tf", ""),
+        ] {
+            assert!(!is_state_or_plan(path, start), "{path} {start}");
+        }
+    }
 }

@@ -20,7 +20,7 @@ mod zip;
 pub use error::FolderError;
 pub use folder::Folder;
 pub use gathering::Gathering;
-pub use kinds::{is_provider_schema, is_zip};
+pub use kinds::{is_provider_schema, is_state_or_plan, is_zip};
 pub use placement::{Called, Placement};
 pub use root::{MARKER, check_root, module_folders};
 pub use subtree::{copy_files, free_folder, remove_folder};

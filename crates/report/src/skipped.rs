@@ -20,6 +20,8 @@ pub enum Skipped {
     NotGiven,
     /// It did not survive the way through a link or a copied report.
     Lost,
+    /// A state or a saved plan, which the page does not store.
+    StateOrPlan,
 }
 
 /// A clause that can follow "as".
@@ -34,6 +36,7 @@ impl fmt::Display for Skipped {
             Skipped::OuterLink => "it is a symbolic link to something that was not given",
             Skipped::NotGiven => "it is not in the part of the module that is here",
             Skipped::Lost => "it did not come with the link or the copied report",
+            Skipped::StateOrPlan => "it is a state or a plan, which is never saved",
         })
     }
 }
