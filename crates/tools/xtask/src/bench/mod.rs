@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let cores = std::thread::available_parallelism()?;
     println!("Medians, on {cores} cores.");
-    let planned = cases::compare(&program, &arguments)?;
+    let planned = cases::compare(&program, arguments)?;
     scaling::print(&program, arguments.runs.get())?;
     if arguments.native {
         return Ok(());
