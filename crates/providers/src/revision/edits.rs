@@ -6,7 +6,7 @@ use super::sameness::{Sameness, is_blank};
 use crate::facts::Outcome;
 use crate::{Instance, Slot};
 
-pub(super) const NULL: &Value = &Value::NULL;
+const NULL: &Value = &Value::NULL;
 
 /// A difference from the prior, and what the provider does about it.
 #[derive(Clone, Copy)]
@@ -49,6 +49,8 @@ impl<'v> Versions<'v> {
 pub(super) struct Reviser<'a> {
     pub instance: &'a Instance<'a>,
     pub edits: Vec<Edit>,
+    /// Why computed attributes in nested blocks cannot be told, if they may not keep their values.
+    pub doubt_in_blocks: Option<String>,
 }
 
 impl<'a> Reviser<'a> {
@@ -56,17 +58,12 @@ impl<'a> Reviser<'a> {
         Reviser {
             instance,
             edits: Vec::new(),
+            doubt_in_blocks: None,
         }
     }
 
     /// Takes the whole objects, and gives the slot's planned value.
-    pub fn top_level(&mut self, slot: &Slot, prior: &Value, fresh: &Value) -> Value {
-        let config = self.instance.config;
-        let object = Versions {
-            prior,
-            config,
-            fresh,
-        };
+    pub fn top_level(&mut self, slot: &Slot, object: Versions) -> Value {
         match self.inherited(slot, object) {
             Some(value) => value,
             None => self.attribute(slot, object.get(&slot.name), &slot.name),
@@ -78,6 +75,12 @@ impl<'a> Reviser<'a> {
             return versions.fresh.clone();
         }
         if slot.is_unset(versions.config) {
+            if let Some(reason) = &self.doubt_in_blocks
+                && versions.fresh.is_unknown()
+            {
+                let value = self.instance.origins.undetermined(&slot.ty, reason.clone());
+                return self.instance.with_own_mark(slot, value, path);
+            }
             return self.unset(slot, versions, path);
         }
         match self.blocks(slot, versions, path) {

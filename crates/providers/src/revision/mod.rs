@@ -11,7 +11,7 @@ use foreknown_value::{Key, Value};
 
 use crate::facts::{Outcome, Recomputed};
 use crate::{Instance, Slot, builtin};
-use edits::{Edit, NULL, Reviser};
+use edits::{Edit, Reviser, Versions};
 
 #[derive(Clone, Debug)]
 pub struct Revision {
@@ -43,11 +43,16 @@ type Edited<'a> = [(&'a Slot, Vec<Edit>)];
 impl Instance<'_> {
     /// `prior` is an object of the schema's type. What is opaque in it equals only itself.
     pub fn revise(&self, prior: &Value) -> Revision {
-        let fresh = self.plan();
+        let (config, fresh) = (self.config, &self.plan());
+        let object = Versions {
+            prior,
+            config,
+            fresh,
+        };
         let (mut entries, mut edited) = (Vec::new(), Vec::new());
         for slot in &self.schema.slots {
             let mut reviser = Reviser::new(self);
-            let value = reviser.top_level(slot, prior, &fresh);
+            let value = reviser.top_level(slot, object);
             entries.push((slot.name.clone(), value));
             if !reviser.edits.is_empty() {
                 edited.push((slot, reviser.edits));
@@ -58,15 +63,13 @@ impl Instance<'_> {
             let may_be_replaced = matches!(effect, Effect::Undetermined { .. })
                 && first_with(&edited, Edit::may_replace).is_some();
             for (slot, (_, value)) in self.schema.slots.iter().zip(&mut entries) {
-                let fresh = fresh.get(&slot.name).unwrap_or(NULL);
-                if !self
-                    .config
-                    .get(&slot.name)
-                    .is_none_or(|it| slot.is_unset(it))
-                {
-                    continue;
-                }
-                if may_be_replaced && fresh.has_unknown() {
+                let versions = object.get(&slot.name);
+                let fresh = versions.fresh;
+                if !slot.is_unset(versions.config) {
+                    if !self.schema.legacy && slot.nested.is_some() {
+                        *value = self.updated_blocks(slot, versions);
+                    }
+                } else if may_be_replaced && fresh.has_unknown() {
                     *value = self.not_told(slot, "is replaced");
                 } else if let Some(recomputed) = self.recomputed(slot, fresh, &edited) {
                     *value = recomputed;
@@ -149,6 +152,16 @@ impl Instance<'_> {
             std::slice::from_ref(slot)
         };
         slots.iter().flat_map(|slot| &slot.update().recomputes)
+    }
+
+    /// The plugin framework may forget what is computed in nested blocks, and that is not measured.
+    fn updated_blocks(&self, slot: &Slot, versions: Versions) -> Value {
+        let mut reviser = Reviser::new(self);
+        reviser.doubt_in_blocks = Some(format!(
+            "the facts for `{}` do not say what an update keeps in `{}`",
+            self.type_name, slot.name
+        ));
+        reviser.attribute(slot, versions, &slot.name)
     }
 
     fn computed_again(&self, slot: &Slot, fresh: &Value) -> Value {
