@@ -1,5 +1,6 @@
 //! Measures provider facts by asking real provider binaries to plan, offline.
 
+mod coverage;
 mod folder;
 mod infer;
 mod measure;
@@ -21,6 +22,7 @@ use foreknown_base::Version;
 use foreknown_providers::facts::{Block, Kind};
 use foreknown_recorder::ProviderRelease;
 
+use crate::coverage::Coverage;
 use crate::folder::Extent;
 use crate::measure::Release;
 
@@ -45,6 +47,9 @@ struct Arguments {
     /// Measure nothing, and print what is stored: resource.random_id, or resource.*
     #[arg(long, value_name = "KEY")]
     show: Option<String>,
+    /// Measure nothing, and print for how many types and arguments the effect of a change is stored
+    #[arg(long, conflicts_with = "show")]
+    coverage: bool,
     /// Say why a resource type could not be planned
     #[arg(long)]
     verbose: bool,
@@ -60,6 +65,7 @@ fn main() -> Result<()> {
         eprintln!("{release}");
         let outcome = match &arguments.show {
             Some(key) => show_stored(&arguments.out, &release.name, &release.version, key),
+            None if arguments.coverage => show_coverage(release, &arguments),
             None => gather(release, &arguments),
         };
         if let Err(error) = outcome {
@@ -114,6 +120,11 @@ fn stored_resources(release: &ProviderRelease, arguments: &Arguments) -> Result<
         .collect();
     facts.retain(|key, _| keys.is_empty() || keys.contains(key));
     Ok(facts)
+}
+
+fn show_coverage(release: &ProviderRelease, arguments: &Arguments) -> Result<()> {
+    println!("{}", Coverage::of(&stored_resources(release, arguments)?));
+    Ok(())
 }
 
 fn show_stored(out: &Path, name: &str, version: &Version, key: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foreknown_providers::facts::{Block, Field, Form, Formula, Nesting, Rewrite, Shape};
+use foreknown_providers::facts::{Block, Field, Form, Formula, Nesting, Rewrite, Shape, Syntax};
 
 use crate::placeholder::{self, MARK};
 use crate::value::{Object, Value};
@@ -189,10 +189,14 @@ impl Samples {
 
     pub fn block(&self, argument: &Argument, side: Side, content: Content) -> Object {
         let is_shallow = argument.0.len() <= FULL_DEPTH;
-        let content = if is_shallow {
-            content
-        } else {
-            Content::Required
+        let content = match argument.field().about.form {
+            // Its schema does not say what is required, and an empty object crashes some providers.
+            Form::Nested {
+                syntax: Syntax::Either,
+                ..
+            } => Content::Full,
+            _ if is_shallow => content,
+            _ => Content::Required,
         };
         let body = argument.field().body.as_deref();
         body.map(|body| self.object(body, &argument.children(), side, content))

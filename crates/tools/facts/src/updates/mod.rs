@@ -28,6 +28,7 @@ const MAX_WORDS: usize = 4;
 
 /// Adds what updates do to a resource's facts. Gives false if no object could be planned twice.
 pub fn measure(provider: &mut Provider, type_name: &str, block: &mut Block) -> Result<bool> {
+    forget_updates(block);
     let schema = block.clone();
     let mut survey = Survey {
         trials: Trials::new(provider, type_name, &schema),
@@ -44,8 +45,8 @@ pub fn measure(provider: &mut Provider, type_name: &str, block: &mut Block) -> R
     }
     survey.edits(&top)?;
     survey.word_changes(&top)?;
-    survey.respellings(&top)?;
     survey.side_effects(&top)?;
+    survey.respellings(&top)?;
     let mut level = top;
     for _ in 1..MAX_DEPTH {
         level.retain(Argument::has_placed_blocks);
@@ -60,6 +61,16 @@ pub fn measure(provider: &mut Provider, type_name: &str, block: &mut Block) -> R
         store(block, &positions, update);
     }
     Ok(true)
+}
+
+/// So that nothing of an earlier measurement is left beside this one.
+fn forget_updates(block: &mut Block) {
+    for field in &mut block.fields {
+        let was_measured = field.about.extensions.update.take().is_some();
+        if was_measured && let Some(body) = &mut field.body {
+            forget_updates(Rc::make_mut(body));
+        }
+    }
 }
 
 fn store(block: &mut Block, positions: &[usize], update: Update) {

@@ -1,7 +1,7 @@
 //! What an update makes unknown, and which bool arguments change what it does.
 
 use anyhow::Result;
-use foreknown_providers::facts::{Outcome, Recomputed, Shape};
+use foreknown_providers::facts::{Outcome, Recomputed, Shape, Update};
 
 use super::Survey;
 use super::argument::{Argument, Content, Side};
@@ -24,7 +24,31 @@ impl Survey<'_> {
             .unzip();
         let mut switches = arguments.to_vec();
         switches.retain(|it| it.is(&Shape::Bool) && self.update(it).changed != Outcome::Unmeasured);
-        self.switched_effects(&switches, &edits, &usual)
+        self.switched_effects(&switches, &edits, &usual)?;
+        self.doubt_unfinished(arguments);
+        Ok(())
+    }
+
+    /// An update whose side effects were not seen may have any.
+    fn doubt_unfinished(&mut self, arguments: &[Argument]) {
+        for argument in arguments {
+            if !self.trials.is_spent() && !self.trials.is_harmful(argument) {
+                continue;
+            }
+            let Update {
+                changed,
+                added,
+                removed,
+                unknown,
+                partly_unknown,
+                ..
+            } = self.update(argument);
+            for outcome in [changed, added, removed, unknown, partly_unknown] {
+                if *outcome == Outcome::InPlace {
+                    *outcome = Outcome::Unmeasured;
+                }
+            }
+        }
     }
 
     fn edit_in_place(&self, argument: &Argument) -> Option<(Value, Value)> {

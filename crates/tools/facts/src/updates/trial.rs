@@ -13,7 +13,7 @@ use crate::provider::{PlanOutcome, Planned, Provider};
 use crate::value::{Object, Value};
 
 /// After this many crashes or waits for the network, a type is left as far as it was measured.
-const MAX_UNANSWERED: u32 = 2;
+const MAX_UNANSWERED: u32 = 12;
 /// The same, after this many plans.
 const MAX_PLANS: u32 = 1500;
 
@@ -49,6 +49,8 @@ pub struct Trials<'a> {
     computed_text: &'static str,
     plans: u32,
     unanswered: u32,
+    /// The positions of the arguments whose edit alone got no reply. They are not edited again.
+    harmful: BTreeSet<Vec<usize>>,
 }
 
 /// A prior, and the plan for its edited configuration.
@@ -68,6 +70,7 @@ impl<'a> Trials<'a> {
             computed_text: MARK,
             plans: 0,
             unanswered: 0,
+            harmful: BTreeSet::new(),
         }
     }
 
@@ -75,6 +78,15 @@ impl<'a> Trials<'a> {
     pub fn compute_times(&mut self) {
         self.computed_text = TIME;
         self.priors.clear();
+    }
+
+    /// Whether it makes no more plans.
+    pub fn is_spent(&self) -> bool {
+        self.unanswered >= MAX_UNANSWERED || self.plans >= MAX_PLANS
+    }
+
+    pub fn is_harmful(&self, argument: &Argument) -> bool {
+        self.harmful.contains(&argument.positions())
     }
 
     pub fn validate(&mut self, config: &Object) -> Result<Vec<String>> {
@@ -97,10 +109,16 @@ impl<'a> Trials<'a> {
         if edits.is_empty() {
             return Ok(Vec::new());
         }
-        if let Some(observed) = self.observe_together(base, edits, detail)? {
+        let unanswered = self.unanswered;
+        if !edits.iter().any(|edit| self.is_harmful(&edit.argument))
+            && let Some(observed) = self.observe_together(base, edits, detail)?
+        {
             return Ok(observed);
         }
-        if edits.len() == 1 {
+        if let [edit] = edits {
+            if self.unanswered > unanswered {
+                self.harmful.insert(edit.argument.positions());
+            }
             return Ok(vec![Observed::default()]);
         }
         let (first, second) = edits.split_at(edits.len() / 2);
@@ -180,7 +198,7 @@ impl<'a> Trials<'a> {
         proposed: &Object,
         config: &Object,
     ) -> Result<Option<Planned>> {
-        if self.unanswered >= MAX_UNANSWERED || self.plans >= MAX_PLANS {
+        if self.is_spent() {
             return Ok(None);
         }
         self.plans += 1;
