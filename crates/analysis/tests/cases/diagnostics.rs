@@ -74,7 +74,7 @@ fn cause_fault(origin: &str, step: Option<&str>, report: &Report) -> Option<Stri
     Some(format!("the cause is {origins:?} through {steps:?}"))
 }
 
-fn without_keys(address: &str) -> String {
+pub fn without_keys(address: &str) -> String {
     let address = address.replace("()", "");
     address.split(['[', ']']).step_by(2).collect()
 }

@@ -1,6 +1,7 @@
 //! Every recorded case gives what the real engines gave. See `tests/README.md`.
 
 mod diagnostics;
+mod second_plans;
 mod values;
 
 use std::process::ExitCode;
@@ -9,13 +10,17 @@ use foreknown_analysis::{Analyzer, Options};
 use foreknown_fixtures::{Run, cases, is_updating, relabel, test_each};
 
 fn main() -> ExitCode {
-    test_each([cases("cases"), cases("rules")].concat(), faults)
+    let folders = ["cases", "rules", "second-plans"];
+    test_each(folders.map(cases).concat(), faults)
 }
 
 fn faults(run: Run) -> Vec<String> {
     let Some(verdict) = run.expected.answer.verdict else {
         return vec!["nothing is recorded: run `cargo xtask record`".into()];
     };
+    if let Some(second_plan) = &run.expected.answer.second_plan {
+        return second_plans::faults(run, second_plan);
+    }
     let workspace = run.workspace_as_planned();
     let mut analyzer = Analyzer::default();
     let mut report_with = |options: Options| {

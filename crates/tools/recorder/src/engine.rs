@@ -1,19 +1,19 @@
-//! A real Terraform or OpenTofu, and its first plan of a workspace.
+//! A real Terraform or OpenTofu, and its plans of a workspace.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use anyhow::{Context, Result, bail, ensure};
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
 use foreknown_base::{Engine, Product, Release};
-use foreknown_fixtures::{Answer, Verdict};
-use foreknown_providers::offline::MADE_UP_CREDENTIALS;
+use foreknown_fixtures::{Answer, Message, SecondPlan, Verdict};
 use foreknown_report::Workspace;
+use serde_json::Value as Json;
 
 use crate::isolation::{Network, command};
 use crate::provider::ProviderRelease;
+use crate::sandbox::Sandbox;
 use crate::{conda, output};
 
 /// The first release with `plan -json`.
@@ -25,6 +25,13 @@ pub struct RealEngine {
     pub engine: Engine,
     program: PathBuf,
     network: Network,
+}
+
+/// What came of an apply.
+pub enum Applied {
+    /// JSON on one line.
+    State(String),
+    Failed(Vec<Message>),
 }
 
 impl RealEngine {
@@ -70,20 +77,68 @@ impl RealEngine {
         workspace: &Workspace,
         providers: &[ProviderRelease],
     ) -> Result<Answer> {
-        let home = tempfile::tempdir()?;
-        let (files, plugins) = (home.path().join("files"), home.path().join("plugins"));
-        write_files(workspace, &files)?;
-        install_providers(providers, &plugins)?;
-        let run = |arguments: &[&str]| {
-            let mut engine = command(&self.program, home.path(), self.network);
-            engine.current_dir(files.join(&workspace.root));
-            engine.envs(MADE_UP_CREDENTIALS).args(arguments).output()
-        };
+        let sandbox = Sandbox::new(&self.program, self.network, workspace, providers)?;
+        let (answer, _) = self.plan_in(&sandbox)?;
+        Ok(answer)
+    }
 
-        let plugin_dir = format!("-plugin-dir={}", plugins.display());
-        let init = run(&["init", "-no-color", "-backend=false", &plugin_dir])?;
+    /// Really applies the files, and then runs `commands`. Those may fail, since that is how an
+    /// object comes to be tainted or deposed.
+    pub fn apply(
+        &self,
+        workspace: &Workspace,
+        commands: &[&str],
+        providers: &[ProviderRelease],
+    ) -> Result<Applied> {
+        ensure!(
+            self.engine.release >= JSON_MESSAGES,
+            "{} is too old to record an apply",
+            self.engine
+        );
+        let sandbox = Sandbox::new(&self.program, self.network, workspace, providers)?;
+        let init = sandbox.init()?;
         if !init.status.success() {
-            return self.failed_init(&init);
+            return Ok(Applied::Failed(self.failed_init(&init)?.errors));
+        }
+        let applied = sandbox.run(&["apply", "-json", "-input=false", "-auto-approve"])?;
+        if !applied.status.success() {
+            let answer = output::json_diagnostics(&String::from_utf8_lossy(&applied.stdout));
+            return Ok(Applied::Failed(answer.errors));
+        }
+        for command in commands {
+            sandbox.run(&command.split_whitespace().collect::<Vec<_>>())?;
+        }
+        let state: Json = serde_json::from_slice(&fs::read(sandbox.state_file())?)?;
+        Ok(Applied::State(state.to_string()))
+    }
+
+    /// As [`RealEngine::first_plan`], against a state.
+    pub fn second_plan(
+        &self,
+        workspace: &Workspace,
+        state: &str,
+        providers: &[ProviderRelease],
+    ) -> Result<Answer> {
+        let sandbox = Sandbox::new(&self.program, self.network, workspace, providers)?;
+        fs::write(sandbox.state_file(), state)?;
+        let (mut answer, saved_plan) = self.plan_in(&sandbox)?;
+        let changes = match (&saved_plan, answer.verdict) {
+            (Some(json), Some(Verdict::Plans)) => output::changes(json.as_bytes())?,
+            _ => BTreeMap::new(),
+        };
+        answer.second_plan = Some(SecondPlan {
+            changes,
+            state: state.into(),
+            saved_plan,
+        });
+        Ok(answer)
+    }
+
+    /// Also gives the saved plan's JSON, if the engine saved one and can print it.
+    fn plan_in(&self, sandbox: &Sandbox) -> Result<(Answer, Option<String>)> {
+        let init = sandbox.init()?;
+        if !init.status.success() {
+            return Ok((self.failed_init(&init)?, None));
         }
         let has_json_messages = self.engine.release >= JSON_MESSAGES;
         let format = if has_json_messages {
@@ -91,22 +146,34 @@ impl RealEngine {
         } else {
             "-no-color"
         };
-        let plan = run(&["plan", format, "-input=false", "-out=plan.bin"])?;
+        let plan = sandbox.run(&["plan", format, "-input=false", "-out=plan.bin"])?;
         let mut answer = if has_json_messages {
             output::json_diagnostics(&String::from_utf8_lossy(&plan.stdout))
         } else {
             self.text_diagnostics(&plan)
         };
+        let saved_plan = self.saved_plan(sandbox)?;
         if !plan.status.success() {
             answer.verdict = Some(Verdict::Fails);
-            return Ok(answer);
+            return Ok((answer, saved_plan));
         }
         answer.verdict = Some(Verdict::Plans);
-        if self.engine.release >= JSON_PLANS {
-            // An engine can fail to print a plan that it made, as when a number is infinite.
-            answer.values = output::values(&run(&["show", "-json", "plan.bin"])?.stdout).ok();
+        if let Some(json) = &saved_plan {
+            answer.values = output::values(json.as_bytes()).ok();
         }
-        Ok(answer)
+        Ok((answer, saved_plan))
+    }
+
+    /// An engine can fail to print a plan that it made, as when a number is infinite.
+    fn saved_plan(&self, sandbox: &Sandbox) -> Result<Option<String>> {
+        if self.engine.release < JSON_PLANS {
+            return Ok(None);
+        }
+        let shown = sandbox.run(&["show", "-json", "plan.bin"])?;
+        if !shown.status.success() {
+            return Ok(None);
+        }
+        Ok(Some(String::from_utf8(shown.stdout)?.trim_end().into()))
     }
 
     /// Errors in the configuration are an answer. Any other is about this machine.
@@ -133,55 +200,4 @@ impl RealEngine {
             ..Answer::default()
         }
     }
-}
-
-fn write_files(workspace: &Workspace, folder: &Path) -> Result<()> {
-    let write = |path: &str, bytes: &[u8]| {
-        let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, bytes)
-    };
-    fs::create_dir(folder)?;
-    for (path, text) in &workspace.files {
-        write(path, text.as_bytes())?;
-    }
-    for (path, encoded) in &workspace.binary_files {
-        write(path, &STANDARD.decode(encoded.as_bytes())?)?;
-    }
-    Ok(())
-}
-
-/// Puts each binary wherever some engine looks for it under `-plugin-dir`.
-fn install_providers(providers: &[ProviderRelease], plugins: &Path) -> Result<()> {
-    fs::create_dir(plugins)?;
-    for provider in providers {
-        let (name, version, binary) = (&provider.name, &provider.version, provider.binary()?);
-        let file = format!("terraform-provider-{name}_v{version}");
-        // Before Terraform 0.13.
-        link(&binary, &plugins.join(format!("{file}_x4")))?;
-        for host in ["registry.terraform.io", "registry.opentofu.org"] {
-            let folder = plugins.join(format!("{host}/hashicorp/{name}/{version}/{}", platform()));
-            fs::create_dir_all(&folder)?;
-            link(&binary, &folder.join(&file))?;
-        }
-    }
-    Ok(())
-}
-
-/// As Go names it.
-fn platform() -> String {
-    let system = std::env::consts::OS.replace("macos", "darwin");
-    let processor = match std::env::consts::ARCH {
-        "x86_64" => "amd64",
-        "aarch64" => "arm64",
-        other => other,
-    };
-    format!("{system}_{processor}")
-}
-
-fn link(binary: &Path, at: &Path) -> std::io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(binary, at);
-    #[cfg(not(unix))]
-    return fs::copy(binary, at).map(drop);
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use foreknown_base::Engine;
-use foreknown_fixtures::{Case, Run, Section, Verdict, load, rewrite};
-use foreknown_recorder::{Network, ProviderRelease, RealEngine};
+use foreknown_fixtures::{Answer, Case, Run, Section, Verdict, load, rewrite};
+use foreknown_recorder::{Applied, Network, ProviderRelease, RealEngine};
 
 /// Plans cases with real engines, and writes the answers into their fixture files
 ///
@@ -14,7 +14,7 @@ use foreknown_recorder::{Network, ProviderRelease, RealEngine};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask record")]
 struct Arguments {
-    /// The cases in tests/cases and tests/rules whose names hold this text
+    /// The cases in tests/cases, tests/rules and tests/second-plans whose names hold this text
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
     /// Record with this Terraform or OpenTofu alone [default: every engine that a case names]
@@ -96,7 +96,10 @@ impl Arguments {
 }
 
 fn chosen_cases(names: &[String]) -> Result<Vec<Case>> {
-    let mut cases = [load(Path::new("cases"))?, load(Path::new("rules"))?].concat();
+    let mut cases = Vec::new();
+    for folder in ["cases", "rules", "second-plans"] {
+        cases.extend(load(Path::new(folder))?);
+    }
     for name in names {
         let is_found = cases.iter().any(|case| case.full_name().contains(name));
         ensure!(is_found, "no case has {name:?} in its name");
@@ -126,6 +129,9 @@ fn record(run: Run, chosen: Option<&RealEngine>, arguments: &Arguments) -> Resul
     if expected.labels.unrecorded.is_some() && !run.providers.iter().any(is_given) {
         return Ok("skipped, since it needs --provider");
     }
+    if run.case.stand_in.is_some() {
+        return Ok("skipped, since its apply needs a stand-in for the cloud");
+    }
     let mut providers = Vec::new();
     for release in run.providers {
         let given = arguments.given_provider(release).cloned();
@@ -139,7 +145,7 @@ fn record(run: Run, chosen: Option<&RealEngine>, arguments: &Arguments) -> Resul
         }
     };
 
-    expected.answer = real.first_plan(&run.workspace_as_planned(), &providers)?;
+    expected.answer = answer(real, run, &providers)?;
     expected.labels.unrecorded = None;
     ensure!(
         expected.answer.verdict == Some(Verdict::Plans) || !expected.answer.errors.is_empty(),
@@ -152,4 +158,16 @@ fn record(run: Run, chosen: Option<&RealEngine>, arguments: &Arguments) -> Resul
         case.expect(run.engine, run.providers, expected);
     })?;
     Ok("recorded")
+}
+
+fn answer(real: &RealEngine, run: Run, providers: &[ProviderRelease]) -> Result<Answer> {
+    let workspace = run.workspace_as_planned();
+    let Some(before) = &workspace.before else {
+        return real.first_plan(&workspace, providers);
+    };
+    let commands: Vec<&str> = run.case.then.iter().flat_map(|it| it.split(';')).collect();
+    match real.apply(&before.workspace, &commands, providers)? {
+        Applied::State(state) => real.second_plan(&workspace, &state, providers),
+        Applied::Failed(errors) => bail!("the earlier files do not apply: {errors:?}"),
+    }
 }

@@ -1,8 +1,10 @@
 //! Reads what an engine prints: its diagnostics, and a saved plan as JSON.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use foreknown_fixtures::{Answer, Message, Place, Values, unknown};
+use anyhow::{Context, Result};
+use foreknown_fixtures::{Answer, Message, Place, RealChange, Values, unknown};
+use foreknown_report::ActionReason;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -40,12 +42,18 @@ struct SavedPlan {
 #[derive(Deserialize)]
 struct ResourceChange {
     address: String,
+    previous_address: Option<String>,
+    deposed: Option<String>,
+    action_reason: Option<ActionReason>,
     change: Change,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Change {
+    actions: Vec<String>,
+    replace_paths: Vec<Vec<Json>>,
+    importing: Option<Json>,
     after: Json,
     after_unknown: Json,
 }
@@ -123,16 +131,55 @@ pub fn values(json: &[u8]) -> serde_json::Result<Values> {
     let plan: SavedPlan = serde_json::from_slice(json)?;
     let mut values = Values::default();
     for (name, change) in plan.output_changes {
+        if change.actions == ["delete"] {
+            continue;
+        }
         let value = with_unknowns(&change.after, &change.after_unknown);
         values.outputs.insert(name, value.into());
     }
-    for ResourceChange { address, change } in plan.resource_changes {
+    for ResourceChange {
+        address, change, ..
+    } in plan.resource_changes
+    {
+        if change.actions == ["delete"] || change.actions == ["forget"] {
+            continue;
+        }
         let attributes = values.instances.entry(address).or_default();
         if let Json::Object(object) = with_unknowns(&change.after, &change.after_unknown) {
             attributes.extend(object.into_iter().map(|(name, value)| (name, value.into())));
         }
     }
     Ok(values)
+}
+
+/// The change to each instance and deposed object in the output of `show -json`.
+pub fn changes(json: &[u8]) -> Result<BTreeMap<String, RealChange>> {
+    let plan: SavedPlan = serde_json::from_slice(json)?;
+    let mut changes = BTreeMap::new();
+    for listed in plan.resource_changes {
+        let actions = &listed.change.actions;
+        let name = match &actions[..] {
+            [only] => only,
+            _ => "replace",
+        };
+        let plain = RealChange::named(name).with_context(|| format!("{name} is no action"))?;
+        let paths = listed.change.replace_paths.iter();
+        let forced_by: BTreeSet<&str> = paths.filter_map(|path| path.first()?.as_str()).collect();
+        let change = RealChange {
+            reason: listed.action_reason,
+            forced_by: forced_by.into_iter().map(String::from).collect(),
+            moved_from: listed.previous_address,
+            is_imported: listed.change.importing.is_some(),
+            creates_first: *actions == ["create", "delete"],
+            ..plain
+        };
+        let address = match listed.deposed {
+            Some(key) => format!("{} (deposed object {key})", listed.address),
+            None => listed.address,
+        };
+        changes.insert(address, change);
+    }
+    Ok(changes)
 }
 
 /// A saved plan has the known parts of a value in one tree, and where it is unknown in another.
