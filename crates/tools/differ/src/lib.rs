@@ -1,9 +1,10 @@
-//! Differential testing: seeded expressions, planned by foreknown and by a real engine, and compared.
+//! Differential testing: seeded expressions and edits, planned by foreknown and by a real engine, and compared.
 
 mod fixture;
 mod generate;
 mod grammar;
 mod outcome;
+pub mod pairs;
 mod planner;
 mod shrink;
 

@@ -1,5 +1,7 @@
 //! `cargo xtask differ`
 
+mod pair_survey;
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,16 +24,19 @@ const REPEATS: usize = 16;
 struct Arguments {
     /// Compare these, and generate none
     expressions: Vec<String>,
+    /// Generate pairs of configurations: apply the first of each, and plan the second
+    #[arg(long, conflicts_with_all = ["expressions", "calling", "slips", "shrink"])]
+    pairs: bool,
     /// Install this release with micromamba
     #[arg(long, value_name = "NAME@VERSION", default_value_t)]
     engine: Engine,
     /// Use this Terraform or OpenTofu, 1.3 or later
     #[arg(long, value_name = "PATH", conflicts_with = "engine")]
     program: Option<PathBuf>,
-    /// Which expressions [default: from the clock]
+    /// Which expressions or pairs [default: from the clock]
     #[arg(long, value_name = "N", default_value_t = seconds_now(), hide_default_value = true)]
     seed: u64,
-    /// How many expressions
+    /// How many expressions or pairs
     #[arg(long, value_name = "N", default_value_t = 1000)]
     count: usize,
     /// Only expressions that call this function
@@ -43,7 +48,7 @@ struct Arguments {
     /// How many disagreements to shrink
     #[arg(long, value_name = "N", default_value_t = 20)]
     shrink: usize,
-    /// Keep what is printed as cases, in tests/cases/expressions/generated.txt
+    /// Keep what is printed as cases, in generated.txt under tests/cases/expressions or tests/second-plans
     #[arg(long)]
     record: bool,
 }
@@ -54,7 +59,8 @@ fn seconds_now() -> u64 {
 
 fn main() -> ExitCode {
     match run(&Arguments::parse()) {
-        Ok(status) => status,
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::from(2)
@@ -62,13 +68,18 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &Arguments) -> Result<ExitCode> {
-    // These plans use no provider and no module, so they ask for nothing.
-    let real = match &arguments.program {
-        Some(program) => RealEngine::at(program, Network::Shared)?,
-        None => RealEngine::installed(arguments.engine, Network::Shared)?,
+/// Gives whether all agree.
+fn run(arguments: &Arguments) -> Result<bool> {
+    let engine_on = |network| match &arguments.program {
+        Some(program) => RealEngine::at(program, network),
+        None => RealEngine::installed(arguments.engine, network),
     };
-    let pair = Pair {
+    if arguments.pairs {
+        return pair_survey::run(&engine_on(Network::Isolated)?, arguments);
+    }
+    // These plans use no provider and no module, so they ask for nothing.
+    let real = engine_on(Network::Shared)?;
+    let planners = Planners {
         model: Model {
             engine: real.engine,
             fixture: Fixture::default(),
@@ -78,12 +89,12 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut expressions = arguments.expressions.clone();
     let mut all_agree = true;
     if expressions.is_empty() {
-        let mut disagreements = pair.survey(arguments)?;
+        let mut disagreements = planners.survey(arguments)?;
         all_agree = disagreements.is_empty();
         disagreements.truncate(arguments.shrink);
-        expressions = pair.shrunk(disagreements)?;
+        expressions = planners.shrunk(disagreements)?;
     }
-    for (expression, outcomes) in expressions.iter().zip(pair.plan(&expressions)?) {
+    for (expression, outcomes) in expressions.iter().zip(planners.plan(&expressions)?) {
         all_agree &= !disagrees(&outcomes);
         let (real, ours) = outcomes;
         println!("{expression}\n    engine:    {real}");
@@ -91,26 +102,22 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
             println!("    foreknown: {ours}");
         }
         if arguments.record && real != Outcome::Crash {
-            record(&pair.real, expression)?;
+            record(&planners.real, expression)?;
         }
     }
-    Ok(if all_agree {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(all_agree)
 }
 
 fn disagrees((real, ours): &(Outcome, Outcome)) -> bool {
     *real != Outcome::Crash && !real.agrees_with(ours)
 }
 
-struct Pair {
+struct Planners {
     real: RealEngine,
     model: Model,
 }
 
-impl Pair {
+impl Planners {
     fn plan(&self, expressions: &[String]) -> Result<Vec<(Outcome, Outcome)>> {
         Ok(self
             .real

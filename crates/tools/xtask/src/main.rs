@@ -38,7 +38,7 @@ enum Task {
     Bench(bench::Arguments),
     /// Write a real engine's answers into cases
     Record(PassedOn),
-    /// Compare generated expressions with a real engine
+    /// Compare generated expressions or edits with a real engine
     Differ(PassedOn),
     /// Gather provider facts from real provider binaries
     Facts(PassedOn),
