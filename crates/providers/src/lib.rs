@@ -16,13 +16,14 @@ pub mod listings;
 pub mod offline;
 mod origins;
 mod quirks;
+pub mod refresh;
 mod release;
 mod revision;
 mod schema;
 mod schema_json;
 mod store;
 
-pub use data::{Answer, FileText};
+pub use data::{Answer, FileText, reads_secret_file};
 pub use instance::{Instance, Settings};
 pub use origins::Origins;
 pub use release::{ChosenBy, Fidelity, Release, ReleaseRequest};

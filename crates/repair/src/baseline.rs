@@ -1,5 +1,6 @@
 //! The diagnostic that a search is to remove, and what counts as having removed it.
 
+use foreknown_base::Code;
 use foreknown_plan::{Diagnostic, Plan};
 use foreknown_report::{Need, Repair, RepairPlace, Safety, Workspace};
 
@@ -58,6 +59,16 @@ impl Baseline<'_> {
             }
         }
         wrong
+    }
+
+    /// Whether a change only shows that a replacement which seemed needless is needed.
+    pub fn still_replaces(&self, after: &Plan) -> bool {
+        let destroyed = |plan: &Plan| {
+            let changes = plan.changes().all().iter();
+            changes.filter(|change| change.action.destroys()).count()
+        };
+        self.diagnostic.code() == Code::NeedlessReplacement
+            && destroyed(after) >= destroyed(&self.analysis.plan)
     }
 
     /// A repair of this diagnostic, with nothing in it yet.

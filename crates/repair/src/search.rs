@@ -231,6 +231,9 @@ impl<'a> Search<'a> {
         if !is_done {
             return Trial::Begun(attempt);
         }
+        if baseline.still_replaces(&attempt.after.plan) {
+            return Trial::Failed;
+        }
         let Some(mut risks) = self.risks_of(baseline, &attempt) else {
             return Trial::Failed;
         };

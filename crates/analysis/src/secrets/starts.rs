@@ -50,7 +50,7 @@ impl<'a> Search<'_, 'a> {
                     self.tracer.follow(&value.value, &scope, &demand);
                 }
             }
-            "data" if name == "local_sensitive_file" => {
+            "data" if foreknown_providers::reads_secret_file(name) => {
                 self.tracer.files_read(file, block.header, Sensitive);
             }
             _ => {}

@@ -20,7 +20,7 @@ messages! {
         format!("`{address}` has `prevent_destroy`, so the plan fails if it would destroy it.");
     NeedlessReplacement { address: Rc<str>, argument: Rc<str> } => Code::NeedlessReplacement,
         "Replaced only because a value is unknown",
-        format!("`{argument}` will almost surely be as it is now, but the plan cannot know that, and so replaces `{address}`.");
+        format!("`{argument}` may well be as it is now, but the plan cannot know that, and so replaces `{address}`.");
     BlockedMove { from: Rc<str>, to: Rc<str> } => Code::BlockedMove,
         "Unresolved resource instance address changes",
         format!("`{from}` cannot move to `{to}`, where another object exists.");

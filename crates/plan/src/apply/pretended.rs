@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use foreknown_base::{InstanceAddress, Mode};
 use foreknown_diagnostics::Diagnostic;
 use foreknown_prior::{Encoding, Object, Prior};
+use foreknown_providers::refresh;
 use foreknown_report::PriorKind;
 use foreknown_value::{Marks, Value};
 
@@ -29,12 +31,29 @@ impl Plan {
             return Err(obstacle.clone());
         }
         let mut prior = Prior::new(PriorKind::PretendedApply, name);
-        let objects = applied.state.into_iter();
-        prior.objects = objects
-            .map(|(address, value)| (address, object(&value)))
-            .collect();
+        prior.objects = refreshed(&applied.state).collect();
         Ok(prior)
     }
+}
+
+/// A plan starts by reading every object again.
+fn refreshed(
+    state: &[(InstanceAddress, Value)],
+) -> impl Iterator<Item = (InstanceAddress, Object)> {
+    let is_managed = |address: &InstanceAddress| address.resource().mode() == Mode::Managed;
+    let of_type = move |name: &str| {
+        let objects = state.iter().filter(|(address, _)| {
+            is_managed(address) && **address.resource().type_name() == *name
+        });
+        objects.map(|(_, value)| value.clone()).collect()
+    };
+    state.iter().map(move |(address, applied)| {
+        let mut read = None;
+        if is_managed(address) {
+            read = refresh::refreshed(address.resource().type_name(), applied, &of_type);
+        }
+        (address.clone(), object(read.as_ref().unwrap_or(applied)))
+    })
 }
 
 /// As a state has it: it records what was sensitive, and the values carry no such mark.

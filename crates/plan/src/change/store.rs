@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use foreknown_base::InstanceAddress;
+use foreknown_providers::identifiers::{self, Piece};
 use foreknown_report::{Action, ActionReason};
 use foreknown_value::{Cause, Operation, Origin, StepKind, Value};
 use rustc_hash::FxHashMap;
 
+use super::likeness::look_alike;
 use super::record::{Change, Root};
 
 /// More roots than this say nothing that the first few do not.
@@ -59,6 +61,20 @@ impl Changes {
             |source: &Source| matches!(source, Source::Change(it) if it.action == Action::Read);
         let sources = self.sources(&value.causes());
         self.is_only_unknown(value) && sources.iter().all(is_read)
+    }
+
+    /// Whether all that is unknown in a value comes from data sources that are read again, or from
+    /// attributes that repeat a collection in which only some members change.
+    pub fn may_be_as_it_was(&self, value: &Value) -> bool {
+        let causes = value.causes();
+        let may_stay = |step: &&Cause| match (&step.kind, self.behind(step)) {
+            (_, Some(change)) if change.action == Action::Read => true,
+            (StepKind::Origin(Origin::Computed { path, .. }), Some(change)) => {
+                repeats_what_partly_stays(change, path)
+            }
+            _ => false,
+        };
+        self.is_only_unknown(value) && Cause::nearest_origins(&causes).iter().all(may_stay)
     }
 
     /// Adds a change, and works out what it follows from.
@@ -145,6 +161,34 @@ impl Changes {
         };
         let sources = self.sources(&value.causes());
         !sources.is_empty() && sources.iter().all(may_stay)
+    }
+}
+
+/// As `output` of a `terraform_data` repeats its `input`.
+fn repeats_what_partly_stays(change: &Change, attribute: &str) -> bool {
+    let form = identifiers::form(change.address.resource().type_name(), attribute);
+    let Some([Piece::Attribute(argument)]) = form.as_deref() else {
+        return false;
+    };
+    let (Some(before), Some(after)) = (change.before.get(argument), change.after.get(argument))
+    else {
+        return false;
+    };
+    shares_a_part(before, after)
+}
+
+fn shares_a_part(before: &Value, after: &Value) -> bool {
+    if look_alike(before, after) {
+        return true;
+    }
+    match (before.entries(), before.items(), after.items()) {
+        (Some(entries), ..) => (entries.iter())
+            .any(|(key, old)| after.get(key).is_some_and(|new| shares_a_part(old, new))),
+        (_, Some(old), Some(new)) => old
+            .iter()
+            .zip(new)
+            .any(|(old, new)| shares_a_part(old, new)),
+        _ => false,
     }
 }
 

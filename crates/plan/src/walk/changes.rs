@@ -320,13 +320,13 @@ impl Place<'_, '_> {
         place.report(diagnostic);
     }
 
-    /// Warns of a replacement that comes only of reading a data source later.
+    /// Warns of a replacement that comes only of not knowing a value that may well stay.
     pub fn warn_if_needless(&self, change: &Change) {
         let changes = &self.walk.results.changes;
         let is_needless = change.is_forced_by_unknowns()
             && change
                 .deciding()
-                .all(|each| changes.is_only_read_again(&each.after));
+                .all(|each| changes.may_be_as_it_was(&each.after));
         if is_needless && let Some(argument) = change.deciding().next() {
             let message = ChangeMessage::NeedlessReplacement {
                 address: change.address.text().clone(),

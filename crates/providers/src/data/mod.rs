@@ -144,3 +144,8 @@ fn texts(value: Option<&Value>) -> Option<Vec<&str>> {
         .map(|member| text(Some(member)))
         .collect()
 }
+
+/// Whether the provider marks what this data source reads from a file as sensitive.
+pub fn reads_secret_file(data_source: &str) -> bool {
+    data_source == "local_sensitive_file"
+}

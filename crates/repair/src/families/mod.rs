@@ -59,13 +59,15 @@ const FOR_UNKNOWNS: &[Family] = &[
     sizes::propose,
 ];
 
-const FOR_DEFERRALS: &[Family] = &[lookups::propose, deferral::propose];
+const FOR_REPLACEMENTS: &[Family] = &[known_parts::propose, lookups::propose, deferral::propose];
 
 fn families_for(diagnostic: &Diagnostic) -> &'static [Family] {
     let is_obstacle = diagnostic.is_error() || diagnostic.inconclusive;
     match diagnostic.blame.as_ref().map(|blame| blame.kind) {
         Some(CauseKind::Unknown) if is_obstacle => FOR_UNKNOWNS,
-        Some(CauseKind::Unknown) if diagnostic.code() == Code::NeedlessReplacement => FOR_DEFERRALS,
+        Some(CauseKind::Unknown) if diagnostic.code() == Code::NeedlessReplacement => {
+            FOR_REPLACEMENTS
+        }
         Some(CauseKind::Sensitive) if is_obstacle => {
             &[sensitive::propose, declarations::propose_for_output]
         }

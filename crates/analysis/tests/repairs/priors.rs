@@ -1,0 +1,138 @@
+//! Repairs for what is running: of needless replacements, and with `moved` blocks from a state.
+
+use std::rc::Rc;
+
+use foreknown_analysis::{Analyzer, Options, Prior, repair};
+use foreknown_report::{Action, Before, Code, Report, Safety, Workspace};
+use serde_json::{Value, json};
+
+fn workspace(text: &str) -> Workspace {
+    Workspace::from_files([("main.tf", text)])
+}
+
+fn after_applying(earlier: &str, text: &str) -> Workspace {
+    let before = Before {
+        name: String::new(),
+        workspace: workspace(earlier),
+    };
+    Workspace {
+        before: Some(Rc::new(before)),
+        ..workspace(text)
+    }
+}
+
+fn report(analyzer: &mut Analyzer, workspace: &Workspace) -> Report {
+    analyzer.analyze(workspace, Options::default()).report()
+}
+
+fn codes(report: &Report) -> Vec<Code> {
+    report.diagnostics.iter().map(|found| found.code).collect()
+}
+
+const SETTINGS: &str = r#"
+resource "terraform_data" "settings" {
+  input = { zone = "a", size = 2 }
+}
+resource "terraform_data" "disk" {
+  triggers_replace = terraform_data.settings.output.zone
+}
+"#;
+
+#[test]
+fn a_replacement_for_a_member_that_stays_is_repaired() {
+    let workspace = after_applying(SETTINGS, &SETTINGS.replace('2', "3"));
+    let analyzer = &mut Analyzer::default();
+    let broken = report(analyzer, &workspace);
+    assert_eq!(
+        broken.changes["terraform_data.disk"].action,
+        Action::Replace
+    );
+    assert_eq!(codes(&broken), [Code::NeedlessReplacement]);
+
+    let fixed = repair::fix(analyzer, &workspace);
+    assert!(fixed.after.files["main.tf"].contains("settings.input.zone"));
+    let mended = report(analyzer, &fixed.after);
+    assert_eq!(mended.changes["terraform_data.disk"].action, Action::NoOp);
+}
+
+#[test]
+fn an_edit_that_leaves_the_replacement_is_no_repair() {
+    let workspace = after_applying(SETTINGS, &SETTINGS.replace("\"a\"", "\"b\""));
+    let repairs = repair::find(&mut Analyzer::default(), &workspace).repairs;
+    assert!(repairs.iter().all(|repair| repair.edits.is_empty()));
+}
+
+#[test]
+fn a_replacement_for_a_value_that_changes_whole_is_not_called_needless() {
+    let earlier = SETTINGS.replace("{ zone = \"a\", size = 2 }", "2");
+    let earlier = earlier.replace(".zone", "");
+    let workspace = after_applying(&earlier, &earlier.replace('2', "3"));
+    let report = report(&mut Analyzer::default(), &workspace);
+    assert_eq!(
+        report.changes["terraform_data.disk"].action,
+        Action::Replace
+    );
+    assert_eq!(codes(&report), []);
+}
+
+const GRANTS: &str = r#"resource "terraform_data" "logs" {}
+
+resource "terraform_data" "grant" {
+  for_each = toset(["read", terraform_data.logs.id])
+  input    = each.value
+}
+"#;
+
+fn object(key: Option<&str>, id: &str) -> Value {
+    let input = key.map(|key| json!({ "value": key, "type": "string" }));
+    let attributes = json!({ "id": id, "input": input, "output": input, "triggers_replace": null });
+    json!({ "index_key": key, "schema_version": 0, "attributes": attributes })
+}
+
+fn resource(name: &str, instances: &[Value]) -> Value {
+    json!({
+        "mode": "managed",
+        "type": "terraform_data",
+        "name": name,
+        "provider": "provider[\"terraform.io/builtin/terraform\"]",
+        "instances": instances,
+    })
+}
+
+fn with_state(grants: &[Value]) -> Analyzer {
+    let resources = [
+        resource("logs", &[object(None, "7f3a")]),
+        resource("grant", grants),
+    ];
+    let state = json!({ "version": 4, "serial": 1, "lineage": "l", "resources": resources });
+    let prior = Prior::read("terraform.tfstate", state.to_string().as_bytes()).unwrap();
+    let mut analyzer = Analyzer::default();
+    analyzer.set_prior(Some(Rc::new(prior)));
+    analyzer
+}
+
+#[test]
+fn with_a_state_new_keys_are_written_with_moves_from_the_real_ones() {
+    let analyzer = &mut with_state(&[object(Some("read"), "1"), object(Some("7f3a"), "2")]);
+    let running = report(analyzer, &workspace(GRANTS));
+    assert_eq!(running.plans, Some(true));
+    assert_eq!(codes(&running), [Code::FailsWhenFresh]);
+
+    let fixed = repair::fix(analyzer, &workspace(GRANTS));
+    assert_eq!(fixed.applied[0].safety, Safety::Moves);
+    let mended = report(analyzer, &fixed.after);
+    let moved: Vec<_> = (mended.changes.values())
+        .filter_map(|change| change.moved_from.as_deref())
+        .collect();
+    assert_eq!(moved, ["terraform_data.grant[\"7f3a\"]"]);
+    assert!(mended.changes.values().all(|it| it.action == Action::NoOp));
+    assert_eq!(codes(&mended), []);
+}
+
+#[test]
+fn with_a_pretended_apply_new_keys_are_not_written() {
+    let workspace = after_applying(GRANTS, GRANTS);
+    let fixed = repair::fix(&mut Analyzer::default(), &workspace);
+    assert!(fixed.applied.is_empty());
+    assert_eq!(fixed.advice[0].safety, Safety::Moves);
+}
