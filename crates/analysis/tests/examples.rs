@@ -70,9 +70,10 @@ fn examples() -> Vec<(Example, Workspace)> {
 fn add_folder(workspace: &mut Workspace, folder: &Path, prefix: &str) {
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let path = format!("{prefix}{}", entry.file_name().display());
-        match entry.path().is_dir() {
-            true => add_folder(workspace, &entry.path(), &format!("{path}/")),
-            false => workspace.add_file(path, &fs::read(entry.path()).unwrap()),
+        if entry.path().is_dir() {
+            add_folder(workspace, &entry.path(), &format!("{path}/"));
+        } else {
+            workspace.add_file(path, &fs::read(entry.path()).unwrap());
         }
     }
 }

@@ -64,7 +64,7 @@ impl Setup {
             let provider = self
                 .provider(node, &resource.provider.name.local)
                 .unwrap_or_default();
-            let address = format!("{}{}", self.tree.nodes[node].prefix, resource.address).into();
+            let address = self.tree.nodes[node].address_of(&resource.address);
             Box::new(self.providers.planner(provider, resource, address, &|| {
                 self.mentioned(node, item, resource)
             }))

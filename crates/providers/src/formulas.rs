@@ -228,7 +228,7 @@ impl<'a> Instance<'a> {
                     // The unknown parts of each member would be lost in a value that is opaque as a whole.
                     Err(Stop::Opaque) => {
                         let opaque = self.input(input).ok_or(Stop::Opaque)?;
-                        sample = Some(opaque.as_sample(false).marks().clone());
+                        sample = Some(opaque.as_sample().marks().clone());
                     }
                     found => found?
                         .iter()

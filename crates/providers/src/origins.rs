@@ -2,12 +2,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use foreknown_base::InstanceAddress;
 use foreknown_value::{Cause, Doubt, Marks, Origin, Refinements, Site, StepKind, Type, Value};
 
 /// The causes that one block gives its attributes, made once for all its instances.
 pub struct Origins {
     /// With its module path and no instance keys.
-    pub resource: Rc<str>,
+    pub resource: InstanceAddress,
     /// The block's header.
     pub site: Site,
     unknowns: RefCell<HashMap<Rc<str>, Value>>,
@@ -15,7 +16,7 @@ pub struct Origins {
 }
 
 impl Origins {
-    pub fn new(resource: Rc<str>, site: Site) -> Origins {
+    pub fn new(resource: InstanceAddress, site: Site) -> Origins {
         Origins {
             resource,
             site,

@@ -24,7 +24,7 @@ pub(crate) fn two_steps(baseline: Baseline) -> Option<Repair> {
     let mut blocks: Vec<&str> = Vec::new();
     for step in &trail.steps {
         let block = match &step.kind {
-            StepKind::Origin(Origin::Computed { resource, .. }) => resource,
+            StepKind::Origin(Origin::Computed { resource, .. }) => resource.text(),
             StepKind::Defers(
                 Deferral::DependsOn { target, .. }
                 | Deferral::Reference { target }

@@ -48,12 +48,15 @@ pub enum Origin {
     /// The provider computes it during apply. `path` is `id` or `nodes[0].ip`.
     /// `guessed`: there are no facts for this provider, so it is only assumed.
     Computed {
-        resource: Rc<str>,
+        resource: InstanceAddress,
         path: Rc<str>,
         guessed: bool,
     },
     /// An attribute of a data source that is read during apply.
-    Deferred { resource: Rc<str>, path: Rc<str> },
+    Deferred {
+        resource: InstanceAddress,
+        path: Rc<str>,
+    },
     /// A known attribute that a planned change makes other than it was.
     Changed {
         instance: InstanceAddress,

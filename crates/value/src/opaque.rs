@@ -4,10 +4,26 @@ use std::rc::Rc;
 
 use crate::{Doubt, Marks, Refinements, Type, Value, View, path_step, symbol};
 
+/// What an opaque collection of no type is taken for.
+#[derive(Clone, Copy, PartialEq)]
+enum Untyped {
+    Tuple,
+    Object,
+}
+
 impl Value {
     /// The members of an opaque collection: all of a tuple's or object's, and otherwise a sample of
-    /// one. With no type it counts as an object if `keyed`, else as a tuple. Anything else stays.
-    pub fn as_sample(&self, keyed: bool) -> Value {
+    /// one. With no type it counts as a tuple. Anything else stays.
+    pub fn as_sample(&self) -> Value {
+        self.sampled(Untyped::Tuple)
+    }
+
+    /// As [`Value::as_sample`], but with no type it counts as an object.
+    pub fn as_keyed_sample(&self) -> Value {
+        self.sampled(Untyped::Object)
+    }
+
+    fn sampled(&self, untyped: Untyped) -> Value {
         let Some(name) = self.opaque_name() else {
             return self.clone();
         };
@@ -21,7 +37,9 @@ impl Value {
             Type::List(ty) => sample(Value::list((**ty).clone(), vec![part(ty, "[*]")])),
             Type::Set(ty) => sample(Value::set((**ty).clone(), vec![part(ty, "[*]")])),
             Type::Map(ty) => sample(Value::map((**ty).clone(), entry(ty))),
-            Type::Dynamic if keyed => sample(Value::object(entry(&Type::Dynamic))),
+            Type::Dynamic if untyped == Untyped::Object => {
+                sample(Value::object(entry(&Type::Dynamic)))
+            }
             Type::Dynamic => sample(Value::tuple(vec![part(&Type::Dynamic, "[*]")])),
             Type::Tuple(types) => {
                 let members = types.iter().enumerate();

@@ -46,10 +46,10 @@ fn cells(row: &ContractRow, extent: Option<&str>) -> [String; 3] {
         .unwrap_or_default();
     let otherwise = row.failure.as_ref().map(|failure| {
         let place = format!("{} at `{}:{}`", failure.summary, failure.file, failure.line);
-        match failure.through.is_empty() {
-            true => place,
-            false => format!("{place}, through `{}`", failure.through.join("`, `")),
+        if failure.through.is_empty() {
+            return place;
         }
+        format!("{place}, through `{}`", failure.through.join("`, `"))
     });
     [
         format!("`{}`{extent}", row.path),

@@ -43,7 +43,9 @@ fn without_prose(report: &Report) -> Report {
             .cause
             .iter_mut()
             .flat_map(|cause| &mut cause.steps);
-        for step in steps.filter(|step| step.role == StepRole::Fails) {
+        // The last step repeats the detail.
+        let last = [StepRole::Fails, StepRole::Replaces];
+        for step in steps.filter(|step| last.contains(&step.role)) {
             step.text.clear();
         }
     }

@@ -76,8 +76,9 @@ pub const PROVIDER_FUNCTIONS_RESOLVED_EARLY: Behaviour = OPENTOFU_ONLY;
 /// An `import` without a target has one headline, whether the block or only the instance is missing.
 pub const ONE_IMPORT_TARGET_HEADLINE: Behaviour = Behaviour::since((1, 6, 0), ALWAYS);
 
-/// A `for_each` set with a null or a member that is no string has a headline of its own,
-/// and an empty set of any type is accepted.
+/// `for_each` takes an empty set of any type.
+pub const EMPTY_SET_OF_ANY_TYPE: Behaviour = Behaviour::before(NEVER, (1, 10, 0));
+/// A `for_each` set with a null or a member that is no string has a headline of its own.
 pub const FOR_EACH_SET_HEADLINE: Behaviour =
     Behaviour::since(ALWAYS, ALWAYS).until(NEVER, (1, 10, 0));
 /// While validating, an unknown `for_each` must already have a fitting type.

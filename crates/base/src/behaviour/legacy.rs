@@ -2,7 +2,11 @@
 
 use super::releases::{ALWAYS, Behaviour};
 
-/// A variable may have `validation`; a module `count`, `for_each` and `depends_on`.
+/// A variable may have `validation`, with no experiment.
+pub const VARIABLE_VALIDATION: Behaviour = Behaviour::since((0, 13, 0), ALWAYS);
+/// A provisioner that runs on destroy may refer only to its own resource.
+pub const DESTROY_PROVISIONERS_ISOLATED: Behaviour = Behaviour::since((0, 13, 0), ALWAYS);
+/// A module call may have `count`, `for_each` and `depends_on`.
 pub const MODULE_REPETITION: Behaviour = Behaviour::since((0, 13, 0), ALWAYS);
 /// A variable may have `sensitive`, and an output's `sensitive` marks its value.
 pub const SENSITIVE_VALUES: Behaviour = Behaviour::since((0, 14, 0), ALWAYS);

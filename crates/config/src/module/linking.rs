@@ -48,7 +48,7 @@ impl Linker<'_, '_> {
             _ => return self.check_built_in(subject),
         };
         if self.context.enclosure == Enclosure::DestroyProvisioner
-            && self.reader.has(behaviour::MODULE_REPETITION)
+            && self.reader.has(behaviour::DESTROY_PROVISIONERS_ISOLATED)
         {
             self.reader
                 .error(ReferenceMessage::FromDestroyProvisioner, site);

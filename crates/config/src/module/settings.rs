@@ -103,7 +103,7 @@ impl TerraformSettings {
 fn check_early_experiments(argument: Argument, reader: &mut BlockReader) {
     for member in reader.static_list(argument) {
         let message = match member.as_keyword() {
-            Some("variable_validation") if reader.has(behaviour::MODULE_REPETITION) => {
+            Some("variable_validation") if reader.has(behaviour::VARIABLE_VALIDATION) => {
                 BlockMessage::ValidationExperimentConcluded
             }
             Some("variable_validation") | None => continue,

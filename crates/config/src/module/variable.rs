@@ -24,7 +24,7 @@ const SCHEMA: BodySchema = BodySchema {
         With("deprecated", behaviour::DEPRECATION),
         With("const", behaviour::CONST_VARIABLES),
     ],
-    blocks: &[With("validation", behaviour::MODULE_REPETITION)],
+    blocks: &[With("validation", behaviour::VARIABLE_VALIDATION)],
 };
 
 /// Names that a module call needs for itself.

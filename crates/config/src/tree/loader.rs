@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_base::Site;
+use foreknown_base::{ModuleAddress, Site};
 use foreknown_diagnostics::{Diagnostic, Diagnostics, LimitMessage, ModuleMessage, Stage};
 use foreknown_eval::Run;
 use foreknown_eval::limits::{MAX_ITEMS, MAX_MODULE_CALLS, MAX_MODULE_DEPTH};
@@ -75,7 +75,7 @@ impl TreeLoader<'_> {
             }
         };
         self.tree.inputs = Inputs::read(self.run, &module, self.diagnostics);
-        self.add_node(module, None, "".into());
+        self.add_node(module, None, ModuleAddress::default());
     }
 
     fn load_calls_of(&mut self, node: usize) {
@@ -95,7 +95,10 @@ impl TreeLoader<'_> {
         index: usize,
         call: &ModuleCall,
     ) -> Result<usize, Cause> {
-        let address = format!("{}module.{}", self.tree.nodes[parent].prefix, call.name);
+        let called = self.tree.nodes[parent]
+            .address
+            .child(call.name.clone(), None);
+        let address = called.to_string();
         let header = call.declared.header();
         self.check_limits(parent, header)?;
         let mut usage = ModuleUse {
@@ -107,11 +110,7 @@ impl TreeLoader<'_> {
         self.tree.uses.push(usage);
         let error = match found {
             Ok(module) if !self.is_above(&module, parent) => {
-                return Ok(self.add_node(
-                    module,
-                    Some((parent, index)),
-                    format!("{address}.").into(),
-                ));
+                return Ok(self.add_node(module, Some((parent, index)), called));
             }
             Ok(_) => Some(Diagnostic::error(
                 ModuleMessage::CallsItself { address },
@@ -177,13 +176,14 @@ impl TreeLoader<'_> {
         &mut self,
         module: Rc<Module>,
         parent: Option<(usize, usize)>,
-        prefix: Rc<str>,
+        address: ModuleAddress,
     ) -> usize {
         self.item_count += module.items.len();
         self.tree.nodes.push(Node {
             module,
             parent,
-            prefix,
+            prefix: address.qualify("").into(),
+            address,
             children: FxHashMap::default(),
         });
         self.tree.nodes.len() - 1

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_base::{InstanceAddress, ModuleAddress};
+use foreknown_base::{InstanceAddress, ModuleAddress, ResourceAddress};
 use foreknown_report::{ModuleUse, Need};
 use foreknown_value::Cause;
 use rustc_hash::FxHashMap;
@@ -16,13 +16,20 @@ pub struct Node {
     pub module: Rc<Module>,
     /// The calling node, and the call among its items.
     pub parent: Option<(usize, usize)>,
-    /// What the addresses in it start with, without keys: `module.gke.`; empty for the root.
+    /// Without keys.
+    pub address: ModuleAddress,
+    /// What the addresses in it start with: `module.gke.`; empty for the root.
     pub prefix: Rc<str>,
     /// By call: the node, or why there is none.
     pub(super) children: FxHashMap<usize, Result<usize, Cause>>,
 }
 
 impl Node {
+    /// The address of one of its resources, without keys, as causes have it.
+    pub fn address_of(&self, resource: &ResourceAddress) -> InstanceAddress {
+        InstanceAddress::new(self.address.clone(), resource.clone(), None)
+    }
+
     /// The node that a call among its items leads to, if that module is loaded.
     pub fn child(&self, call: usize) -> Option<usize> {
         self.children.get(&call)?.as_ref().ok().copied()

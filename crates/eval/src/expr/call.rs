@@ -106,7 +106,7 @@ impl Evaluator<'_> {
             ));
         }
         // Each member of a sample is one too, so that the result is.
-        let value = value.as_sample(false);
+        let value = value.as_sample();
         self.run.spend(value.member_count().unwrap_or(0) as u64);
         let members = value.members().cloned();
         let expanded = members

@@ -27,7 +27,7 @@ impl Evaluator<'_> {
                 if value.is_opaque() || value.marks().is_sample() {
                     marks.add(&Marks::sample(opaque_source(&value)));
                 }
-                flat.extend(value.as_sample(false).members().cloned());
+                flat.extend(value.as_sample().members().cloned());
                 self.spend_on(&value);
             }
         }

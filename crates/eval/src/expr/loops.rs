@@ -39,7 +39,7 @@ impl Evaluator<'_> {
         } else {
             Type::Number
         };
-        let collection = collection.as_sample(false);
+        let collection = collection.as_sample();
         let mut so_far = Accumulator::new(collection.marks().clone());
         let outer = self.bind(each, &Value::NULL, &Value::NULL);
         for (index, member) in collection.members().enumerate() {

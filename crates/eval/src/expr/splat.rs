@@ -114,7 +114,7 @@ impl Evaluator<'_> {
 
     fn splat_opaque(&mut self, source: &Value, each: &[Step], span: Span) -> Value {
         if source.ty().is_sequence() || source.ty().is_dynamic() {
-            return self.splat_members(&source.as_sample(false), each, span);
+            return self.splat_members(&source.as_sample(), each, span);
         }
         let member = self.follow(source.clone(), each);
         Value::tuple(vec![member])

@@ -102,7 +102,7 @@ fn formatlist(call: &Call) -> Outcome {
             if value.ty().is_mapping() {
                 value.clone()
             } else {
-                value.as_sample(false)
+                value.as_sample()
             }
         })
         .collect();

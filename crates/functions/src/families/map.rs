@@ -68,7 +68,7 @@ fn missing_key(call: &Call) -> Failure {
 }
 
 pub fn lookup(call: &Call) -> Outcome {
-    let (map, key) = (&call.arguments[0].as_sample(true), call.text(1));
+    let (map, key) = (&call.arguments[0].as_keyed_sample(), call.text(1));
     let entries = map
         .entries()
         .ok_or_else(|| call.mismatch(0, "a map or object"))?;
@@ -181,10 +181,7 @@ fn zipmap(call: &Call) -> Outcome {
     if call.arguments.iter().all(Value::is_opaque) {
         return Ok(call.opaque());
     }
-    let (key_list, value_list) = (
-        call.arguments[0].as_sample(false),
-        call.arguments[1].as_sample(false),
-    );
+    let (key_list, value_list) = (call.arguments[0].as_sample(), call.arguments[1].as_sample());
     let keys = key_list.items().unwrap_or_default();
     let mut values = value_list
         .items()

@@ -74,7 +74,7 @@ pub fn merge(call: &Call) -> Outcome {
         .rev()
         .filter(|(_, map)| !map.is_null())
     {
-        let map = map.as_sample(true);
+        let map = map.as_keyed_sample();
         marks.add(map.marks());
         let mut entries = match map.entries() {
             Some(entries) => entries.to_vec(),

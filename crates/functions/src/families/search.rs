@@ -52,7 +52,7 @@ fn length(call: &Call) -> Outcome {
 
 /// Whether the test holds for any member of the first argument. One that does outweighs any unknown.
 pub fn any_of(call: &Call, test: impl Fn(&Value) -> Value) -> Value {
-    let list = call.arguments[0].as_sample(false);
+    let list = call.arguments[0].as_sample();
     let (mut chooser, mut has_unknown) = (None, false);
     for answer in list.members().map(test) {
         match answer.as_bool() {
@@ -110,7 +110,7 @@ fn first_of(
     test: impl Fn(&Value) -> Value,
     result: impl Fn(Option<usize>) -> Outcome,
 ) -> Outcome {
-    let list = call.arguments[0].as_sample(false);
+    let list = call.arguments[0].as_sample();
     let mut chooser = None;
     for (position, answer) in list.members().map(test).enumerate() {
         match answer.as_bool() {

@@ -60,11 +60,7 @@ fn concat(call: &Call) -> Outcome {
     {
         return Ok(call.opaque());
     }
-    let lists: Vec<_> = call
-        .arguments
-        .iter()
-        .map(|list| list.as_sample(false))
-        .collect();
+    let lists: Vec<_> = call.arguments.iter().map(|list| list.as_sample()).collect();
     let mut members = Vec::new();
     for (index, list) in lists.iter().enumerate() {
         let list = match (list.view(), &call.ty) {
@@ -117,10 +113,10 @@ impl Flat {
             match member.view() {
                 View::List(_) | View::Set(_) | View::Tuple(_) => self.add_members(call, member),
                 View::Pending(pending) if pending.ty.is_sequence() => {
-                    self.add_members(call, &member.as_sample(false))
+                    self.add_members(call, &member.as_sample())
                 }
                 View::Pending(pending) if pending.ty.is_dynamic() && member.is_opaque() => {
-                    let sample = member.as_sample(false);
+                    let sample = member.as_sample();
                     self.marks.add(sample.marks());
                     self.members.extend(sample.members().cloned());
                 }
@@ -192,7 +188,7 @@ fn slice(call: &Call) -> Outcome {
     let members = match list.ty() {
         _ if !is_open(list) => call.items(0)?[start..end].to_vec(),
         Type::Tuple(_) if list.is_opaque() => list
-            .as_sample(false)
+            .as_sample()
             .members()
             .take(end)
             .skip(start)

@@ -51,7 +51,7 @@ fn setunion(call: &Call) -> Outcome {
     }
     let sets: Vec<_> = converted_sets(call)?
         .iter()
-        .map(|set| set.as_sample(false))
+        .map(|set| set.as_sample())
         .collect();
     let members = sets.iter().flat_map(Value::members).cloned();
     Ok(sampled_like(
@@ -131,7 +131,7 @@ fn setproduct(call: &Call) -> Outcome {
     let factors: Vec<_> = call
         .arguments
         .iter()
-        .map(|factor| factor.as_sample(false))
+        .map(|factor| factor.as_sample())
         .collect();
     let lengths = factors
         .iter()

@@ -57,7 +57,7 @@ fn unrendered(call: &Call, chooser: &Value) -> Value {
 }
 
 fn rendered(call: &Call, text: &str, path: Option<&str>) -> Outcome {
-    let variables = &call.arguments[1].as_sample(true);
+    let variables = &call.arguments[1].as_keyed_sample();
     let entries = variables
         .entries()
         .ok_or_else(|| call.mismatch(1, "a map or object"))?;

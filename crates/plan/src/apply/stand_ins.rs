@@ -154,10 +154,10 @@ impl StandIns {
                 Draw::new(self.shape_for(name), USUAL_SIZE),
             ),
             Origin::Computed { resource, path, .. } => {
-                let type_name = resource.rsplit('.').nth(1).unwrap_or_default();
+                let type_name = resource.resource().type_name();
                 let draw = Draw {
                     form: computed::form(Kind::Resource, type_name, path),
-                    ..Draw::new(self.shape_for(resource), USUAL_SIZE)
+                    ..Draw::new(self.shape_for(resource.as_str()), USUAL_SIZE)
                 };
                 (format!("{resource}.{path}"), draw)
             }

@@ -162,7 +162,7 @@ impl<'a, 'e> Decoder<'a, 'e> {
             gathered.unknown = Some(unknown);
             return Ok(());
         }
-        let collection = written.as_sample(false);
+        let collection = written.as_sample();
         gathered.marks.add(collection.marks());
         if self.unknown_block.is_none() && collection.members().next().is_some() {
             self.evaluator.use_content(content);

@@ -1,5 +1,6 @@
 //! Blocks without a schema: an object has what is written in it, and what is read from it.
 
+use foreknown_base::InstanceAddress;
 use foreknown_syntax::{Block, Body};
 use foreknown_value::{Key, Origin, StepKind, Value};
 
@@ -120,11 +121,11 @@ fn complete_at(
 }
 
 /// Undoes [`complete`], but for the `id`. `address` is the resource's, as its origins have it.
-pub(super) fn without_guesses(value: &Value, address: &str) -> Value {
+pub(super) fn without_guesses(value: &Value, address: &InstanceAddress) -> Value {
     let is_guess = |name: &str, member: &Value| match member.own_cause().map(|cause| &cause.kind) {
         Some(StepKind::Origin(
             Origin::Computed { resource, path, .. } | Origin::Deferred { resource, path },
-        )) => **resource == *address && **path != *"id" && path.ends_with(name),
+        )) => resource == address && **path != *"id" && path.ends_with(name),
         Some(StepKind::Origin(Origin::Missing(_) | Origin::Error)) => name != "id",
         _ => false,
     };

@@ -22,7 +22,7 @@ pub(crate) struct Planner {
     pub(super) release: Rc<Release>,
     pub(super) kind: Kind,
     /// With its module path and no instance keys.
-    pub(super) address: Rc<str>,
+    pub(super) address: InstanceAddress,
     pub(super) model: Model,
     /// If the provider does not have the block's type.
     pub(super) unsupported_type: Option<Diagnostic>,
@@ -151,7 +151,7 @@ impl Planner {
             }
         }
         if self.kind == Kind::Ephemeral {
-            let origin = Cause::origin(Origin::Declared(self.address.clone()), origins.site);
+            let origin = Cause::origin(Origin::Declared(self.address.text().clone()), origins.site);
             response.value = response.value.with_marks(&Marks::ephemeral(Some(origin)));
         }
         Planned {
@@ -196,7 +196,7 @@ impl Planner {
             declared: &resource.declared,
             kind: self.kind,
             name: resource.type_name(),
-            address: &self.address,
+            address: self.address.as_str(),
             release: &self.release,
         };
         let schema = match &self.model {

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use foreknown_base::{Engine, Mode, ProviderAddress, Version};
+use foreknown_base::{Engine, InstanceAddress, Mode, ProviderAddress, Version};
 use foreknown_config::{Declared, ProviderRequirement, Resource};
 use foreknown_diagnostics::{Blame, Diagnostic, ProviderMessage, ResourceMessage, Suggestion};
 use foreknown_eval::{Evaluator, Run};
@@ -160,7 +160,7 @@ impl Providers {
         &self,
         id: ProviderId,
         resource: &Resource,
-        address: Rc<str>,
+        address: InstanceAddress,
         mentioned: &dyn Fn() -> Vec<Key>,
     ) -> Planner {
         let (provider, type_name) = (&self.providers[id.0], resource.type_name());

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_base::{Mode, ModuleInstanceId, Site};
+use foreknown_base::{Mode, ModuleInstanceId, ResourceAddress, Site};
 use foreknown_config::{LinkStep, Module, ProviderName, Subject};
 use foreknown_eval::{Resolved, stand_in};
 use foreknown_syntax::{Step, StepKind};
@@ -95,7 +95,7 @@ impl ModuleScope<'_> {
         };
         let (Read::Attribute(attribute, _) | Read::Splat(attribute)) = read;
         let unseen = self.unseen(&format!("{address}.{attribute}"), site);
-        let value = results.guess(match self.computed(subject, &address, attribute, site) {
+        let value = results.guess(match self.computed(subject, attribute, site) {
             Some(unknown) => Unseen {
                 ty: unknown.ty().clone(),
                 reason: "The paste does not declare it, and its provider computes this attribute.",
@@ -141,17 +141,11 @@ impl ModuleScope<'_> {
     }
 
     /// An unknown, if the subject is a resource whose provider computes this attribute.
-    fn computed(
-        &self,
-        subject: Subject,
-        address: &str,
-        attribute: &Rc<str>,
-        site: Site,
-    ) -> Option<Value> {
+    fn computed(&self, subject: Subject, attribute: &Rc<str>, site: Site) -> Option<Value> {
         let Subject::Resource {
             mode: Mode::Managed,
             type_name,
-            ..
+            name,
         } = subject
         else {
             return None;
@@ -161,8 +155,9 @@ impl ModuleScope<'_> {
         let ty = setup
             .providers
             .computed_type(provider, type_name, attribute)?;
+        let resource = ResourceAddress::new(Mode::Managed, type_name.into(), name.clone());
         let origin = Origin::Computed {
-            resource: self.results.block_address(self.module, address).into(),
+            resource: self.results.node(self.module).address_of(&resource),
             path: attribute.clone(),
             guessed: false,
         };

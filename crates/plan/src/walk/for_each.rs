@@ -12,7 +12,7 @@ impl Expander<'_, '_> {
         if let Some(error) = self.forbidden_mark().or_else(|| self.wrong_type()) {
             return self.refuse(error);
         }
-        let collection = self.value.as_sample(true);
+        let collection = self.value.as_keyed_sample();
         let mut expansion = match collection.view() {
             View::Pending(_) => return self.not_known(),
             View::Set(_) if collection.has_unknown() && !self.is_untyped_too_early() => {
@@ -72,7 +72,7 @@ impl Expander<'_, '_> {
     }
 
     fn mistake_in_set(&self, keys: &[Value]) -> Option<RepetitionMessage> {
-        if keys.is_empty() && self.place.has(behaviour::FOR_EACH_SET_HEADLINE) {
+        if keys.is_empty() && self.place.has(behaviour::EMPTY_SET_OF_ANY_TYPE) {
             return None;
         }
         let ty = self.value.ty();

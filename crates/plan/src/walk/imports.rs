@@ -79,7 +79,7 @@ impl Place<'_, '_> {
         let Some(argument) = import.declared.argument("for_each") else {
             return vec![RepetitionData::None];
         };
-        let collection = self.evaluate(argument).as_sample(true);
+        let collection = self.evaluate(argument).as_keyed_sample();
         if collection.has_unknown() {
             self.report_not_known(&collection, ImportPart::ForEach, argument.site());
             return Vec::new();

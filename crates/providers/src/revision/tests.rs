@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use foreknown_base::Engine;
+use foreknown_base::{Engine, InstanceAddress, Mode, ModuleAddress, ResourceAddress};
 use foreknown_value::{Site, Value, convert};
 use serde_json::{Value as Json, json};
 
@@ -51,6 +51,8 @@ fn revise_with(type_name: &str, settings: Json, prior: &Json, config: &Json) -> 
             other => panic!("{other:?}"),
         }
     };
+    let resource = ResourceAddress::new(Mode::Managed, type_name.into(), "this".into());
+    let address = InstanceAddress::new(ModuleAddress::default(), resource, None);
     let instance = Instance {
         engine,
         release: &release,
@@ -59,7 +61,7 @@ fn revise_with(type_name: &str, settings: Json, prior: &Json, config: &Json) -> 
         type_name,
         schema: &schema,
         config: &object(&schema, config),
-        origins: &Origins::new(type_name.into(), Site::default()),
+        origins: &Origins::new(address, Site::default()),
         address: type_name,
         import_id: None,
         deferral: None,

@@ -121,12 +121,12 @@ impl Store {
         };
         let measured = listing.releases.iter().filter_map(|text| text.parse().ok());
         let release = Release::choose(provider, measured.collect(), request);
-        match stands_in {
-            true => Release {
-                fidelity: Fidelity::Subset,
-                ..release
-            },
-            false => release,
+        if !stands_in {
+            return release;
+        }
+        Release {
+            fidelity: Fidelity::Subset,
+            ..release
         }
     }
 

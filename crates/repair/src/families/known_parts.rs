@@ -44,8 +44,9 @@ fn build_all(readings: &[&Reading]) -> Option<Candidate> {
             continue;
         };
         writer.replace(reading, &form)?;
-        let own = reading.resource.strip_prefix(reading.code.at.prefix());
-        let (own, attribute) = (own.unwrap_or(reading.resource), reading.attribute);
+        let address = reading.resource.as_str();
+        let own = address.strip_prefix(reading.code.at.prefix());
+        let (own, attribute) = (own.unwrap_or(address), reading.attribute);
         heading = Some(match form[..] {
             [Piece::Attribute(known)] => (
                 Kind::KnownAttribute,

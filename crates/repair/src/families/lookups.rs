@@ -18,7 +18,7 @@ const UNREAD: &str = "Remove the data source if nothing else reads it.";
 
 pub(super) fn propose(trail: &Trail) -> Vec<Candidate> {
     let deferred = trail.origins().filter_map(|(_, origin)| match origin {
-        Origin::Deferred { resource, .. } => block_at(trail.plan, resource),
+        Origin::Deferred { resource, .. } => block_at(trail.plan, resource.as_str()),
         _ => None,
     });
     let mut found = Vec::from_iter(deferred.filter_map(|data| the_resource_itself(trail, data)));

@@ -1,5 +1,6 @@
 //! Where a computed attribute is taken from its resource.
 
+use foreknown_base::InstanceAddress;
 use foreknown_syntax::{Step, StepKind};
 use foreknown_value::{self as value, Cause, Origin};
 
@@ -15,7 +16,7 @@ pub(super) struct Reading<'a> {
     /// The step that takes the attribute, or the splat around it.
     step: &'a Step,
     /// With its module path.
-    pub resource: &'a str,
+    pub resource: &'a InstanceAddress,
     pub attribute: &'a str,
     /// Not through a local, a variable or an output that holds the resource.
     is_direct: bool,
@@ -23,12 +24,12 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn type_name(&self) -> &'a str {
-        self.resource.rsplit('.').nth(1).unwrap_or_default()
+        self.resource.resource().type_name()
     }
 
     /// `None` for a resource that a paste leaves out.
     pub fn block(&self) -> Option<Block<'a>> {
-        block_at(self.code.at.plan, self.resource)
+        block_at(self.code.at.plan, self.resource.as_str())
     }
 
     /// The instance, or the instances, that the attribute is taken from.
@@ -75,7 +76,7 @@ fn reading<'a>(trail: &Trail<'a>, code: Expression<'a>) -> Option<Reading<'a>> {
         let distance = chain
             .iter()
             .position(|other| other.identity() == step.identity())?;
-        Some((distance, &**resource, &**path))
+        Some((distance, resource, &**path))
     });
     let (distance, resource, path) = origins.min()?;
     let attribute = path.split(['.', '[']).next()?;

@@ -14,7 +14,7 @@ use crate::trail::Trail;
 pub(super) fn involved<'a>(baseline: Baseline<'a>, trail: &Trail) -> Vec<&'a str> {
     let origins = trail.origins().filter_map(|(_, origin)| match origin {
         Origin::Computed { resource, .. } | Origin::Deferred { resource, .. } => {
-            resource.rsplit('.').nth(1)
+            Some(&**resource.resource().type_name())
         }
         _ => None,
     });

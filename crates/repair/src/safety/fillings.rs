@@ -62,8 +62,8 @@ fn block_and_form(origin: &Origin) -> Option<(Rc<str>, Form)> {
         Origin::Assumed(name) => return Some((name.clone(), Form::Any)),
         _ => return None,
     };
-    let type_name = block.rsplit('.').nth(1)?;
-    Some((block.clone(), computed::form(kind, type_name, path)))
+    let type_name = block.resource().type_name();
+    Some((block.text().clone(), computed::form(kind, type_name, path)))
 }
 
 /// The known strings and numbers in the edited code: what an unknown is compared with, or listed beside.
