@@ -61,7 +61,7 @@ pub(crate) fn apply(
 }
 
 /// The host loads the modules of both into the later workspace, and the user's choices hold for both.
-fn with_published_modules(earlier: &Workspace, later: &Workspace) -> Workspace {
+pub(crate) fn with_published_modules(earlier: &Workspace, later: &Workspace) -> Workspace {
     let mut both = earlier.clone();
     both.before = None;
     for package in &later.packages {

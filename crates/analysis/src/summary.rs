@@ -30,7 +30,8 @@ pub(crate) fn summarise(
         };
         found.push((worded, Some(index)));
     }
-    found.extend(note.map(|note| (note, None)));
+    let notes = note.into_iter().chain(changes::withheld_note(plan));
+    found.extend(notes.map(|note| (note, None)));
     found.sort_by_key(|(diagnostic, _)| {
         (
             diagnostic.severity,

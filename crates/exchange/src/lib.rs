@@ -5,6 +5,7 @@
 pub mod contract;
 pub mod copied_report;
 mod escape;
+mod folding;
 pub mod link;
 pub mod paste;
 mod quotation;

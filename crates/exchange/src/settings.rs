@@ -4,7 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foreknown_report::{AddedModule, Assumed, Package, Skipped, VariableSetting, Workspace};
+use foreknown_report::{
+    AddedModule, Assumed, Package, PriorKind, Skipped, VariableSetting, Workspace,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,8 @@ pub(crate) struct Settings {
     pub skipped: BTreeMap<String, Skipped>,
     #[serde(skip_serializing_if = "is_default")]
     pub may_lack_links: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub withheld_prior: Option<PriorKind>,
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -75,6 +79,7 @@ impl Settings {
             linked_folders,
             skipped,
             may_lack_links,
+            withheld_prior,
         } = workspace.clone();
         Settings {
             root,
@@ -93,6 +98,7 @@ impl Settings {
             linked_folders,
             skipped,
             may_lack_links,
+            withheld_prior,
         }
     }
 
@@ -115,6 +121,7 @@ impl Settings {
             linked_folders,
             skipped,
             may_lack_links,
+            withheld_prior,
         } = self;
         Workspace {
             root,
@@ -133,6 +140,7 @@ impl Settings {
             linked_folders,
             skipped,
             may_lack_links,
+            withheld_prior,
             ..workspace
         }
     }

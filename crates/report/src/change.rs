@@ -26,6 +26,16 @@ pub enum PriorKind {
     SavedPlan,
 }
 
+impl PriorKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            PriorKind::PretendedApply => "pretended apply",
+            PriorKind::State => "state",
+            PriorKind::SavedPlan => "saved plan",
+        }
+    }
+}
+
 /// What happens to one instance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

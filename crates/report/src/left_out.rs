@@ -17,12 +17,14 @@ pub struct LeftOut {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LeftOutReason {
+    /// A file that is a state or a saved plan. It cannot be put back.
+    Prior,
     /// Sensitive or ephemeral, or what such a value is made from.
     Sensitive,
     Environment,
     /// It has the name or the form of a password, a key or a token.
     Credential,
-    /// Such as `.env`, a key, a certificate, a state or a plan.
+    /// Such as `.env`, a key or a certificate.
     SecretFile,
     OutsideProject,
     /// A value that nothing uses, or a comment among variable values.
@@ -34,6 +36,7 @@ pub enum LeftOutReason {
 impl LeftOutReason {
     pub fn words(self) -> &'static str {
         match self {
+            LeftOutReason::Prior => "a state or a plan is never shared",
             LeftOutReason::Sensitive => "it is sensitive",
             LeftOutReason::Environment => "it comes from the environment",
             LeftOutReason::Credential => "it looks like a password or key",

@@ -8,6 +8,7 @@ use foreknown_base::paths;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::change::PriorKind;
 use crate::skipped::Skipped;
 
 pub const WORKSPACE_VERSION: u32 = 1;
@@ -69,6 +70,9 @@ pub struct Workspace {
     /// An earlier configuration, which is taken to have been applied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Rc<Before>>,
+    /// Whoever shared this had planned it against a state or a saved plan, which did not come along.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withheld_prior: Option<PriorKind>,
 }
 
 /// The code of a pretended apply.
@@ -118,6 +122,7 @@ impl Default for Workspace {
             strict: false,
             plan_time: None,
             before: None,
+            withheld_prior: None,
         }
     }
 }

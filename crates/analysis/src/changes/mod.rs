@@ -4,6 +4,7 @@ mod chain;
 mod groups;
 mod headline;
 mod sentence;
+mod withheld;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ use foreknown_value::Value;
 
 pub(crate) use chain::{cause_of_destruction, cause_of_existing, steps_to};
 pub(crate) use headline::{against, headline};
+pub(crate) use withheld::withheld_note;
 
 use crate::secrets::Screen;
 use crate::sites;

@@ -8,14 +8,14 @@ use super::secret::{Form, Place, Purpose, Secret};
 use super::sources::{Sources, is_configuration, is_variables_file, paths_of};
 
 #[rustfmt::skip]
-const EXTENSIONS: [&str; 27] = [
+const EXTENSIONS: [&str; 25] = [
     "env", "envrc", "pem", "key", "crt", "cer", "cert", "der", "p7b", "p8", "p12", "pfx", "jks",
-    "keystore", "keytab", "ppk", "gpg", "kdbx", "tfstate", "tfplan", "tfbackend", "tfrc", "netrc",
+    "keystore", "keytab", "ppk", "gpg", "kdbx", "tfbackend", "tfrc", "netrc",
     "npmrc", "pgpass", "htpasswd", "terraformrc",
 ];
 #[rustfmt::skip]
-const WORDS: [&str; 12] = [
-    "secret", "credential", "password", "token", "kubeconfig", "tfplan", "plan.out", "id_rsa",
+const WORDS: [&str; 10] = [
+    "secret", "credential", "password", "token", "kubeconfig", "id_rsa",
     "id_dsa", "id_ecdsa", "id_ed25519", "service-account-key",
 ];
 
@@ -31,7 +31,9 @@ pub(super) fn find(
             continue;
         }
         let text = workspace.files.get(&*path).map_or("", |text| text);
-        let reason = if is_of_secret_kind(&path) || holds_secrets(text) {
+        let reason = if is_prior(&path, text) {
+            LeftOutReason::Prior
+        } else if is_of_secret_kind(&path) || holds_secrets(text) {
             LeftOutReason::SecretFile
         } else if purpose != Purpose::Sharing {
             continue;
@@ -76,11 +78,19 @@ fn is_of_secret_kind(path: &str) -> bool {
     !is_template && (is_named || ["secrets", ".ssh", ".aws"].into_iter().any(is_in_folder))
 }
 
-/// A key, a certificate, a state or a plan under another name.
+/// A state or a saved plan, by its name or its contents.
+fn is_prior(path: &str, text: &str) -> bool {
+    let name = paths::name(path).to_ascii_lowercase();
+    let is_named = [".tfstate", "tfplan", "plan.out"]
+        .iter()
+        .any(|part| name.contains(part));
+    let has_key = |key: &str| text.contains(&format!("\"{key}\""));
+    is_named || (has_key("terraform_version") && (has_key("lineage") || has_key("format_version")))
+}
+
+/// A key or a certificate under another name.
 fn holds_secrets(text: &str) -> bool {
-    let is_state_or_plan = text.contains("\"terraform_version\"")
-        && (text.contains("\"lineage\"") || text.contains("\"format_version\""));
-    is_state_or_plan || text.starts_with("-----BEGIN ") || text.contains("\"private_key_id\"")
+    text.starts_with("-----BEGIN ") || text.contains("\"private_key_id\"")
 }
 
 /// The project is the input's folder, and the folders of the modules that it calls.

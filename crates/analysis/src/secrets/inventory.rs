@@ -1,11 +1,13 @@
 //! All the secrets of a workspace.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use foreknown_plan::Plan;
 use foreknown_report::{LeftOutReason, VariableSetting, Workspace};
+use foreknown_syntax::Span;
 
+use super::demand::Demand;
 use super::secret::{Form, Ingredient, Place, Purpose, Secret};
 use super::sources::Sources;
 use super::text::{is_distinctive, is_word_part, masked, occurrences};
@@ -16,14 +18,28 @@ pub(crate) struct Secrets {
     pub list: Vec<Secret>,
     /// The expressions that a sensitive value is made from.
     pub ingredients: Vec<Ingredient>,
-    sources: Sources,
+    pub(super) sources: Sources,
 }
 
 impl Secrets {
     /// Without a plan, it goes by the text alone.
     pub fn find(workspace: &Workspace, plan: Option<&Plan>, purpose: Purpose) -> Secrets {
         let sources = Sources::new(workspace, plan, purpose);
+        Secrets::among(sources, workspace, plan, purpose, &[])
+    }
+
+    /// `marked` has the folder and name of variables to take for sensitive, whatever they declare.
+    pub(super) fn among(
+        sources: Sources,
+        workspace: &Workspace,
+        plan: Option<&Plan>,
+        purpose: Purpose,
+        marked: &[(String, String)],
+    ) -> Secrets {
         let mut tracer = tracing::Tracer::new(&sources, workspace);
+        for (folder, name) in marked {
+            tracer.variable(folder, name, Demand::declared());
+        }
         starts::trace_all(&mut tracer, plan);
         let (mut list, ingredients) = tracer.finish();
         variables::find(&sources, workspace, plan, purpose, &mut list);
@@ -47,7 +63,8 @@ impl Secrets {
             });
         }
         secrets.separate();
-        secrets.add_repeats(workspace);
+        let repeats = secrets.repeats(workspace, &secrets.sources.texts(workspace));
+        secrets.add(repeats);
         secrets
     }
 
@@ -63,30 +80,29 @@ impl Secrets {
         words
     }
 
-    /// The literals elsewhere that equal one of these secrets, as parts of the same item.
-    pub fn twins(&self, workspace: &Workspace, name: &str) -> Vec<Secret> {
+    /// The literals of the configuration that equal one of these texts, as parts of its secret.
+    pub fn twins(&self, secrets: &HashMap<&str, &Secret>) -> Vec<Secret> {
         let mut twins = Vec::new();
-        for secret in self.list.iter().filter(|secret| secret.name == name) {
-            let wanted = secret.text(workspace);
-            for source in self.sources.configuration() {
-                source.walk(&mut |expr| {
-                    if expr.as_string().is_some_and(|text| **text == *wanted) {
-                        twins.push(Secret {
-                            place: Place::File(source.path.clone()),
-                            span: expr.span,
-                            form: Form::String(wanted.into()),
-                            ..secret.clone()
-                        });
-                    }
-                });
-            }
+        for source in self.sources.configuration() {
+            source.walk(&mut |expr| {
+                if let Some(text) = expr.as_string()
+                    && let Some(secret) = secrets.get(&**text)
+                {
+                    twins.push(Secret {
+                        place: Place::File(source.path.clone()),
+                        span: expr.span,
+                        form: Form::String(text.clone()),
+                        ..Secret::clone(secret)
+                    });
+                }
+            });
         }
         twins.retain(|twin| self.sources.is_own(&twin.place));
         twins
     }
 
-    /// A password may be written again: in a comment, in another file, in the pasted error.
-    fn add_repeats(&mut self, workspace: &Workspace) {
+    /// A password may be written again in `texts`: in a comment, in another file, in the pasted error.
+    pub(super) fn repeats(&self, workspace: &Workspace, texts: &[(Place, &str)]) -> Vec<Secret> {
         const MAX_SEARCHED: usize = 200;
         let mut seen = HashSet::new();
         let is_sought = |secret: &&Secret| {
@@ -96,10 +112,9 @@ impl Secrets {
                 && is_distinctive(secret.text(workspace))
                 && seen.insert(secret.text(workspace).to_owned())
         };
-        let texts = self.sources.texts(workspace);
         let mut repeats = Vec::new();
         for secret in self.list.iter().filter(is_sought).take(MAX_SEARCHED) {
-            for (place, text) in &texts {
+            for (place, text) in texts {
                 repeats.extend(
                     occurrences(text, secret.text(workspace)).map(|span| Secret {
                         place: place.clone(),
@@ -110,7 +125,11 @@ impl Secrets {
                 );
             }
         }
-        self.list.append(&mut repeats);
+        repeats
+    }
+
+    pub(super) fn add(&mut self, mut more: Vec<Secret>) {
+        self.list.append(&mut more);
         self.separate();
     }
 
@@ -150,6 +169,13 @@ impl Secrets {
             VariableSetting::Environment { name, .. } => !self.is_root_variable(workspace, name),
             _ => false,
         }
+    }
+
+    /// Whether a secret has any of this stretch.
+    pub(super) fn covers(&self, place: &Place, span: Span) -> bool {
+        let is_ahead = |secret: &Secret| (&secret.place, secret.span.start) < (place, span.end);
+        let last = self.list[..self.list.partition_point(is_ahead)].last();
+        last.is_some_and(|last| last.place == *place && last.span.end > span.start)
     }
 
     pub fn in_file(&self, path: &str) -> &[Secret] {

@@ -2,6 +2,7 @@
 //!
 //! Marks say which values are secret. This says which text is, for the [`Screen`] and for sharing.
 
+mod both_sides;
 mod constant;
 mod demand;
 mod files;
@@ -16,6 +17,7 @@ mod text;
 mod tracing;
 mod variables;
 
+pub(crate) use both_sides::{Side, find_in_both};
 pub(crate) use inventory::Secrets;
 pub(crate) use lookalikes::has_credential;
 pub(crate) use screen::Screen;

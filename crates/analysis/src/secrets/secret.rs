@@ -66,6 +66,22 @@ impl Secret {
         }
     }
 
+    /// What tells it from another secret: its text, or the Base64 of a binary file.
+    pub fn contents<'a>(&'a self, workspace: &'a Workspace) -> &'a str {
+        let binary = self
+            .whole_file()
+            .and_then(|path| workspace.binary_files.get(path));
+        binary.map_or(self.text(workspace), |base64| base64)
+    }
+
+    /// Its path, if it is all of a file.
+    pub fn whole_file(&self) -> Option<&str> {
+        match (&self.form, &self.place) {
+            (Form::File, Place::File(path)) => Some(path),
+            _ => None,
+        }
+    }
+
     pub fn is_key(&self) -> bool {
         matches!(self.form, Form::Key(_))
     }

@@ -6,7 +6,24 @@ use foreknown_syntax::{Block, Body, Expr, ExprKind};
 
 use super::demand::Demand;
 use super::lookalikes::{is_credential_setting, is_secret_name};
+use super::sources::Sources;
 use super::tracing::{Scope, Tracer};
+
+/// The folder and name of each variable that is declared sensitive or ephemeral.
+pub(super) fn marked_variables(sources: &Sources) -> Vec<(String, String)> {
+    let mut marked = Vec::new();
+    for folder in sources.folders() {
+        let blocks = sources.blocks(folder, "variable").map(|(_, block)| block);
+        let names = blocks.filter(|block| is_marked(block));
+        let names = names.filter_map(|block| block.label(0));
+        marked.extend(names.map(|name| (folder.into(), name.into())));
+    }
+    marked
+}
+
+fn is_marked(block: &Block) -> bool {
+    is_set(&block.body, "sensitive") || is_set(&block.body, "ephemeral")
+}
 
 pub(super) fn trace_all<'a>(tracer: &mut Tracer<'a>, plan: Option<&Plan>) {
     for file in tracer.sources.configuration() {
@@ -34,7 +51,7 @@ struct Search<'t, 'a> {
 impl<'a> Search<'_, 'a> {
     fn declaration(&mut self, file: &'a SourceFile) {
         let (block, name) = (self.top, self.top.label(0).unwrap_or_default());
-        let is_marked = is_set(&block.body, "sensitive") || is_set(&block.body, "ephemeral");
+        let is_marked = is_marked(block);
         let folder = paths::folder(&file.path);
         match &*block.kind.text {
             "variable" if is_marked => self.tracer.variable(folder, name, Demand::declared()),

@@ -1,14 +1,16 @@
 //! The ways out. Each is read back as its reader would read it, and analysed, before it is offered.
 
 use std::fmt;
+use std::rc::Rc;
 
 use foreknown_exchange::copied_report::{self, MAX_ISSUE_CHARACTERS};
 use foreknown_exchange::link::{self, LinkError};
 use foreknown_exchange::zip;
 use foreknown_folders::Folder;
+use foreknown_report::{PriorKind, Report};
 
 use super::outcome::{Difference, Outcome};
-use super::shareable::Shareable;
+use super::shareable::{Shareable, analyse_earlier};
 use super::{pinning, standalone};
 use crate::input::{Input, InputError};
 use crate::{Analyzer, Options, paste};
@@ -34,6 +36,8 @@ pub enum ExportWarning {
     MadeUpBlock(String),
     /// With its length in characters.
     TooLongForIssue(usize),
+    /// The analysis had a state or a saved plan.
+    PriorLeftOut(PriorKind),
 }
 
 impl fmt::Display for ExportWarning {
@@ -59,6 +63,12 @@ impl fmt::Display for ExportWarning {
                 "It has {length} characters, and a GitHub issue takes {MAX_ISSUE_CHARACTERS}. \
                  Minimise it, or attach the zip."
             ),
+            ExportWarning::PriorLeftOut(kind) => write!(
+                f,
+                "The {} is not included, since it holds secrets, so the reader's plan may differ \
+                 from yours. A pretended apply of the earlier code can be shared.",
+                kind.noun()
+            ),
         }
     }
 }
@@ -79,7 +89,7 @@ impl Shareable {
         let page = page.split('#').next().unwrap_or_default();
         let url = format!("{page}#{}", link::encode(&self.workspace, self.finding)?);
         let moving = pinning::moving_sources(&self.workspace, &self.report, &self.files);
-        let mut warnings = Vec::from_iter(self.check_text(analyzer, &url));
+        let mut warnings = self.check_text(analyzer, &url);
         warnings.extend(moving.into_iter().map(ExportWarning::MovingSource));
         Ok(Export {
             content: url,
@@ -90,7 +100,7 @@ impl Shareable {
     /// Markdown for an issue. `url` is the workspace's link, if it has one.
     pub fn copied_report(&self, analyzer: &mut Analyzer, url: Option<&str>) -> Export<String> {
         let text = copied_report::write(&self.workspace, &self.report, url);
-        let mut warnings = Vec::from_iter(self.check_text(analyzer, &text));
+        let mut warnings = self.check_text(analyzer, &text);
         let length = text.chars().count();
         if length > MAX_ISSUE_CHARACTERS {
             warnings.push(ExportWarning::TooLongForIssue(length));
@@ -112,8 +122,14 @@ impl Shareable {
         } else {
             standalone::Standalone::unchanged(&self.workspace)
         };
+        let mut earlier = Report::default();
+        if self.is_analysed()
+            && let Some(analysis) = analyse_earlier(analyzer, &workspace)
+        {
+            earlier = analysis.summary;
+        }
         let pack = |remarks: &[String]| {
-            let files = zip::files(&workspace, &self.report, remarks);
+            let files = zip::files_with_earlier(&workspace, &self.report, &earlier, remarks);
             zip::pack(&files).map(|bytes| Zip {
                 files,
                 bytes,
@@ -125,9 +141,13 @@ impl Shareable {
         let opened = opened.map(|mut input| {
             // The real engine assumes nothing.
             input.workspace.strict = true;
+            if let Some(before) = &mut input.workspace.before {
+                Rc::make_mut(before).workspace.strict = true;
+            }
             input
         });
         let mut warnings = Vec::from_iter(self.check(analyzer, opened, Outcome::reached));
+        warnings.extend(prior_left_out(analyzer));
         warnings.extend(made_up_blocks.into_iter().map(ExportWarning::MadeUpBlock));
         let content = pack(&self.remarks(&made_up, &warnings))?;
         Ok(Export { content, warnings })
@@ -136,8 +156,12 @@ impl Shareable {
     fn remarks(&self, made_up: &[String], warnings: &[ExportWarning]) -> Vec<String> {
         let mut remarks = Vec::new();
         if self.is_analysed() {
+            let without = match self.workspace.withheld_prior {
+                Some(kind) => format!(" without its {}", kind.noun()),
+                None => String::new(),
+            };
             remarks.push(format!(
-                "Of the original, foreknown said: {}",
+                "Of the original{without}, foreknown said: {}",
                 self.report.verdict
             ));
         }
@@ -153,10 +177,11 @@ impl Shareable {
         remarks
     }
 
-    fn check_text(&self, analyzer: &mut Analyzer, text: &str) -> Option<ExportWarning> {
+    fn check_text(&self, analyzer: &mut Analyzer, text: &str) -> Vec<ExportWarning> {
         let paste = paste::read(text, &paste::Options::default()).map_err(InputError::from);
         let opened = paste.and_then(|paste| Input::from_paste(paste, None));
-        self.check(analyzer, opened, std::convert::identity)
+        let other_finding = self.check(analyzer, opened, std::convert::identity);
+        Vec::from_iter(other_finding.into_iter().chain(prior_left_out(analyzer)))
     }
 
     /// `compared` picks the part of an outcome that must be the same.
@@ -181,4 +206,8 @@ impl Shareable {
         let first = wanted.differences(found).into_iter().next();
         first.map(ExportWarning::OtherFinding)
     }
+}
+
+fn prior_left_out(analyzer: &Analyzer) -> Option<ExportWarning> {
+    Some(ExportWarning::PriorLeftOut(analyzer.prior()?.kind))
 }

@@ -8,6 +8,7 @@ mod search;
 mod shareable;
 mod stand_in;
 mod standalone;
+mod tally;
 
 pub use exports::{Export, ExportWarning, Zip};
 pub use outcome::Difference;

@@ -1,7 +1,9 @@
-//! Whether two reports have the same findings.
+//! Whether two reports have the same findings and changes.
 
 use foreknown_base::paths;
 use foreknown_report::{CauseKind, Code, Diagnostic, Report, Severity};
+
+use super::tally::Tally;
 
 /// What makes two findings the same, whatever values they quote and whichever line they are on.
 #[derive(Clone, PartialEq)]
@@ -48,7 +50,7 @@ impl Finding {
     }
 }
 
-/// A finding, by its headline and place, that only one of two reports has.
+/// A finding by its headline and place, or a change, that only one of two reports has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Difference {
     Added(String),
@@ -61,26 +63,40 @@ pub(super) struct Outcome {
     findings: Vec<Finding>,
     /// Each says "fails if", which real values may make an error.
     doubts: Vec<Finding>,
+    /// `None` where they are not compared.
+    changes: Option<Tally>,
 }
 
 impl Outcome {
     pub fn of(report: &Report, root: &str) -> Outcome {
-        let is_deciding = |finding: &&Diagnostic| finding.is_error() || finding.inconclusive;
+        let is_deciding = |finding: &&Diagnostic| {
+            finding.is_error() || finding.inconclusive || is_about_prior(finding.code)
+        };
         let findings = report.diagnostics.iter().filter(is_deciding);
         Outcome {
             findings: findings.map(|finding| Finding::of(finding, root)).collect(),
             doubts: Vec::new(),
+            changes: Some(Tally::of(report)),
         }
     }
 
     /// Without the warnings and the chains, which only foreknown has.
-    pub fn errors(self) -> Outcome {
+    pub fn errors(mut self) -> Outcome {
+        self.findings
+            .retain(|finding| !is_about_prior(finding.identity.code));
         let is_error = |finding: &Finding| finding.identity.severity == Severity::Error;
         let (mut findings, doubts): (Vec<_>, _) = self.findings.into_iter().partition(is_error);
         for error in &mut findings {
             error.identity.through.clear();
         }
-        Outcome { findings, doubts }
+        // A plan that fails prints no changes.
+        let plans = findings.is_empty() && doubts.is_empty();
+        let changes = self.changes.filter(|_| plans).map(Tally::with_doubts_open);
+        Outcome {
+            findings,
+            doubts,
+            changes,
+        }
     }
 
     /// What the real engine prints.
@@ -119,8 +135,15 @@ impl Outcome {
         let added = added
             .into_iter()
             .map(|found| Difference::Added(found.description));
-        added.chain(lost).collect()
+        let changes = self.changes.iter().zip(&other.changes);
+        let changes = changes.flat_map(|(wanted, found)| wanted.differences(found));
+        added.chain(lost).chain(changes).collect()
     }
+}
+
+/// These warnings leave the verdict alone, and may be the very reason for sharing.
+fn is_about_prior(code: Code) -> bool {
+    matches!(code, Code::FailsWhenFresh | Code::NeedlessReplacement)
 }
 
 /// Where the original's diagnostic at `index` is among those of `shared`.

@@ -19,6 +19,7 @@ pub(super) struct StandIns<'a> {
     /// The words that the configuration shows anyway.
     public: &'a HashSet<String>,
     numbers: HashMap<String, usize>,
+    last_number: usize,
     words: HashMap<String, String>,
     /// How many words of each shape there are so far.
     shapes: HashMap<String, usize>,
@@ -29,6 +30,7 @@ impl<'a> StandIns<'a> {
         StandIns {
             public,
             numbers: HashMap::new(),
+            last_number: 0,
             words: HashMap::new(),
             shapes: HashMap::new(),
         }
@@ -38,21 +40,25 @@ impl<'a> StandIns<'a> {
     pub fn of(&mut self, form: &Form, text: &str, likeness: Likeness) -> String {
         match (form, likeness) {
             (Form::String(_) | Form::Key(_), _) => quoted(&self.of(&Form::Text, text, likeness)),
-            (Form::Number, Likeness::Type) => {
-                let number = self.number_of(text);
-                (number + usize::from(number.to_string() == text)).to_string()
-            }
+            (Form::Number, Likeness::Type) => self.number_of(text).to_string(),
             (Form::Text, Likeness::Type) => format!("left-out-{}", self.number_of(text)),
             // JSON, YAML and a template all take this.
-            (Form::File, Likeness::Type) => "\"left out\"\n".into(),
+            (Form::File, Likeness::Type) => format!("\"left-out-{}\"\n", self.number_of(text)),
             (Form::Unread, _) if text.starts_with('#') || text.starts_with("//") => String::new(),
             _ => self.shaped(text),
         }
     }
 
     fn number_of(&mut self, text: &str) -> usize {
-        let next = self.numbers.len() + 1;
-        *self.numbers.entry(text.into()).or_insert(next)
+        if let Some(known) = self.numbers.get(text) {
+            return *known;
+        }
+        self.last_number += 1;
+        if self.last_number.to_string() == text {
+            self.last_number += 1;
+        }
+        self.numbers.insert(text.into(), self.last_number);
+        self.last_number
     }
 
     fn shaped(&mut self, mut text: &str) -> String {

@@ -67,7 +67,8 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
             let mut shareable = share::prepare(&mut session, &arguments.included, output)?;
             let notes = session.notes(analysis.summary());
             let (analyzer, site) = (&mut session.analyzer, &arguments.site);
-            let text = if session.show_sensitive {
+            // Nothing of a state or a plan is in a report that is meant to be shared.
+            let text = if session.show_sensitive && analyzer.prior().is_none() {
                 let url = share::url(&shareable, analyzer, site, output);
                 output.remark("The link leaves those out, but with --show-sensitive the report's text has them.");
                 let mut workspace = analysis.workspace();

@@ -79,7 +79,7 @@ pub fn prepare(session: &mut Session, included: &Included, output: &Output) -> R
         let item = item.with_context(|| format!("--include: nothing called {name} is left out"))?;
         ensure!(
             item.is_put_back,
-            "--include: a file at an absolute path, as {name} is, cannot be shared"
+            "--include: {name} cannot be shared, as no state, saved plan or file at an absolute path can"
         );
     }
     tell(&shareable, output);

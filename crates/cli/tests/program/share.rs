@@ -1,4 +1,5 @@
 mod leaks;
+mod priors;
 mod released;
 mod secrets;
 

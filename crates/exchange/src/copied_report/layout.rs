@@ -8,9 +8,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::escape::printable;
+use crate::folding::Fold;
 use crate::settings::{Settings, is_default};
 
-pub(super) const MARKER: &str = "<!-- foreknown report, format 1 -->";
+/// The format's version and `-->` follow it.
+pub(super) const MARKER: &str = "<!-- foreknown report, format";
 pub(super) const RELEASES: &str = "Releases:";
 pub(super) const SETTINGS: &str = "Settings for foreknown";
 pub(super) const END: &str = "End of foreknown's report.";
@@ -29,6 +31,8 @@ pub(super) struct Manifest {
     pub binary_files: BTreeMap<String, Option<Vec<String>>>,
     #[serde(skip_serializing_if = "is_default")]
     pub has_schemas: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub before: Option<Fold>,
 }
 
 pub(super) fn checksum(text: &str) -> String {

@@ -30,7 +30,8 @@ impl fmt::Display for Loss {
             Loss::Settings => write!(
                 f,
                 "The report has neither its settings nor a whole link, so its root module is \
-                 guessed, its assumptions and variables are lost, and files may be missing."
+                 guessed, its assumptions, variables and any pretended apply are lost, \
+                 and files may be missing."
             ),
             Loss::Schemas => write!(
                 f,

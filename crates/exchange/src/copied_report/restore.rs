@@ -10,6 +10,7 @@ use super::layout::{Manifest, checksum, shown};
 use super::loss::Loss;
 use super::scan::{self, Block, Parts};
 use crate::escape::one_line;
+use crate::folding::{Fold, fold};
 use crate::link::{self, Shared};
 
 /// Rendering adds no more blank lines than this on either side of a block.
@@ -55,7 +56,9 @@ fn manifest(parts: &Parts, linked: Option<&Shared>) -> Option<Manifest> {
 }
 
 struct Restoring {
+    /// Its workspace is folded until the end.
     shared: Shared,
+    before: Option<Fold>,
     losses: Vec<Loss>,
     /// The files that the report was written with, and that no block has given yet.
     awaited: BTreeMap<String, Original>,
@@ -72,6 +75,8 @@ impl Restoring {
     fn new(parts: &Parts, linked: Option<Shared>, manifest: Option<Manifest>) -> Restoring {
         let has_link = linked.is_some();
         let mut shared = linked.unwrap_or_default();
+        let (folded, before) = fold(shared.workspace);
+        shared.workspace = folded;
         let files = std::mem::take(&mut shared.workspace.files).into_iter();
         let mut restoring = Restoring {
             awaited: files
@@ -79,6 +84,7 @@ impl Restoring {
                 .collect(),
             paths: BTreeMap::new(),
             shared,
+            before,
             losses: Vec::new(),
         };
         match manifest {
@@ -101,6 +107,7 @@ impl Restoring {
     fn apply_settings(&mut self, manifest: Manifest) {
         let workspace = std::mem::take(&mut self.shared.workspace);
         self.shared.workspace = manifest.settings.applied_to(workspace);
+        self.before = manifest.before;
     }
 
     /// Without a link, the manifest is all that says what there was.
@@ -182,6 +189,14 @@ impl Restoring {
         let workspace = &mut self.shared.workspace;
         if workspace.files.is_empty() && workspace.skipped.is_empty() {
             return None;
+        }
+        if let Some(before) = self.before {
+            *workspace = before.unfold(std::mem::take(workspace));
+        }
+        if let Some(before) = &mut workspace.before
+            && !is_inside_workspace(&before.workspace.root)
+        {
+            Rc::make_mut(before).workspace.root = likeliest_root(&before.workspace);
         }
         if self.losses.contains(&Loss::Settings) || !is_inside_workspace(&workspace.root) {
             workspace.root = likeliest_root(workspace);

@@ -62,7 +62,7 @@ pub(super) fn parts(text: &str) -> Option<Parts<'_>> {
 /// How deep the report is quoted, by the first line that only a report has.
 fn quote_depth(text: &str) -> Option<usize> {
     let is_ours = |line: &str| {
-        line.trim() == MARKER
+        line.trim().starts_with(MARKER) && line.trim().ends_with("-->")
             || is_ending(line)
             || line.starts_with("**") && is_releases(line)
             || visible(line) == SETTINGS

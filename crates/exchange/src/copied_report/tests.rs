@@ -1,4 +1,4 @@
-use foreknown_report::{Assumed, Report, Skipped, Workspace};
+use foreknown_report::{Assumed, Before, Report, Skipped, Workspace};
 
 use super::*;
 use crate::link;
@@ -176,4 +176,57 @@ fn the_link_gives_way_if_that_makes_the_report_fit_an_issue() {
     assert!(of_size(60_000).contains("[Open"));
     assert!(!of_size(64_000).contains("[Open") && of_size(64_000).len() <= MAX_ISSUE_CHARACTERS);
     assert!(of_size(70_000).contains("[Open"));
+}
+
+fn with_pretended_apply() -> Workspace {
+    let mut earlier = workspace();
+    earlier.files.remove("data/key.txt");
+    let old = LONG.replace("one name", "old name");
+    earlier.files.insert("envs/dev/main.tf".into(), old.into());
+    Workspace {
+        before: Some(
+            Before {
+                name: "main".into(),
+                workspace: earlier,
+            }
+            .into(),
+        ),
+        ..workspace()
+    }
+}
+
+#[test]
+fn a_pretended_apply_comes_back_from_the_files_that_differ() {
+    let original = with_pretended_apply();
+    let text = written(&original);
+    assert!(text.starts_with("<!-- foreknown report, format 2 -->"));
+    assert!(
+        text.contains("File 1 of 5: <code>before/envs/dev/main.tf"),
+        "{text}"
+    );
+    for text in [&text, without_link(&text), &quoted(&wrapped(&text, 72))] {
+        let Restored { shared, losses } = read(text).unwrap();
+        assert_eq!((&shared.workspace, losses), (&original, vec![]));
+    }
+}
+
+#[test]
+fn an_earlier_file_that_is_cut_off_is_not_taken_from_the_later_configuration() {
+    let text = written(&with_pretended_apply());
+    let cut = read(&text[..text.find("old name").unwrap()]).unwrap();
+    let earlier = &cut.shared.workspace.before.as_ref().unwrap().workspace;
+    assert!(earlier.files.is_empty());
+    let lost = [
+        "envs/dev/main.tf",
+        "envs/dev/windows.tf",
+        "envs/dev/z & <empty>.tf",
+    ];
+    assert_eq!(Vec::from_iter(earlier.skipped.keys()), lost);
+}
+
+#[test]
+fn an_edit_to_a_file_that_both_have_holds_for_both() {
+    let text = written(&with_pretended_apply()).replace("locals {}", "# taken out");
+    let before = read(&text).unwrap().shared.workspace.before.unwrap();
+    assert!(before.workspace.files["envs/dev/windows.tf"].contains("taken out"));
 }

@@ -4,7 +4,8 @@ use foreknown_report::{Report, Workspace};
 
 use super::layout::{END, LINK, MARKER, Manifest, RELEASES, SETTINGS, checksum, shown};
 use crate::escape::{fence, html, markdown_code, one_line};
-use crate::link::portable;
+use crate::folding::{Fold, fold};
+use crate::link::{format_version, portable};
 use crate::render::{markdown, releases};
 use crate::settings::Settings;
 
@@ -16,17 +17,19 @@ const MAX_SHOWN_BASE64: usize = 4096;
 /// `url` is the workspace's share link. It is left out if only that keeps the report within
 /// [`MAX_ISSUE_CHARACTERS`].
 pub fn write(workspace: &Workspace, report: &Report, url: Option<&str>) -> String {
-    let workspace = portable(workspace);
+    let version = format_version(workspace);
+    let (workspace, before) = fold(portable(workspace));
     let releases: Vec<String> = releases(report)
         .iter()
         .map(|one| markdown_code(one))
         .collect();
     let mut out = format!(
-        "{MARKER}\n{}**{RELEASES}** {}\n\n",
+        "{MARKER} {version} -->\n{}{}**{RELEASES}** {}\n\n",
         markdown(report),
+        before.as_ref().map(earlier_files).unwrap_or_default(),
         releases.join(", ")
     );
-    details(&mut out, SETTINGS, "json", &manifest(&workspace));
+    details(&mut out, SETTINGS, "json", &manifest(&workspace, before));
     for (number, (path, text)) in (1..).zip(&workspace.files) {
         let (count, name) = (workspace.files.len(), html(&one_line(path)));
         let title = format!("File {number} of {count}: <code>{name}</code>");
@@ -45,7 +48,14 @@ pub fn write(workspace: &Workspace, report: &Report, url: Option<&str>) -> Strin
     out + &link
 }
 
-fn manifest(workspace: &Workspace) -> String {
+fn earlier_files(before: &Fold) -> String {
+    let folder = markdown_code(&format!("{}/", before.folder));
+    format!(
+        "Of the configuration that is taken to be applied, the files that differ are in {folder}.\n\n"
+    )
+}
+
+fn manifest(workspace: &Workspace, before: Option<Fold>) -> String {
     let files = workspace.files.iter();
     let manifest = Manifest {
         settings: Settings::of(workspace),
@@ -58,6 +68,7 @@ fn manifest(workspace: &Workspace) -> String {
             .map(|(path, base64)| (path.clone(), short_lines(base64)))
             .collect(),
         has_schemas: !workspace.schemas.is_empty(),
+        before,
     };
     serde_json::to_string_pretty(&manifest).expect("every key is a string")
 }

@@ -1,8 +1,9 @@
-//! Share links: a whole workspace in a URL's fragment, as `v1.DATA.LENGTH`.
+//! Share links: a whole workspace in a URL's fragment, as `vVERSION.DATA.LENGTH`.
 //!
 //! DATA is zlib-compressed JSON in URL-safe Base64, and LENGTH counts its characters. A link that
 //! lacks LENGTH was cut; one that has it never ends in punctuation, which chat programs drop.
 
+mod delta;
 mod portable;
 mod stored;
 #[cfg(test)]
@@ -20,10 +21,11 @@ use foreknown_base::paths;
 use foreknown_report::Workspace;
 use percent_encoding::percent_decode_str;
 
-pub use portable::{carried, portable, restore_published};
+pub use portable::{carried, carried_paths, portable, restore_published};
 use stored::Stored;
 
-pub const LINK_VERSION: u32 = 1;
+/// The latest format. Only a link with a pretended apply is written in it.
+pub const LINK_VERSION: u32 = 2;
 /// The most that a link may unpack to, in bytes.
 pub const MAX_UNPACKED: usize = 16 << 20;
 
@@ -38,7 +40,7 @@ pub struct Shared {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LinkError {
-    #[error("This is no foreknown link: it has no #v1. part.")]
+    #[error("This is no foreknown link: it has no #v1. or #v2. part.")]
     NotALink,
     #[error("This link was cut short. Copy all of it, or ask for it again.")]
     Cut,
@@ -56,19 +58,28 @@ pub enum LinkError {
 
 /// The fragment, without `#`, that holds the [`portable`] form of a workspace.
 pub fn encode(workspace: &Workspace, finding: Option<usize>) -> Result<String, LinkError> {
+    let version = format_version(workspace);
     let workspace = portable(workspace).into();
     let json = serde_json::to_vec(&Stored { workspace, finding }).expect("every key is a string");
     if json.len() > MAX_UNPACKED {
         return Err(LinkError::TooLarge);
     }
-    Ok(pack(&json))
+    Ok(pack(version, &json))
 }
 
-fn pack(json: &[u8]) -> String {
+/// A reader of format 1 would pass over a pretended apply, and give the verdict of a first plan.
+pub(crate) fn format_version(workspace: &Workspace) -> u32 {
+    match workspace.before {
+        Some(_) => LINK_VERSION,
+        None => 1,
+    }
+}
+
+fn pack(version: u32, json: &[u8]) -> String {
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
     let packed = encoder.write_all(json).and_then(|()| encoder.finish());
     let data = URL_SAFE_NO_PAD.encode(packed.expect("writing to memory cannot fail"));
-    format!("v{LINK_VERSION}.{data}.{}", data.len())
+    format!("v{version}.{data}.{}", data.len())
 }
 
 /// Reads a whole URL or only its fragment, wrapped or not.
@@ -101,13 +112,18 @@ fn unpack(data: &str) -> Result<Shared, LinkError> {
     }
     let Stored { workspace, finding } =
         serde_json::from_slice(&json).or(Err(LinkError::Damaged))?;
-    let workspace = Workspace::from(workspace);
-    let mut files = workspace.files.keys().chain(workspace.binary_files.keys());
-    let is_root_plain = workspace.root.is_empty() || paths::is_plain(&workspace.root);
-    if !is_root_plain || !files.all(|path| paths::is_plain(path)) {
+    let workspace = Workspace::try_from(workspace)?;
+    let earlier = workspace.before.as_ref().map(|before| &before.workspace);
+    if !has_plain_paths(&workspace) || !earlier.is_none_or(has_plain_paths) {
         return Err(LinkError::Damaged);
     }
     Ok(Shared { workspace, finding })
+}
+
+fn has_plain_paths(workspace: &Workspace) -> bool {
+    let mut files = workspace.files.keys().chain(workspace.binary_files.keys());
+    let is_root_plain = workspace.root.is_empty() || paths::is_plain(&workspace.root);
+    is_root_plain && files.all(|path| paths::is_plain(path))
 }
 
 /// The fragment of the first share link in a text, whole or not. A wrapped one is joined.

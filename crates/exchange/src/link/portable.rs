@@ -6,7 +6,9 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use foreknown_base::paths;
-use foreknown_report::{Package, PackageState, Skipped, VariableSetting, Workspace};
+use foreknown_report::{Before, Package, PackageState, Skipped, VariableSetting, Workspace};
+
+use crate::folding::fold;
 
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 
@@ -16,13 +18,29 @@ const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opento
 /// everything moves down into a folder called `root`.
 pub fn portable(workspace: &Workspace) -> Workspace {
     let mut workspace = carried(workspace);
-    lower(&mut workspace);
+    // Both move alike, since they share files by path.
+    let earlier = workspace.before.as_ref().map(|before| &before.workspace);
+    let depth = height(&workspace).max(earlier.map_or(0, height));
+    lower(&mut workspace, depth);
+    if let Some(before) = &mut workspace.before {
+        lower(&mut Rc::make_mut(before).workspace, depth);
+    }
     workspace
+}
+
+/// The files that [`portable`] keeps. Those of a pretended apply that differ are under `before/`.
+pub fn carried_paths(workspace: &Workspace) -> Vec<String> {
+    let (folded, _) = fold(carried(workspace));
+    let files = folded.files.into_keys();
+    files.chain(folded.binary_files.into_keys()).collect()
 }
 
 /// Gives `opened`, which was read from the [`portable`] form of `original`, the published modules
 /// that its reader would load.
 pub fn restore_published(opened: &mut Workspace, original: &Workspace) {
+    if let (Some(opened), Some(original)) = (&mut opened.before, &original.before) {
+        restore_published(&mut Rc::make_mut(opened).workspace, &original.workspace);
+    }
     let kept = carried(original);
     let moved = |path: &str| paths::join(&opened.root, &paths::relative(&original.root, path));
     for (files, all) in [
@@ -65,7 +83,34 @@ pub fn restore_published(opened: &mut Workspace, original: &Workspace) {
 
 /// What [`portable`] keeps, with every file still at its own path.
 pub fn carried(workspace: &Workspace) -> Workspace {
-    let mut workspace = workspace.clone();
+    let mut later = carried_alone(workspace);
+    let Some(before) = &workspace.before else {
+        return later;
+    };
+    let earlier = carried_alone(&before.workspace);
+    // The modules of both are loaded for the later one, and its answers hold for both.
+    for (address, releases) in &earlier.pins {
+        let pinned = later.pins.entry(address.clone()).or_default();
+        pinned.extend(releases.iter().cloned());
+    }
+    let workspace = Workspace {
+        pins: later.pins.clone(),
+        assumptions: later.assumptions.clone(),
+        schemas: later.schemas.clone(),
+        pasted_error: None,
+        withheld_prior: None,
+        ..earlier
+    };
+    let name = before.name.clone();
+    later.before = Some(Rc::new(Before { name, workspace }));
+    later
+}
+
+fn carried_alone(workspace: &Workspace) -> Workspace {
+    let mut workspace = Workspace {
+        before: None,
+        ..workspace.clone()
+    };
     for path in std::mem::take(&mut workspace.unfetched) {
         if !workspace.is_published(&path) {
             workspace.skipped.insert(path, Skipped::Lost);
@@ -166,13 +211,17 @@ fn public_address(source: &str) -> Option<&str> {
     Some(address)
 }
 
-/// Moves everything down until no path starts with `../`.
-fn lower(workspace: &mut Workspace) {
+/// How far up its highest path leads.
+fn height(workspace: &Workspace) -> usize {
     let height = |path: &String| path.split('/').take_while(|part| *part == "..").count();
     let all = workspace.files.keys().chain(workspace.binary_files.keys());
     let all = all.chain(workspace.linked_folders.keys());
     let all = all.chain(workspace.skipped.keys());
-    let depth = all.map(height).max().unwrap_or(0);
+    all.map(height).max().unwrap_or(0)
+}
+
+/// Moves everything down by `depth` folders.
+fn lower(workspace: &mut Workspace, depth: usize) {
     if depth == 0 {
         return;
     }

@@ -1,5 +1,5 @@
 use super::*;
-use foreknown_report::{Assumed, Package, PackageState};
+use foreknown_report::{Assumed, Before, Package, PackageState};
 
 /// Made by the first release. It must open for ever: never regenerate it.
 const FROZEN: &str = "v1.eNo1UF1ugzAMvgryM0rXdtMkpEm7x6iQC4FFDQ5ynLIJcaCdYxebw8pTFH_-_rzAHPgWJ2wtVAvcLUcXCKpjCb3zNubhiI6M9FBBSDIlKWr4_amhWGoqijv6ZIs3fdl81bTWBGsJV0fI380uoZNEvZX203ZQfVxK4BBEBaEEtb7hkNfyfHK0eWI72gNZOeCcETiak3mCiwpZGhxpWBDLjH3g8f1oXsxrluJwd51WyApDCIPPe8_mfFauUqP6j_hw0sAOr343xhjTOImW39hbHSUnulGYt04TRlE94WTzh8Whb1r0fo-e8a7RVIGhouS9Ogq7Vov26GNmeaRG3Gj_8TUfmTpHA1Sn9Q-g_4WW.360";
@@ -80,13 +80,13 @@ fn a_changed_character_never_opens_as_something_else() {
 
 #[test]
 fn refuses_bombs_later_formats_and_paths_that_lead_out() {
-    let bomb = pack(&vec![b' '; MAX_UNPACKED + 1]);
+    let bomb = pack(1, &vec![b' '; MAX_UNPACKED + 1]);
     assert_eq!(decode(&bomb), Err(LinkError::TooLarge));
-    assert_eq!(decode("#v2.eNabc.5"), Err(LinkError::Newer(2)));
+    assert_eq!(decode("#v3.eNabc.5"), Err(LinkError::Newer(3)));
     assert_eq!(decode("https://example.com/#top"), Err(LinkError::NotALink));
     for path in ["../x.tf", "/etc/x.tf"] {
         let json = format!(r#"{{"workspace":{{"files":{{"{path}":""}}}}}}"#);
-        assert_eq!(decode(&pack(json.as_bytes())), Err(LinkError::Damaged));
+        assert_eq!(decode(&pack(1, json.as_bytes())), Err(LinkError::Damaged));
     }
 }
 
@@ -153,5 +153,105 @@ fn files_above_the_root_module_keep_their_relative_place() {
     assert_eq!(
         Vec::from_iter(moved.files.keys()),
         ["net/main.tf", "root/root/main.tf"]
+    );
+}
+
+/// The first link with a pretended apply. It must open for ever: never regenerate it.
+const FROZEN_PAIR: &str = "v2.eNpdT11ugzAMvkrkvbKx7RGJkxBUpWCqCHAqx4hNKAfqOXqxGmjVqi-W_dn-fhaYA_fx7BqEYoHODxjX5ohdYMwJ5y_poADIoPfUaif4JzqNztO-Yoxh4gaN1R2z08fx0DpxFhRa62LJGE_nSUypkJJasJSUJboRd5YPc71AyuDoyfH_4c3I529-l8_nstzuNny9IOXQxWpIGbswtMg6Px4VG1zTK1n1lqpWfRTxdNqUorBvBArhCZMqoOPBIz-tnALtZqv6JX9VfWc_CrwmVA97wjqldAPrEHWG.292";
+
+fn after(earlier: Workspace, later: Workspace) -> Workspace {
+    let (name, workspace) = ("main".into(), earlier);
+    Workspace {
+        before: Some(Before { name, workspace }.into()),
+        ..later
+    }
+}
+
+fn pair() -> Workspace {
+    let main =
+        |name: &str| format!("resource \"terraform_data\" \"a\" {{\n  input = \"{name}\"\n}}");
+    let (old, new) = (main("old"), main("new"));
+    let mut earlier =
+        Workspace::from_files([("main.tf", &*old), ("same.tf", "# é"), ("gone.tf", "")]);
+    earlier.add_file("kind".into(), &[0xff]);
+    earlier.strict = true;
+    let later = [
+        ("main.tf", &*new),
+        ("same.tf", "# é"),
+        ("kind", "text"),
+        ("before/new.tf", ""),
+    ];
+    after(earlier, Workspace::from_files(later))
+}
+
+#[test]
+fn only_a_pretended_apply_takes_version_2() {
+    assert!(encode(&sample(), None).unwrap().starts_with("v1."));
+    let link = encode(&pair(), None).unwrap();
+    assert!(link.starts_with("v2."), "{link}");
+    assert_eq!(decode(&link).unwrap().workspace, pair());
+    assert_eq!(decode(FROZEN_PAIR).unwrap().workspace, pair());
+}
+
+#[test]
+fn an_edit_adds_little_to_a_link_however_large_the_file() {
+    let line = |number: u64| {
+        format!(
+            "  a{number} = {}\n",
+            number.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        )
+    };
+    let old: String = (0..5000).map(line).collect();
+    let new = old.replace("a10 =", "b =").replace("a4900 =", "c =");
+    let [earlier, later] = [old, new].map(|text| Workspace::from_files([("main.tf", text)]));
+    let alone = encode(&later, None).unwrap();
+    let both = after(earlier, later);
+    let link = encode(&both, None).unwrap();
+    assert!(
+        link.len() < alone.len() + 250,
+        "{} {}",
+        link.len(),
+        alone.len()
+    );
+    assert_eq!(decode(&link).unwrap().workspace, both);
+}
+
+#[test]
+fn an_earlier_file_may_neither_grow_without_end_nor_lead_out() {
+    let link = |path: &str, pieces: &str| {
+        let files = format!(r#""files":{{"a":"{}"}}"#, "x".repeat(1 << 20));
+        let earlier =
+            format!(r#""before":{{"folder":"b"}},"earlier_files":{{"{path}":[{pieces}]}}"#);
+        decode(&pack(
+            2,
+            format!(r#"{{"workspace":{{{files},{earlier}}}}}"#).as_bytes(),
+        ))
+    };
+    assert!(link("a", "[0,1]").is_ok());
+    assert_eq!(
+        link("a", &["[0,1]"; 100_000].join(",")),
+        Err(LinkError::TooLarge)
+    );
+    assert_eq!(
+        link("a", "[1,18446744073709551615]"),
+        Err(LinkError::Damaged)
+    );
+    assert_eq!(link("../a", "\"text\""), Err(LinkError::Damaged));
+}
+
+#[test]
+fn both_configurations_move_down_alike_and_are_pinned_together() {
+    let mut earlier = Workspace::from_files([("main.tf", ""), ("../net/main.tf", "")]);
+    earlier
+        .pins
+        .insert("acme/net/aws".into(), ["1.0.0".into()].into());
+    let moved = portable(&after(earlier, sample()));
+    assert_eq!(
+        (&*moved.root, &*moved.before.unwrap().workspace.root),
+        ("root", "root")
+    );
+    assert_eq!(
+        Vec::from_iter(&moved.pins["acme/net/aws"]),
+        ["1.0.0", "1.2.0"]
     );
 }

@@ -3,25 +3,47 @@
 use std::fmt::Write;
 
 use foreknown_base::paths;
-use foreknown_report::{Report, VariableSetting, Workspace};
+use foreknown_report::VariableSetting;
 
+use super::Side;
 use crate::escape::{fence, markdown_code, markdown_prose, printable};
 
-pub(super) fn write(own: &Workspace, report: &Report, remarks: &[String]) -> String {
-    let commands = commands(own, report);
-    let fence = fence(&commands, 3);
-    let mut out = format!(
-        "# A reproduction from foreknown\n\nWith {}, in this folder:\n\n{fence}sh\n{}\n{fence}\n",
-        markdown_code(&report.engine),
-        printable(&commands),
+const APPLYING: &str = "**`apply` creates real objects, with your credentials: use an account for \
+                        tests, and destroy them afterwards.** `foreknown_override.tf` keeps the \
+                        state in this folder, whatever backend the code names.";
+
+pub(super) fn write(later: &Side, earlier: Option<&Side>, remarks: &[String]) -> String {
+    let mut out = String::from("# A reproduction from foreknown\n\n");
+    let (engine, plan) = (
+        markdown_code(&later.report.engine),
+        commands(later, "plan").join("\n"),
     );
+    match earlier {
+        None => _ = write!(out, "With {engine}, in this folder:\n\n{}", block(&plan)),
+        Some(earlier) => {
+            let folder = shell_word(&paths::relative(&later.root(), &earlier.root()));
+            let apply = commands(earlier, "apply").join(" && ");
+            _ = write!(
+                out,
+                "{APPLYING}\n\nWith {engine}, in this folder, apply the earlier configuration and then plan this one:\n\n{}",
+                block(&format!("(cd {folder} && {apply})\n{plan}"))
+            );
+        }
+    }
     for remark in remarks {
         _ = writeln!(out, "\n{}", markdown_prose(remark));
     }
     out
 }
 
-fn commands(own: &Workspace, report: &Report) -> String {
+fn block(commands: &str) -> String {
+    let fence = fence(commands, 3);
+    format!("{fence}sh\n{}\n{fence}\n", printable(commands))
+}
+
+/// `init`, and then `command`.
+fn commands(side: &Side, command: &str) -> [String; 2] {
+    let Side { own, report, .. } = *side;
     let program = if report.engine.starts_with("opentofu") {
         "tofu"
     } else {
@@ -56,7 +78,10 @@ fn commands(own: &Workspace, report: &Report) -> String {
             }
         };
     }
-    format!("{program} init\n{environment}{program} plan{flags}")
+    [
+        format!("{program} init"),
+        format!("{environment}{program} {command}{flags}"),
+    ]
 }
 
 fn shell_word(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod instructions;
 mod releases;
+mod restore;
 #[cfg(test)]
 mod tests;
 
@@ -13,47 +14,140 @@ use ::zip::{CompressionMethod, ZipWriter};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use foreknown_base::paths;
-use foreknown_report::{Report, VariableSetting, Workspace};
+use foreknown_report::{Report, Workspace};
 use foreknown_syntax::stray_bytes;
+use serde::{Deserialize, Serialize};
 
+pub use restore::restore_settings;
+
+use crate::folding::earlier_folder;
 use crate::link::portable;
-use crate::settings::Settings;
+use crate::settings::{Settings, is_default};
 
 /// What foreknown needs to open the zip as it was, in the root module's folder.
 const SETTINGS_FILE: &str = "foreknown.json";
 
+const INSTRUCTIONS_FILE: &str = "FOREKNOWN.md";
+
 /// Contents by path.
 pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// The JSON of [`SETTINGS_FILE`].
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    #[serde(flatten)]
+    settings: Settings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    before: Option<Earlier>,
+}
+
+/// Where the whole configuration of a pretended apply is.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Earlier {
+    name: String,
+    /// At the top of the zip.
+    folder: String,
+    /// Its root module, within that folder.
+    root: String,
+}
 
 /// The user's files, with the releases pinned and the commands in `FOREKNOWN.md`.
 /// `remarks` are sentences for that file.
 pub fn files(workspace: &Workspace, report: &Report, remarks: &[String]) -> Files {
+    let earlier = Report {
+        engine: report.engine.clone(),
+        ..Report::default()
+    };
+    files_with_earlier(workspace, report, &earlier, remarks)
+}
+
+/// As [`files`]. `earlier_report` is that of the pretended apply's code, whose releases it pins.
+pub fn files_with_earlier(
+    workspace: &Workspace,
+    report: &Report,
+    earlier_report: &Report,
+    remarks: &[String],
+) -> Files {
     let own = portable(workspace);
-    let mut files = contents(&own);
-    let in_root = |name: &str| paths::join(&own.root, name);
-    let settings =
-        serde_json::to_string_pretty(&Settings::of(&own)).expect("every key is a string");
-    // These may be there from an earlier zip.
-    let mut added = vec![
-        ("FOREKNOWN.md", instructions::write(&own, report, remarks)),
-        (SETTINGS_FILE, settings + "\n"),
-        (
-            "foreknown_override.tf",
-            releases::override_file(&own, report),
-        ),
-    ];
-    added.extend(releases::version_file(report));
-    for (name, text) in added {
-        if !text.is_empty() {
-            files.insert(in_root(name), text.into());
-        }
+    let later = Side {
+        original: workspace,
+        own: &own,
+        report,
+        folder: String::new(),
+    };
+    let earlier = workspace.before.as_ref().zip(own.before.as_ref());
+    let earlier = earlier.map(|(original, before)| Side {
+        original: &original.workspace,
+        own: &before.workspace,
+        report: earlier_report,
+        folder: earlier_folder(&own),
+    });
+    let mut files = later.files(earlier.as_ref(), earlier.as_ref().map(|_| "."));
+    if let Some(earlier) = &earlier {
+        let state_folder = paths::relative(&earlier.root(), &own.root);
+        files.extend(earlier.files(None, Some(&state_folder)));
     }
-    if let Some(manifest) = releases::module_manifest(workspace, &own, report) {
-        let path = in_root(".terraform/modules/modules.json");
-        files.entry(path).or_insert(manifest.into());
-    }
+    let instructions = instructions::write(&later, earlier.as_ref(), remarks);
+    files.insert(
+        paths::join(&own.root, INSTRUCTIONS_FILE),
+        instructions.into(),
+    );
     files.retain(|path, _| paths::is_plain(path));
     files
+}
+
+/// One configuration in a zip.
+struct Side<'a> {
+    original: &'a Workspace,
+    /// Its portable form.
+    own: &'a Workspace,
+    report: &'a Report,
+    /// Where in the zip its files go.
+    folder: String,
+}
+
+impl Side<'_> {
+    fn root(&self) -> String {
+        paths::join(&self.folder, &self.own.root)
+    }
+
+    /// `state_folder` is where its state is kept, from its root module.
+    fn files(&self, earlier: Option<&Side>, state_folder: Option<&str>) -> Files {
+        let Side { own, report, .. } = *self;
+        let mut files = contents(own);
+        let in_root = |name: &str| paths::join(&own.root, name);
+        // It marks the root module, and may be there from another zip.
+        files.remove(&in_root(INSTRUCTIONS_FILE));
+        let stored = Stored {
+            settings: Settings::of(own),
+            before: earlier
+                .zip(own.before.as_ref())
+                .map(|(earlier, before)| Earlier {
+                    name: before.name.clone(),
+                    folder: earlier.folder.clone(),
+                    root: earlier.own.root.clone(),
+                }),
+        };
+        let settings = serde_json::to_string_pretty(&stored).expect("every key is a string");
+        let mut overrides = releases::override_file(own, report);
+        overrides.extend(state_folder.map(releases::local_backend));
+        let mut added = vec![
+            (SETTINGS_FILE, settings + "\n"),
+            ("foreknown_override.tf", overrides),
+        ];
+        added.extend(releases::version_file(report));
+        for (name, text) in added {
+            if !text.is_empty() {
+                files.insert(in_root(name), text.into());
+            }
+        }
+        if let Some(manifest) = releases::module_manifest(self.original, own, report) {
+            let path = in_root(".terraform/modules/modules.json");
+            files.entry(path).or_insert(manifest.into());
+        }
+        let moved = |(path, bytes): (String, _)| (paths::prefix(&self.folder) + &path, bytes);
+        files.into_iter().map(moved).collect()
+    }
 }
 
 fn contents(own: &Workspace) -> Files {
@@ -85,30 +179,4 @@ pub fn pack(files: &Files) -> std::io::Result<Vec<u8>> {
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())
-}
-
-/// If a workspace was read from a zip of foreknown's, gives it the settings that it had.
-pub fn restore_settings(workspace: &mut Workspace) {
-    let text = workspace
-        .files
-        .get(&paths::join(&workspace.root, SETTINGS_FILE));
-    let Some(settings) = text.and_then(|text| serde_json::from_str::<Settings>(text).ok()) else {
-        return;
-    };
-    // The rest is about folders, and reading the files has settled those.
-    workspace.engine = settings.engine;
-    workspace.providers = settings.providers;
-    workspace.pins = settings.pins;
-    workspace.selected_workspace = settings.selected_workspace;
-    workspace.assumptions = settings.assumptions;
-    workspace.strict = settings.strict;
-    workspace.plan_time = settings.plan_time;
-    workspace.paste = settings.paste;
-    workspace.partial_calls = settings.partial_calls;
-    workspace.variables = settings.variables;
-    for setting in &mut workspace.variables {
-        if let VariableSetting::File(path) = setting {
-            *path = paths::join(&workspace.root, &paths::relative(&settings.root, path));
-        }
-    }
 }

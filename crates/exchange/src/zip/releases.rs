@@ -55,6 +55,15 @@ pub(super) fn override_file(own: &Workspace, report: &Report) -> String {
     out
 }
 
+/// Overrides any backend, so that applying the earlier configuration cannot touch a real state.
+pub(super) fn local_backend(folder: &str) -> String {
+    let [path, workspaces] =
+        ["terraform.tfstate", "terraform.tfstate.d"].map(|name| quoted(&paths::join(folder, name)));
+    format!(
+        "terraform {{\n  backend \"local\" {{\n    path          = {path}\n    workspace_dir = {workspaces}\n  }}\n}}\n"
+    )
+}
+
 /// Makes `init` keep the folders that the user supplied in place of published modules.
 ///
 /// The report's folders are those of `workspace`, and in `own` they may have moved.

@@ -1,4 +1,4 @@
-use foreknown_report::Package;
+use foreknown_report::{Package, VariableSetting};
 use serde_json::{Value, json};
 
 use super::*;

@@ -13,7 +13,9 @@ mod required;
 mod shape;
 mod uses;
 
-use foreknown_report::Workspace;
+use std::rc::Rc;
+
+use foreknown_report::{Before, Workspace};
 
 use super::outcome::Outcome;
 use crate::{Analyzer, Options};
@@ -44,6 +46,29 @@ impl Standalone {
 }
 
 pub(super) fn make(analyzer: &mut Analyzer, workspace: &Workspace) -> Standalone {
+    let mut later = workspace.clone();
+    let before = later.before.take();
+    let mut standalone = make_alone(analyzer, &later);
+    let Some(before) = before else {
+        return standalone;
+    };
+    // A gap's fillings go by its name and uses, so one that the edit left alone is filled alike.
+    let earlier = make_alone(analyzer, &before.workspace);
+    for (all, more) in [
+        (&mut standalone.made_up, earlier.made_up),
+        (&mut standalone.made_up_blocks, earlier.made_up_blocks),
+    ] {
+        let more = Vec::from_iter(more.into_iter().filter(|name| !all.contains(name)));
+        all.extend(more);
+    }
+    standalone.workspace.before = Some(Rc::new(Before {
+        name: before.name.clone(),
+        workspace: earlier.workspace,
+    }));
+    standalone
+}
+
+fn make_alone(analyzer: &mut Analyzer, workspace: &Workspace) -> Standalone {
     let traced = Options {
         trace: true,
         ..Options::UNSCREENED
