@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use foreknown_base::paths;
 use foreknown_report::{Diagnostic, Report};
 
 /// In rising order.
@@ -48,7 +49,7 @@ impl<'a> PastedError<'a> {
         let Some(location) = &error.location else {
             return Likeness::Headline;
         };
-        let name = location.file.rsplit('/').next().unwrap_or_default();
+        let name = paths::name(&location.file);
         let text = (self.file_text)(&location.file).unwrap_or_default();
         let line = text.lines().nth((location.line as usize).saturating_sub(1));
         let code = line.map(squeezed).filter(|code| code.len() > 3);

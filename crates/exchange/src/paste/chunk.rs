@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::item::parse;
 use super::labels::is_native;
 use super::mend::Mends;
+use foreknown_base::paths;
 use foreknown_syntax::{Block, Body};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,11 +54,11 @@ impl Chunk {
 
     pub fn folder(&self) -> &str {
         let path = self.path.as_deref().unwrap_or_default();
-        path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        paths::folder(path)
     }
 
     pub fn file_name(&self) -> Option<&str> {
-        self.path.as_deref()?.rsplit('/').next()
+        self.path.as_deref().map(paths::name)
     }
 
     /// What a module may declare only once, with the folder of that module.

@@ -1,5 +1,7 @@
 //! Lines that name a file.
 
+use foreknown_base::paths;
+
 const CONFIGURATION: [&str; 4] = [".tf", ".tofu", ".tfvars", ".terraform.lock.hcl"];
 const OTHER: [&str; 14] = [
     ".json", ".yaml", ".yml", ".tftpl", ".tpl", ".tmpl", ".txt", ".sh", ".csv", ".toml", ".xml",
@@ -60,7 +62,7 @@ fn path(word: &str) -> Option<String> {
     let kept = segments.filter(|part| !matches!(*part, "" | "." | ".." | "~"));
     let path = kept.collect::<Vec<_>>().join("/");
     let is_plain = |c: char| c.is_alphanumeric() || "/._-@+".contains(c);
-    let name = path.rsplit('/').next()?;
+    let name = paths::name(&path);
     let has_extension = |end: &&str| name.ends_with(end) && name.len() > end.len();
     let is_file = CONFIGURATION.iter().chain(&OTHER).any(has_extension);
     ((is_file || name == ".terraform.lock.hcl") && path.chars().all(is_plain)).then_some(path)

@@ -161,7 +161,7 @@ fn is_inside(root: &str, path: &str) -> bool {
 }
 
 fn is_spare_var_file(workspace: &Workspace, path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = paths::name(path);
     let Some(stem) = name.trim_end_matches(".json").strip_suffix(".tfvars") else {
         return false;
     };
