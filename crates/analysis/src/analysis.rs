@@ -91,10 +91,12 @@ impl Analysis {
     pub fn as_before(&self, name: &str) -> Before {
         // Only an apply reads the files of the data sources that a plan puts off.
         _ = self.plan.pretend_to_apply(name);
-        let workspace = Workspace {
+        let mut workspace = Workspace {
             before: None,
             ..self.workspace()
         };
+        // It is applied without the host, where `fileset` must find the same names.
+        workspace.unfetched.extend(self.plan.listed_but_unread());
         let name = name.into();
         Before { name, workspace }
     }

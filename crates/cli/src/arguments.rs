@@ -6,12 +6,17 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::flags::Flags;
+use crate::prior::PriorFlags;
 
 const EXAMPLES: &str = "\
 Examples:
-  foreknown check                        Will this folder plan in a fresh workspace?
+  foreknown check                        Will this folder plan, against its local state if it has one?
+  foreknown check --fresh                Will it plan in a fresh workspace?
+  foreknown check --since main           What does this branch replace or destroy?
+  foreknown check --plan plan.json       Where does each change of a saved plan come from?
   foreknown check issue.md               Find the configuration in a bug report, and check it
   foreknown why main.tf:12               Why is the value on this line unknown?
+  foreknown why aws_instance.web         Why does this change?
   foreknown eval 'keys(local.pools)'     Try an expression
   foreknown explain unknown-for-each     What does this code mean?
   foreknown fix --diff                   Show a checked repair
@@ -23,7 +28,10 @@ Exit status:
   2  The input could not be read, or the flags are wrong
   3  foreknown cannot tell";
 
-/// Finds what a first Terraform plan will not know, why, and what makes it plan.
+const FIX_FRESH: &str = "Nothing is running yet: ignore a local state, and also write repairs that \
+give instances new addresses. If a local state holds resources, those need --unsafe-fixes too";
+
+/// Finds what a Terraform plan will not know, what it replaces, why, and what mends it.
 #[derive(Parser)]
 #[command(name = "foreknown", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -42,10 +50,13 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Say whether a configuration plans, and if not, why
+    /// Say whether a configuration plans, what it changes, and why
     #[command(after_help = "\
 Examples:
-  foreknown check envs/prod envs/dev
+  foreknown check envs/prod envs/dev --fresh
+  foreknown check envs/prod --since origin/main
+  terraform state pull | foreknown check --state -
+  terraform show -json tfplan | foreknown check --plan -
   foreknown check --engine opentofu@1.9 --provider google@6.12.0 --var region=europe-west1
   foreknown check --format sarif > foreknown.sarif
   pbpaste | foreknown check - --snippet 2 --assume local.email=unknown
@@ -57,11 +68,14 @@ Examples:
   foreknown eval 'toset([uuid(), \"a\"])'
   foreknown eval 'keys(local.node_pools)' envs/prod --in module.gke")]
     Eval(Eval),
-    /// Explain why the expression on a line is unknown
+    /// Explain why an instance changes, or why an attribute or the expression on a line is unknown
     #[command(after_help = "\
 Examples:
   foreknown why main.tf:12
-  foreknown why modules/cluster/main.tf:40 envs/prod")]
+  foreknown why modules/cluster/main.tf:40 envs/prod
+  foreknown why aws_route_table.app --plan plan.json
+  foreknown why 'module.net.aws_subnet.private[\"a\"].vpc_id' --since main
+  foreknown why module.net")]
     Why(Why),
     /// Explain a diagnostic code, with an example
     #[command(after_help = "\
@@ -76,6 +90,7 @@ Example:
 Examples:
   foreknown fix envs/prod --diff
   foreknown fix envs/prod
+  terraform state pull | foreknown fix --state -
   foreknown fix envs/new --fresh")]
     Fix(Fix),
     /// List which of a module's inputs must be known at plan time
@@ -124,6 +139,8 @@ pub struct Check {
     #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
+    pub prior: PriorFlags,
+    #[command(flatten)]
     pub flags: Flags,
 }
 
@@ -139,23 +156,28 @@ pub struct Eval {
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
     #[command(flatten)]
-    pub flags: Flags,
-}
-
-#[derive(Args)]
-pub struct Why {
-    /// The file may be given by the end of its path, such as `cluster.tf`
-    #[arg(value_name = "FILE:LINE[:COLUMN]")]
-    pub place: String,
-    /// A folder or a paste, as for `check` [default: this folder, or else the file's]
-    pub input: Option<PathBuf>,
-    #[arg(long, default_value = "text")]
-    pub format: TextOrJson,
+    pub prior: PriorFlags,
     #[command(flatten)]
     pub flags: Flags,
 }
 
 #[derive(Args)]
+pub struct Why {
+    /// ADDRESS[.ATTRIBUTE], where an address without keys covers all its instances; or FILE:LINE[:COLUMN], where the end of the file's path is enough
+    #[arg(value_name = "ADDRESS|FILE:LINE")]
+    pub subject: String,
+    /// A folder or a paste, as for `check` [default: this folder, or else the file's]
+    pub input: Option<PathBuf>,
+    #[arg(long, default_value = "text")]
+    pub format: TextOrJson,
+    #[command(flatten)]
+    pub prior: PriorFlags,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Args)]
+#[command(mut_arg("fresh", |fresh| fresh.help(FIX_FRESH)))]
 pub struct Fix {
     /// A folder. For a paste or a link, the changes are only printed
     #[arg(default_value = ".")]
@@ -163,14 +185,13 @@ pub struct Fix {
     /// Print the changes, and write nothing
     #[arg(long)]
     pub diff: bool,
-    /// Nothing is running yet: also write repairs that give instances new addresses
-    #[arg(long)]
-    pub fresh: bool,
     /// Also write repairs that rest on an assumption, change a value, lift `sensitive` or edit outside the folder
     #[arg(long)]
     pub unsafe_fixes: bool,
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
+    #[command(flatten)]
+    pub prior: PriorFlags,
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -208,6 +229,8 @@ pub struct Minimise {
     #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
+    pub prior: PriorFlags,
+    #[command(flatten)]
     pub flags: Flags,
 }
 
@@ -222,6 +245,8 @@ pub struct Zip {
     #[command(flatten)]
     pub included: Included,
     #[command(flatten)]
+    pub prior: PriorFlags,
+    #[command(flatten)]
     pub flags: Flags,
 }
 
@@ -234,6 +259,8 @@ pub struct Link {
     pub included: Included,
     #[command(flatten)]
     pub site: Site,
+    #[command(flatten)]
+    pub prior: PriorFlags,
     #[command(flatten)]
     pub flags: Flags,
 }

@@ -204,7 +204,11 @@ pub fn relative(path: &Path, folder: &Path) -> Result<String> {
     };
     let path = whole(path)?;
     let way = pathdiff::diff_paths(&path, whole(folder)?).unwrap_or(path);
-    Ok(way
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/"))
+    Ok(spelled(&way))
+}
+
+/// With `/` between its parts.
+pub fn spelled(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }

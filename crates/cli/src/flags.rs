@@ -12,7 +12,6 @@ use foreknown_report::{Assumed, VariableSetting, Workspace};
 use foreknown_syntax::stray_bytes;
 
 use crate::disk;
-use crate::prior::PriorFlags;
 use crate::variable_flags::{Variable, Variables};
 
 /// What every analysis takes.
@@ -42,9 +41,6 @@ pub struct Flags {
     /// Print sensitive and ephemeral values, and the text that they were read from
     #[arg(long, help_heading = "Values")]
     pub show_sensitive: bool,
-
-    #[command(flatten)]
-    pub prior: PriorFlags,
 
     /// Which of a paste's configurations to use, from 1
     #[arg(long, value_name = "N", help_heading = "Pastes")]
@@ -119,7 +115,7 @@ impl Flags {
         // Someone else's paste or link has no business with this machine's environment.
         if folder.is_some() {
             workspace.variables.extend(environment());
-            workspace.selected_workspace = selected_workspace()?;
+            workspace.selected_workspace = workspace_in_environment()?;
         }
         for variable in &self.variables.0 {
             let setting = match variable {
@@ -185,7 +181,7 @@ fn environment() -> impl Iterator<Item = VariableSetting> {
     })
 }
 
-fn selected_workspace() -> Result<Option<String>> {
+pub fn workspace_in_environment() -> Result<Option<String>> {
     let Some(name) = std::env::var_os("TF_WORKSPACE").filter(|name| !name.is_empty()) else {
         return Ok(None);
     };

@@ -3,18 +3,23 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use foreknown_analysis::{Analysis, Analyzer, Options};
 use foreknown_loader::Loader;
 use foreknown_report::{Code, Diagnostic, Need, Report, Severity, Workspace};
 use pollster::block_on;
 
 use crate::disk::Disk;
+use crate::earlier;
 use crate::flags::Flags;
 use crate::network::Network;
 use crate::output::Output;
+use crate::prior::PriorFlags;
 use crate::supplies::Supplies;
 use crate::target::Target;
+
+/// Each says that the prior does not fit the configuration.
+const DOUBTS_ABOUT_PRIOR: [Code; 3] = [Code::ForeignState, Code::StalePlan, Code::EarlierCodeFails];
 
 pub struct Session {
     pub workspace: Workspace,
@@ -24,6 +29,8 @@ pub struct Session {
     notes: Vec<Diagnostic>,
     /// The names that `--assume` gave.
     assumed: Vec<String>,
+    /// No flag named its state.
+    is_state_local: bool,
     disk: Option<Rc<Disk>>,
     supplies: Supplies,
     loader: Loader,
@@ -31,24 +38,37 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(name: &Path, flags: &Flags) -> Result<Self> {
-        Session::new(Target::read(name, flags)?, flags)
+    /// For a plan against what the flags name, or else against the local state.
+    pub fn open(name: &Path, prior: &PriorFlags, flags: &Flags) -> Result<Self> {
+        ensure!(
+            name != "-" || !prior.read_standard_input(),
+            "standard input cannot be both the configuration and what exists"
+        );
+        Session::new(Target::read(name, flags)?, prior, flags)
     }
 
-    pub fn new(target: Target, flags: &Flags) -> Result<Self> {
+    pub fn new(target: Target, prior: &PriorFlags, flags: &Flags) -> Result<Self> {
         let mut session = Session::fresh(target, flags)?;
-        session.analyzer.set_prior(flags.prior.read()?);
-        if let Some(folder) = &flags.prior.before {
-            let mut earlier = Session::fresh(Target::read(folder, flags)?, flags)?;
-            let before = earlier
-                .analyze(Options::TRIAL)?
-                .as_before(&folder.display().to_string());
+        if let Some(input) = &prior.before {
+            let before = earlier::from_input(input, &session, flags)?;
             session.workspace.before = Some(Rc::new(before));
+        } else if let Some(reference) = &prior.since {
+            let before = earlier::from_git(reference, &session, flags);
+            let before = before.with_context(|| format!("--since {reference}"))?;
+            session.workspace.before = Some(Rc::new(before));
+        } else if let Some(file) = prior.file(session.folder())? {
+            session.analyzer.set_prior(file.read()?);
+            session.is_state_local = file.is_local_state();
+        }
+        // A link may have brought its own.
+        if prior.fresh || session.analyzer.prior().is_some() {
+            session.workspace.before = None;
         }
         Ok(session)
     }
 
-    fn fresh(target: Target, flags: &Flags) -> Result<Self> {
+    /// With no prior but what the input itself holds.
+    pub fn fresh(target: Target, flags: &Flags) -> Result<Self> {
         let Target { mut input, folder } = target;
         let mut supplies = Supplies::new(&input.workspace, folder.as_deref())?;
         flags.apply(&mut input.workspace, folder.as_deref())?;
@@ -69,6 +89,7 @@ impl Session {
                 .iter()
                 .filter_map(|text| Some(text.split_once('=')?.0.into()))
                 .collect(),
+            is_state_local: false,
             disk,
             supplies,
             loader: Loader::new(flags.hosts()?),
@@ -124,7 +145,21 @@ impl Session {
         for note in self.notes(analysis.summary()) {
             output.remark(&format!("note: {}. {}", note.summary, note.detail));
         }
+        let mut diagnostics = analysis.summary().diagnostics.iter();
+        if let Some(doubt) = diagnostics.find(|it| DOUBTS_ABOUT_PRIOR.contains(&it.code)) {
+            output.remark(&format!("warning: {}. {}", doubt.summary, doubt.detail));
+        }
         Ok(analysis)
+    }
+
+    /// For a command that prints no verdict, which would say this.
+    pub fn name_local_state(&self, output: &Output) {
+        if let Some(state) = self.analyzer.prior().filter(|_| self.is_state_local) {
+            let name = &state.name;
+            output.remark(&format!(
+                "note: this is against the state {name}; --fresh ignores it"
+            ));
+        }
     }
 
     /// How the input was read, and which flags came to nothing.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use foreknown_analysis::Files;
 use foreknown_base::{PackageAddress, paths};
 use foreknown_folders::{self as folders, Called, Folder, FolderError, Gathering, Placement};
-use foreknown_report::{AddedModule, ModuleUse, Need, Package, Workspace};
+use foreknown_report::{AddedModule, ModuleUse, Need, Package, Skipped, Workspace};
 
 use crate::disk::{self, Disk};
 use crate::flags::split;
@@ -155,7 +155,12 @@ impl Supplies {
             {
                 let bytes = disk::read(&on_disk, disk::MAX_FILE);
                 let bytes = bytes.with_context(|| format!("cannot read {}", on_disk.display()))?;
-                workspace.add_file(path.clone(), &bytes);
+                if folders::holds_state_or_plan(path, &bytes) {
+                    workspace.unfetched.remove(path);
+                    workspace.skipped.insert(path.clone(), Skipped::StateOrPlan);
+                } else {
+                    workspace.add_file(path.clone(), &bytes);
+                }
                 any = true;
             }
         }

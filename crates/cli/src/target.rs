@@ -3,11 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use foreknown_analysis::{Input, paste};
+use anyhow::{Context, Result, bail, ensure};
+use foreknown_analysis::{Input, PriorError, paste};
 use foreknown_base::paths::is_configuration;
 use foreknown_exchange::link;
 use foreknown_folders::limits::MAX_ZIP_BYTES;
+use foreknown_folders::{is_zip, starts_as_state_or_plan};
 use foreknown_report::Workspace;
 
 use crate::disk;
@@ -61,10 +62,14 @@ impl Target {
             "{} has no .tf, .tf.json or .tofu files",
             folder.display()
         );
-        Ok(Target {
+        Ok(Target::folder(&folder))
+    }
+
+    pub fn folder(folder: &Path) -> Target {
+        Target {
             input: Input::default(),
-            folder: Some(folder),
-        })
+            folder: Some(folder.into()),
+        }
     }
 }
 
@@ -90,6 +95,12 @@ fn read_file(path: &Path, flags: &Flags) -> Result<Input> {
     } else {
         disk::read(path, MAX_ZIP_BYTES)?
     };
+    if starts_as_state_or_plan(&disk::spelled(path), &bytes) {
+        ensure!(!is_zip("", &bytes), PriorError::BinaryPlan);
+        bail!(
+            "it is a state or a saved plan. Name its root module, and give it with --state or --plan"
+        );
+    }
     let options = paste::Options::default()
         .with_snippet(flags.snippet)
         .with_call(flags.call.clone())

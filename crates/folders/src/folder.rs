@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::FolderError;
 use crate::root::{check_root, likeliest_root, module_folders};
+use crate::states::States;
 
 /// Files that have been read, with their links followed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -12,6 +13,7 @@ pub struct Folder {
     pub name: String,
     /// Only its files, and what is known of those that it lacks.
     pub contents: Workspace,
+    pub states: States,
 }
 
 impl Folder {

@@ -8,9 +8,11 @@ use foreknown_syntax::stray_bytes;
 
 use crate::error::FolderError;
 use crate::folder::Folder;
+use crate::kinds::holds_state_or_plan;
 use crate::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES};
 use crate::links;
 use crate::root::MARKER;
+use crate::states::States;
 use crate::subtree::copy_files;
 
 /// They hold no configuration, and can be huge.
@@ -30,6 +32,7 @@ pub struct Gathering {
     sizes: BTreeMap<String, u64>,
     links: BTreeMap<String, String>,
     contents: Workspace,
+    states: States,
 }
 
 impl Gathering {
@@ -110,6 +113,9 @@ impl Gathering {
         if is_source(path) {
             let text = stray_bytes::to_text(bytes);
             self.contents.files.insert(path.into(), text.into());
+        } else if holds_state_or_plan(path, bytes) {
+            self.states.add(path, bytes);
+            self.skip(path, Skipped::StateOrPlan);
         } else {
             self.contents.add_file(path.into(), bytes);
         }
@@ -124,7 +130,12 @@ impl Gathering {
         links::follow(&self.links, &name, &mut self.contents);
         let mut contents = Workspace::default();
         copy_files(&self.contents, &name, &mut contents, "");
-        Folder { name, contents }
+        let states = self.states.inside(&name);
+        Folder {
+            name,
+            contents,
+            states,
+        }
     }
 
     /// The one folder that holds everything, if its name means nothing to the configuration.

@@ -21,6 +21,25 @@ pub fn is_state_or_plan(path: &str, start: &str) -> bool {
     !paths::is_source(path) && (is_named || starts_as_binary_plan(start) || has_their_keys(start))
 }
 
+/// As [`is_state_or_plan`], for a whole file in any encoding, whatever comes before its JSON.
+pub fn holds_state_or_plan(path: &str, bytes: &[u8]) -> bool {
+    if paths::is_source(path) {
+        return false;
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let has = |key: &str| text.contains(&format!("\"{key}\":"));
+    starts_as_state_or_plan(path, bytes)
+        || has("terraform_version") && ["lineage", "root_module"].into_iter().any(has)
+}
+
+/// As [`is_state_or_plan`], for bytes in UTF-8 or UTF-16.
+pub fn starts_as_state_or_plan(path: &str, bytes: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(2_000)]);
+    // Only keys are looked for, and those are ASCII.
+    let ascii = start.replace(|c: char| c == '\0' || !c.is_ascii(), "");
+    is_state_or_plan(path, &start) || has_their_keys(&ascii)
+}
+
 /// A zip whose first file is `tfplan`.
 fn starts_as_binary_plan(start: &str) -> bool {
     let header = &start[..start.floor_char_boundary(100)];

@@ -2,6 +2,7 @@
 //!
 //! It does no I/O itself: a host fills a [`Gathering`], or gives a zip's bytes.
 
+mod backend;
 mod error;
 mod folder;
 mod gathering;
@@ -11,17 +12,22 @@ mod links;
 mod placement;
 mod recognition;
 mod root;
+mod states;
 mod subtree;
 mod supply;
 #[cfg(test)]
 mod tests;
 mod zip;
 
+pub use backend::{LocalBackend, recorded_workspace};
 pub use error::FolderError;
 pub use folder::Folder;
 pub use gathering::Gathering;
-pub use kinds::{is_provider_schema, is_state_or_plan, is_zip};
+pub use kinds::{
+    holds_state_or_plan, is_provider_schema, is_state_or_plan, is_zip, starts_as_state_or_plan,
+};
 pub use placement::{Called, Placement};
 pub use root::{MARKER, check_root, module_folders};
+pub use states::States;
 pub use subtree::{copy_files, free_folder, remove_folder};
 pub use supply::remove_module;

@@ -328,6 +328,7 @@ fn a_folder_of_any_name_is_the_module_if_it_declares_the_inputs() {
         let folder = Folder {
             name: "download".into(),
             contents: Workspace::from_files([("variables.tf", "variable \"size\" {}")]),
+            ..Folder::default()
         };
         let found = folder.missing_call(&workspace, &calls);
         assert_eq!(found.is_some(), expected, "{inputs}");

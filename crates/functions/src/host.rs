@@ -67,6 +67,9 @@ pub trait Host {
     /// Empty if the folder is absent; `None` where it is [hidden](File::Hidden).
     fn listing(&mut self, folder: &str) -> Option<Rc<Listing>>;
 
+    /// Says that a file's name is part of a result, though the file has not been read.
+    fn note_listed(&mut self, _path: &str) {}
+
     /// Evaluates `text` as a template that sees only these variables. `path` is its file, if it has one.
     fn render_template(
         &mut self,

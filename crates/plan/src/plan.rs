@@ -49,6 +49,11 @@ impl Plan {
         self.run().files.completed_workspace()
     }
 
+    /// The files that `fileset` found through [`Files`](crate::files::Files), and nothing read.
+    pub fn listed_but_unread(&self) -> Vec<String> {
+        self.run().files.listed_but_unread()
+    }
+
     /// The names in a folder of the workspace.
     pub fn listing(&self, folder: &str) -> Rc<Listing> {
         self.run().files.listing(folder)

@@ -2,7 +2,7 @@
 
 use serde_json::error::Category;
 
-/// A state of 100,000 instances has about half as much.
+/// That is 5 KB for each of 100,000 instances.
 pub const MAX_PRIOR_BYTES: usize = 512 << 20;
 
 /// Each displays as a clause, to follow the file's name.
@@ -10,7 +10,7 @@ pub const MAX_PRIOR_BYTES: usize = 512 << 20;
 pub enum PriorError {
     #[error("it is empty; if a command wrote it, that command found no state or failed")]
     Empty,
-    #[error("it is larger than {} MiB, which is the limit for a state or a plan", MAX_PRIOR_BYTES >> 20)]
+    #[error("it is over {} MB, the limit", MAX_PRIOR_BYTES >> 20)]
     TooLarge,
     #[error("it is a binary plan; make its JSON with `terraform show -json PLANFILE > plan.json`")]
     BinaryPlan,
@@ -20,8 +20,20 @@ pub enum PriorError {
     Encrypted,
     #[error("it is cut short: its JSON ends too early, at line {line}")]
     CutShort { line: usize },
-    #[error("it is not JSON, from line {line}, column {column}")]
+    #[error(
+        "it is not JSON, from line {line}, column {column}; `terraform state pull` prints a state, and `terraform show -json PLANFILE` a plan"
+    )]
     NotJson { line: usize, column: usize },
+    #[error("it is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")]
+    OtherEncoding,
+    #[error("it is a saved plan, and not a state")]
+    PlanForState,
+    #[error("it is a state, and not a saved plan")]
+    StateForPlan,
+    #[error(
+        "it is what `terraform show -json` prints for a state; for a saved plan, name its file: `terraform show -json PLANFILE`"
+    )]
+    ShownStateForPlan,
     #[error(
         "it is the log of `plan -json`; save a plan with `-out=PLANFILE`, and make its JSON with `terraform show -json PLANFILE`"
     )]

@@ -81,7 +81,7 @@ fn what_is_no_prior_is_named() {
         PriorError::BackendSettings
     );
     assert_eq!(
-        error(r#"{"version": 5, "lineage": "l"}"#),
+        error(r#"{"version": 5, "serial": 1}"#),
         PriorError::StateVersion(5)
     );
     assert_eq!(

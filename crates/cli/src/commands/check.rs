@@ -1,14 +1,15 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use foreknown_analysis::Options;
+use foreknown_analysis::{Analysis, Options};
 use foreknown_exchange::copied_report;
 use foreknown_exchange::render::{self, Paint};
-use foreknown_report::{PackageState, Workspace};
+use foreknown_report::{PackageState, Report, Workspace};
 
 use super::share;
 use crate::arguments::{Check, Format};
 use crate::disk;
+use crate::local_state::LocalStates;
 use crate::output::{Output, Status};
 use crate::session::Session;
 use crate::target;
@@ -26,6 +27,10 @@ pub fn run(arguments: &Check, output: &Output) -> Result<Status> {
         arguments.format == Format::Text,
         "only --format text takes several inputs"
     );
+    ensure!(
+        !arguments.prior.are_for_one_input(),
+        "--state, --plan and --before belong to one root module, so they take one input"
+    );
     let mut worst = Status::Fine;
     for (index, input) in inputs.iter().enumerate() {
         let heading = output
@@ -42,7 +47,7 @@ pub fn run(arguments: &Check, output: &Output) -> Result<Status> {
 }
 
 fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
-    let mut session = Session::open(input, &arguments.flags)?;
+    let mut session = Session::open(input, &arguments.prior, &arguments.flags)?;
     let analysis = session.analyze(match arguments.format {
         Format::Html => Options::TRACED,
         _ => Options::QUICK,
@@ -61,28 +66,10 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
                 output.remark(
                     "hint: `foreknown fix --diff`, with the same input, looks for a repair",
                 );
+                offer_state(&session, &report, arguments, output);
             }
         }
-        Format::Markdown => {
-            let mut shareable = share::prepare(&mut session, &arguments.included, output)?;
-            let notes = session.notes(analysis.summary());
-            let (analyzer, site) = (&mut session.analyzer, &arguments.site);
-            // Nothing of a state or a plan is in a report that is meant to be shared.
-            let text = if session.show_sensitive && analyzer.prior().is_none() {
-                let url = share::url(&shareable, analyzer, site, output);
-                output.remark("The link leaves those out, but with --show-sensitive the report's text has them.");
-                let mut workspace = analysis.workspace();
-                workspace.engine.clone_from(&shareable.workspace.engine);
-                workspace
-                    .providers
-                    .clone_from(&shareable.workspace.providers);
-                copied_report::write(&workspace, &report, url.as_deref())
-            } else {
-                shareable.report.diagnostics.extend(notes);
-                share::copied_report(&shareable, analyzer, site, output)
-            };
-            output.print(&text)?;
-        }
+        Format::Markdown => output.print(&markdown(&mut session, &analysis, arguments, output)?)?,
         Format::Html => output.print(&render::html(
             &analysis.shown_workspace(),
             &report,
@@ -106,6 +93,46 @@ fn check(input: &Path, arguments: &Check, output: &Output) -> Result<Status> {
         std::mem::forget((session, analysis, report));
     }
     Ok(status)
+}
+
+fn markdown(
+    session: &mut Session,
+    analysis: &Analysis,
+    arguments: &Check,
+    output: &Output,
+) -> Result<String> {
+    let mut shareable = share::prepare(session, &arguments.included, output)?;
+    let notes = session.notes(analysis.summary());
+    let (analyzer, site) = (&mut session.analyzer, &arguments.site);
+    // Nothing of a state or a plan is in a report that is meant to be shared.
+    if !session.show_sensitive || analyzer.prior().is_some() {
+        shareable.report.diagnostics.extend(notes);
+        return Ok(share::copied_report(&shareable, analyzer, site, output));
+    }
+    let url = share::url(&shareable, analyzer, site, output);
+    output
+        .remark("The link leaves those out, but with --show-sensitive the report's text has them.");
+    let mut report = analysis.summary().clone();
+    report.diagnostics.extend(notes);
+    let mut workspace = analysis.workspace();
+    workspace.engine.clone_from(&shareable.workspace.engine);
+    workspace
+        .providers
+        .clone_from(&shareable.workspace.providers);
+    Ok(copied_report::write(&workspace, &report, url.as_deref()))
+}
+
+/// An unknown that fails a first plan may have its value in a state that is not here.
+fn offer_state(session: &Session, report: &Report, arguments: &Check, output: &Output) {
+    if report.prior.is_some() || arguments.prior.fresh {
+        return;
+    }
+    if session
+        .folder()
+        .is_some_and(|folder| LocalStates::of(folder).is_none())
+    {
+        output.remark("hint: this is a first plan. For what is running: terraform state pull | foreknown check --state -");
+    }
 }
 
 fn offer_folders(workspace: &Workspace, output: &Output) {

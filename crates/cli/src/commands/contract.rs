@@ -25,7 +25,9 @@ pub fn run(arguments: &arguments::Contract, output: &Output) -> Result<Status> {
         path if path.exists() => (Target::read(path, &arguments.flags)?, ""),
         _ => (Target::made_up(caller(&arguments.module)?)?, CALL),
     };
-    let mut session = Session::new(target, &arguments.flags)?;
+    let mut session = Session::fresh(target, &arguments.flags)?;
+    // A contract is about a first plan, whatever a link has applied.
+    session.workspace.before = None;
     session.analyze_remarking(Options::QUICK, output)?;
     let contract = loop {
         let contract = contract(&mut session.analyzer, &session.workspace, call)?;

@@ -14,17 +14,21 @@ const SCOPES_NAMED: usize = 20;
 
 pub fn run(arguments: &Eval, output: &Output) -> Result<Status> {
     let here = Path::new(".");
-    let target = match &arguments.input {
-        Some(name) => Target::read(name, &arguments.flags)?,
-        None if disk::has_configuration(here)? => Target::read(here, &arguments.flags)?,
+    let (prior, flags) = (&arguments.prior, &arguments.flags);
+    let mut session = match &arguments.input {
+        Some(name) => Session::open(name, prior, flags)?,
+        None if disk::has_configuration(here)? => Session::open(here, prior, flags)?,
         // As in `terraform console`, functions can be tried without a configuration.
-        None => Target {
-            folder: Some(here.into()),
-            ..Target::made_up(Workspace::from_files([("main.tf", "")]))?
-        },
+        None => {
+            let target = Target {
+                folder: Some(here.into()),
+                ..Target::made_up(Workspace::from_files([("main.tf", "")]))?
+            };
+            Session::new(target, prior, flags)?
+        }
     };
-    let analysis =
-        Session::new(target, &arguments.flags)?.analyze_remarking(Options::TRACED, output)?;
+    let analysis = session.analyze_remarking(Options::TRACED, output)?;
+    session.name_local_state(output);
     let instance = arguments.instance.as_deref().unwrap_or_default();
     let mut scopes = analysis.module_instances();
     scopes.retain(|scope| !scope.is_empty());

@@ -3,11 +3,13 @@
 use anyhow::Result;
 use foreknown_analysis::repair::{self, Fixed};
 use foreknown_analysis::{Analysis, Options};
+use foreknown_base::prose::listed;
 use foreknown_exchange::render::{Paint, Terminal};
 use foreknown_report::{Repair, RepairPlace, Report, Safety};
 use serde::Serialize;
 
 use crate::arguments::{Fix, TextOrJson};
+use crate::local_state::LocalStates;
 use crate::output::{Output, Status};
 use crate::rewrite;
 use crate::session::Session;
@@ -33,10 +35,21 @@ struct Advice {
 }
 
 pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
-    let mut session = Session::open(&arguments.input, &arguments.flags)?;
+    let mut session = Session::open(&arguments.input, &arguments.prior, &arguments.flags)?;
     let before = session.analyze_remarking(Options::QUICK, output)?;
-    let allowed = allowed(arguments);
-    let (fixed, after) = search(&mut session, &allowed)?;
+    let running = running_states(&session, arguments);
+    let unplanned = unplanned_states(&session, &running)?;
+    let allowed = allowed(arguments, &running);
+    let (mut fixed, mut after) = search(&mut session, &allowed)?;
+    if !unplanned.is_empty() && fixed.applied.iter().any(|repair| repair.moves_written) {
+        // One state's keys say nothing of another's, so only what is safe for any state is written.
+        let prior = session.analyzer.prior().cloned();
+        session.analyzer.set_prior(None);
+        (fixed, _) = search(&mut session, &allowed)?;
+        session.analyzer.set_prior(prior);
+        after = session.analyzer.analyze(&fixed.after, options(&session));
+    }
+    warn_of_moves(&fixed, &unplanned, arguments, output);
     let folder = session.folder().filter(|_| !arguments.diff);
     if let Some(folder) = folder {
         rewrite::write(folder, &fixed.before, &fixed.after)?;
@@ -52,7 +65,7 @@ pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
     };
     let advice = fixed.advice.iter().map(|repair| Advice {
         repair: shown(repair),
-        flag: flag_for(repair, &allowed),
+        flag: flag_for(repair, &allowed, &running),
     });
     let mut outcome = Outcome {
         version: 1,
@@ -85,9 +98,47 @@ pub fn run(arguments: &Fix, output: &Output) -> Result<Status> {
     Ok(Status::of(before.summary()))
 }
 
-fn allowed(arguments: &Fix) -> Vec<Safety> {
+/// The local states with resources, unless the flags accept any harm to them. A repair that moves
+/// addresses would destroy those resources, in any workspace, since all share the code.
+fn running_states(session: &Session, arguments: &Fix) -> Vec<String> {
+    if arguments.prior.fresh && arguments.unsafe_fixes {
+        return Vec::new();
+    }
+    let states = session.folder().and_then(LocalStates::of);
+    states.map_or_else(Vec::new, |states| states.running())
+}
+
+/// A state that is given, as by `state pull`, stands for the selected workspace's.
+fn unplanned_states(session: &Session, running: &[String]) -> Result<Vec<String>> {
+    let mut unplanned = running.to_vec();
+    if session.analyzer.prior().is_some()
+        && let Some(states) = session.folder().and_then(LocalStates::of)
+        && let Some(selected) = states.selected()?
+    {
+        unplanned.retain(|path| *path != selected);
+    }
+    Ok(unplanned)
+}
+
+fn warn_of_moves(fixed: &Fixed, unplanned: &[String], arguments: &Fix, output: &Output) {
+    let is_move = |repair: &Repair| repair.safety == Safety::Moves && repair.can_be_written();
+    let Some(states) = listed(unplanned.to_vec()) else {
+        return;
+    };
+    if !fixed.advice.iter().any(is_move) {
+        return;
+    }
+    output.remark(&format!(
+        "warning: a repair that moves addresses is held back, as it could destroy what is running in {states}"
+    ));
+    if arguments.prior.fresh && unplanned.len() == 1 {
+        output.remark("hint: in that state's workspace and without --fresh, `fix` also writes the `moved` blocks");
+    }
+}
+
+fn allowed(arguments: &Fix, running: &[String]) -> Vec<Safety> {
     let mut allowed = vec![Safety::Safe];
-    if arguments.fresh {
+    if arguments.prior.fresh && running.is_empty() {
         allowed.push(Safety::Moves);
     }
     if arguments.unsafe_fixes {
@@ -96,21 +147,27 @@ fn allowed(arguments: &Fix) -> Vec<Safety> {
     allowed
 }
 
-fn flag_for(repair: &Repair, allowed: &[Safety]) -> Option<&'static str> {
+fn flag_for(repair: &Repair, allowed: &[Safety], running: &[String]) -> Option<&'static str> {
     if !repair.can_be_written() || repair.is_among(allowed) {
         return None;
     }
     match repair.safety {
         Safety::Safe => None,
-        Safety::Moves => Some("--fresh"),
+        Safety::Moves if running.is_empty() => Some("--fresh"),
+        Safety::Moves => Some("--fresh --unsafe-fixes"),
         Safety::Unsafe => Some("--unsafe-fixes"),
     }
 }
 
-/// The repairs, and the analysis with them made.
-fn search(session: &mut Session, allowed: &[Safety]) -> Result<(Fixed, Analysis)> {
+fn options(session: &Session) -> Options {
     let mut options = Options::QUICK;
     options.show_sensitive = session.show_sensitive;
+    options
+}
+
+/// The repairs, and the analysis with them made.
+fn search(session: &mut Session, allowed: &[Safety]) -> Result<(Fixed, Analysis)> {
+    let options = options(session);
     loop {
         let fixed = repair::fix_allowing(&mut session.analyzer, &session.workspace, allowed);
         if session.load(&fixed.needs)? {

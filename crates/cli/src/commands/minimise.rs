@@ -24,7 +24,7 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
             folder.display()
         );
     }
-    let mut session = Session::open(&arguments.input, &arguments.flags)?;
+    let mut session = Session::open(&arguments.input, &arguments.prior, &arguments.flags)?;
     let workspace = session
         .analyze_remarking(Options::QUICK, output)?
         .workspace();

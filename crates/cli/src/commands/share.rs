@@ -18,7 +18,7 @@ use crate::session::Session;
 const MAX_FILES_NAMED: usize = 20;
 
 pub fn link(arguments: &Link, output: &Output) -> Result<Status> {
-    let mut session = Session::open(&arguments.input, &arguments.flags)?;
+    let mut session = Session::open(&arguments.input, &arguments.prior, &arguments.flags)?;
     session.analyze_remarking(Options::QUICK, output)?;
     let shareable = prepare(&mut session, &arguments.included, output)?;
     let link = shareable.link(&mut session.analyzer, &arguments.site.url)?;
@@ -34,7 +34,7 @@ pub fn zip(arguments: &Zip, output: &Output) -> Result<Status> {
         "{} exists, and is not a zip that foreknown wrote. Choose another name",
         out.display()
     );
-    let mut session = Session::open(&arguments.input, &arguments.flags)?;
+    let mut session = Session::open(&arguments.input, &arguments.prior, &arguments.flags)?;
     session.analyze_remarking(Options::QUICK, output)?;
     let shareable = prepare(&mut session, &arguments.included, output)?;
     let zip = zipped(&shareable, &mut session.analyzer, output)?;

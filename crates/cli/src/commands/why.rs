@@ -1,3 +1,6 @@
+mod address;
+mod instances;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -8,11 +11,27 @@ use crate::arguments::{TextOrJson, Why};
 use crate::disk;
 use crate::output::{Output, Status};
 use crate::session::Session;
+use address::Address;
 
 pub fn run(arguments: &Why, output: &Output) -> Result<Status> {
-    let place = &arguments.place;
-    let (name, line, column) =
-        parse(place).with_context(|| format!("write a place such as main.tf:12, not {place:?}"))?;
+    let subject = &arguments.subject;
+    if let Some(place) = parse(subject) {
+        return at_place(place, arguments, output);
+    }
+    let address = Address::parse(subject).with_context(|| expected(subject))?;
+    instances::run(&address, arguments, output)
+}
+
+fn expected(subject: &str) -> String {
+    format!(
+        "write a place such as main.tf:12, or an address such as aws_instance.web, not {subject:?}"
+    )
+}
+
+/// A file's name, a line, and perhaps a column.
+type Place<'a> = (&'a str, u32, Option<u32>);
+
+fn at_place((name, line, column): Place, arguments: &Why, output: &Output) -> Result<Status> {
     let here = Path::new(".");
     let input = match &arguments.input {
         Some(input) => input,
@@ -22,8 +41,9 @@ pub fn run(arguments: &Why, output: &Output) -> Result<Status> {
             .filter(|folder| folder.is_dir())
             .unwrap_or(here),
     };
-    let mut session = Session::open(input, &arguments.flags)?;
+    let mut session = Session::open(input, &arguments.prior, &arguments.flags)?;
     let analysis = session.analyze_remarking(Options::TRACED, output)?;
+    session.name_local_state(output);
     let workspace = analysis.workspace();
     let file = find_file(&workspace, name, session.folder())?;
     let inspection = match column {
@@ -32,8 +52,8 @@ pub fn run(arguments: &Why, output: &Output) -> Result<Status> {
         }
         None => analysis.why(&file, line),
     };
-    let inspection =
-        inspection.with_context(|| format!("no expression is evaluated at {place}"))?;
+    let inspection = inspection
+        .with_context(|| format!("no expression is evaluated at {}", arguments.subject))?;
     match arguments.format {
         TextOrJson::Json => output.json(&inspection)?,
         TextOrJson::Text => output.print(
@@ -45,7 +65,7 @@ pub fn run(arguments: &Why, output: &Output) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn parse(place: &str) -> Option<(&str, u32, Option<u32>)> {
+fn parse(place: &str) -> Option<Place<'_>> {
     fn number_at_end(text: &str) -> Option<(&str, u32)> {
         let (rest, number) = text.rsplit_once(':')?;
         Some((rest, number.parse().ok().filter(|&number| number > 0)?))

@@ -74,7 +74,7 @@ fn loads_other_releases_to_find_the_one_that_plans() {
 #[test]
 fn says_which_of_a_pastes_configurations_it_took() {
     let one = "```\nresource \"terraform_data\" \"a\" {}\n```\n";
-    let run = Sandbox::new(&[]).pipe(&format!("{one}or\n{one}"), &["fix", "-"]);
+    let run = Sandbox::new(&[]).pipe(format!("{one}or\n{one}"), &["fix", "-"]);
     assert!(run.err.contains("number 1 of 2"), "{}", run.err);
 }
 

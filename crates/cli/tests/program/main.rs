@@ -9,6 +9,7 @@ mod explain;
 mod fix;
 #[cfg(feature = "network")]
 mod modules;
+mod priors;
 #[cfg(unix)]
 mod rewrite;
 mod sandbox;

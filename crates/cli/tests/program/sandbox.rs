@@ -97,13 +97,13 @@ impl Sandbox {
         self.pipe("", arguments)
     }
 
-    pub fn pipe(&self, input: &str, arguments: &[&str]) -> Run {
+    pub fn pipe(&self, input: impl AsRef<[u8]>, arguments: &[&str]) -> Run {
         let mut child = self.command(arguments).spawn().unwrap();
         child
             .stdin
             .take()
             .unwrap()
-            .write_all(input.as_bytes())
+            .write_all(input.as_ref())
             .unwrap();
         let output = child.wait_with_output().unwrap();
         Run {

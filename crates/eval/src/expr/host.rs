@@ -94,6 +94,11 @@ impl Host for CallHost<'_, '_> {
         Some(run.files.listing(&folder))
     }
 
+    fn note_listed(&mut self, path: &str) {
+        let run = self.evaluator.run;
+        run.files.note_listed(run.resolve(path));
+    }
+
     fn render_template(
         &mut self,
         text: &str,

@@ -25,6 +25,8 @@ pub struct FileReader {
     listings: RefCell<BTreeMap<String, Rc<Listing>>>,
     linked_folders: RefCell<BTreeMap<String, String>>,
     unfetched: RefCell<BTreeSet<String>>,
+    /// What `fileset` found on the host.
+    listed: RefCell<BTreeSet<String>>,
     has_guessed: Cell<bool>,
 }
 
@@ -39,6 +41,7 @@ impl FileReader {
             not_kept: RefCell::default(),
             listings: RefCell::default(),
             unfetched: RefCell::default(),
+            listed: RefCell::default(),
             has_guessed: Cell::default(),
         }
     }
@@ -271,6 +274,23 @@ impl FileReader {
 
     pub fn has_guessed(&self) -> bool {
         self.has_guessed.get()
+    }
+
+    pub fn note_listed(&self, path: String) {
+        if self.has_host() {
+            self.listed.borrow_mut().insert(path);
+        }
+    }
+
+    /// The host's files of which only the names were used.
+    pub fn listed_but_unread(&self) -> Vec<String> {
+        let (listed, kept) = (self.listed.borrow(), self.kept.borrow());
+        let is_unread = |path: &&String| {
+            !kept.contains_key(*path)
+                && !self.workspace.files.contains_key(*path)
+                && !self.workspace.binary_files.contains_key(*path)
+        };
+        listed.iter().filter(is_unread).cloned().collect()
     }
 
     pub fn wanted_but_unfetched(&self) -> Vec<String> {

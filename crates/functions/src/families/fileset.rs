@@ -24,6 +24,7 @@ pub fn fileset(call: &Call) -> Outcome {
     };
     let from_base = |file: String| {
         let path = clean(&format!("{folder}/{file}"));
+        call.host.borrow_mut().note_listed(&path);
         let inside = path
             .strip_prefix(&base)
             .and_then(|rest| rest.strip_prefix('/'));

@@ -289,6 +289,7 @@ impl Place<'_, '_> {
             }
         }
         self.check_that_plan_is_current(comparison, &before, &value);
+        self.check_protection(resource, &change);
         change.before = before;
         Outcome {
             change: Some(change),
