@@ -142,12 +142,23 @@ impl Analysis {
 
     /// The change to an instance, with all its steps. `None` without a prior.
     pub fn change(&self, address: &str) -> Option<Change> {
+        let change = self.planned_change(address)?;
+        Some(changes::explained(&self.plan, &self.screen, change))
+    }
+
+    /// As [`Analysis::change`], for one top-level attribute: `arguments` has no other, and the steps
+    /// lead to its value. `None` also if the instance has no such attribute.
+    pub fn change_to_attribute(&self, address: &str, name: &str) -> Option<Change> {
+        let change = self.planned_change(address)?;
+        changes::to_attribute(&self.plan, &self.screen, change, name)
+    }
+
+    fn planned_change(&self, address: &str) -> Option<&foreknown_plan::Change> {
         let all = self.plan.changes();
-        let change = all.get(address).or_else(|| {
+        all.get(address).or_else(|| {
             let mut changes = all.all().iter();
             changes.find(|change| self.screen.address(&change.label()) == address)
-        })?;
-        Some(changes::explained(&self.plan, &self.screen, change))
+        })
     }
 
     pub fn outputs(&self) -> BTreeMap<String, PlannedValue> {

@@ -1,7 +1,7 @@
 //! The answer in one sentence, and what it rests on.
 
 use foreknown_base::prose::listed;
-use foreknown_base::{Engine, Repetition, paths, symbol};
+use foreknown_base::{Code, Engine, Repetition, paths, symbol};
 use foreknown_plan::Plan;
 use foreknown_plan::diagnostics::Message;
 use foreknown_report::{
@@ -156,6 +156,9 @@ fn failure(error: &Diagnostic, argument: Option<Repetition>) -> String {
         format!(" in `{}`, line {}", paths::short(&at.file), at.line)
     });
 
+    if error.code == Code::PreventDestroy {
+        return error.detail.trim_end_matches('.').into();
+    }
     let origin = error
         .cause
         .as_ref()

@@ -44,3 +44,32 @@ pub fn one_line(code: &str) -> String {
     }
     line.into_iter().collect()
 }
+
+/// An address as a report shows it, without its keys. A key may be a stand-in, which no parser takes.
+pub fn without_keys(address: &str) -> String {
+    let (mut bare, mut depth, mut is_quoted) = (String::new(), 0_usize, false);
+    let mut characters = address.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' if is_quoted => _ = characters.next(),
+            '"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '[' => depth += 1,
+            ']' => depth = depth.saturating_sub(1),
+            _ if depth == 0 => bare.push(character),
+            _ => {}
+        }
+    }
+    bare
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_may_hold_brackets_and_quotes() {
+        let address = r#"module.a["x\"].y["].terraform_data.b[0]"#;
+        assert_eq!(without_keys(address), "module.a.terraform_data.b");
+    }
+}

@@ -1,17 +1,20 @@
 //! A plan's changes as a report has them: each with its sentence, its roots and its chain.
 
+mod attribute;
 mod chain;
 mod groups;
 mod headline;
 mod sentence;
 mod withheld;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
+use foreknown_base::prose::without_keys;
 use foreknown_plan::{self as plan, Plan, Root};
 use foreknown_report::{Action, ArgumentChange, Change, ChangeCause, PriorUse, Report};
 use foreknown_value::Value;
 
+pub(crate) use attribute::to_attribute;
 pub(crate) use chain::{cause_of_destruction, cause_of_existing, steps_to};
 pub(crate) use headline::{against, headline};
 pub(crate) use withheld::withheld_note;
@@ -21,6 +24,8 @@ use crate::sites;
 
 /// Later changes have no steps in a summary: each costs a walk through files.
 const MAX_EXPLAINED: usize = 200;
+/// A resource with many instances must not use up the steps of the others.
+const MAX_FIRST_OF_RESOURCE: usize = 3;
 const VALUE_WIDTH: usize = 100;
 
 pub(crate) fn add_to_summary(report: &mut Report, plan: &Plan, screen: &Screen) {
@@ -36,15 +41,23 @@ pub(crate) fn add_to_summary(report: &mut Report, plan: &Plan, screen: &Screen) 
         name: prior.name.clone(),
         counts: counts.into_iter().collect(),
     });
-    let mut telling: Vec<_> = plan
+    let telling: Vec<_> = plan
         .changes()
         .all()
         .iter()
         .filter(|it| is_telling(it))
         .collect();
     report.change_groups = groups::by_root(&telling, screen);
-    telling.sort_by_key(|change| change.action);
-    for (position, change) in telling.into_iter().enumerate() {
+    let mut seen = HashMap::new();
+    let mut ranked = Vec::new();
+    for change in telling {
+        let kind = (without_keys(change.address.as_str()), change.action.name());
+        let earlier = seen.entry(kind).or_insert(0);
+        ranked.push(((*earlier >= MAX_FIRST_OF_RESOURCE, change.action), change));
+        *earlier += 1;
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    for (position, (_, change)) in ranked.into_iter().enumerate() {
         let worded = if position < MAX_EXPLAINED {
             explained(plan, screen, change)
         } else {
@@ -122,11 +135,16 @@ fn argument(plan: &Plan, screen: &Screen, argument: &plan::ArgumentChange) -> Ar
     let (before, after) = differing_parts(&argument.before, &argument.after);
     ArgumentChange {
         name: argument.name.to_string(),
-        before: screen.brief(plan, &before, VALUE_WIDTH),
+        before: as_existing(&screen.brief(plan, &before, VALUE_WIDTH)),
         after: screen.brief(plan, &after, VALUE_WIDTH),
         only_unknown: argument.is_only_unknown,
         location: argument.site.and_then(|site| sites::location(plan, site)),
     }
+}
+
+/// After a pretended apply, what a provider has computed is only a name.
+fn as_existing(value: &str) -> String {
+    value.replace("(known at plan time: ", "(the existing ")
 }
 
 /// Two maps without the entries that they share, and two lone blocks without the attributes.

@@ -1,5 +1,8 @@
 //! Files that are secret as a whole, by their kind or by where they are.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use foreknown_folders::is_state_or_plan;
 use foreknown_plan::{Plan, paths};
 use foreknown_report::{LeftOutReason, Workspace};
 use foreknown_syntax::Span;
@@ -31,7 +34,7 @@ pub(super) fn find(
             continue;
         }
         let text = workspace.files.get(&*path).map_or("", |text| text);
-        let reason = if is_prior(&path, text) {
+        let reason = if is_prior(workspace, &path) {
             LeftOutReason::Prior
         } else if is_of_secret_kind(&path) || holds_secrets(text) {
             LeftOutReason::SecretFile
@@ -79,13 +82,31 @@ fn is_of_secret_kind(path: &str) -> bool {
 }
 
 /// A state or a saved plan, by its name or its contents.
-fn is_prior(path: &str, text: &str) -> bool {
+fn is_prior(workspace: &Workspace, path: &str) -> bool {
+    /// Whole groups of Base64, enough for the start of a file.
+    const START: usize = 2800;
     let name = paths::name(path).to_ascii_lowercase();
-    let is_named = [".tfstate", "tfplan", "plan.out"]
+    if ["tfplan", "plan.out"]
         .iter()
-        .any(|part| name.contains(part));
-    let has_key = |key: &str| text.contains(&format!("\"{key}\""));
-    is_named || (has_key("terraform_version") && (has_key("lineage") || has_key("format_version")))
+        .any(|part| name.contains(part))
+    {
+        return true;
+    }
+    let Some(base64) = workspace.binary_files.get(path) else {
+        let text = workspace.files.get(path).map_or("", |text| text);
+        let has_key = |key: &str| text.contains(&format!("\"{key}\""));
+        return is_state_or_plan(&name, text)
+            || (has_key("terraform_version") && (has_key("lineage") || has_key("format_version")));
+    };
+    let start = STANDARD
+        .decode(base64.get(..START).unwrap_or(base64))
+        .unwrap_or_default();
+    // PowerShell's `>` writes UTF-16.
+    let text = foreknown_exchange::text::decode(&start);
+    is_state_or_plan(
+        &name,
+        &text.unwrap_or_else(|_| String::from_utf8_lossy(&start)),
+    )
 }
 
 /// A key or a certificate under another name.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foreknown_base::prose::listed_code;
+use foreknown_base::prose::{listed_code, without_keys};
 use foreknown_report::{Action, Report};
 
 use super::outcome::Difference;
@@ -78,33 +78,5 @@ impl Kind {
             self.resource,
             forced_by.unwrap_or_default()
         )
-    }
-}
-
-fn without_keys(address: &str) -> String {
-    let (mut bare, mut depth, mut is_quoted) = (String::new(), 0_usize, false);
-    let mut characters = address.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' if is_quoted => _ = characters.next(),
-            '"' => is_quoted = !is_quoted,
-            _ if is_quoted => {}
-            '[' => depth += 1,
-            ']' => depth = depth.saturating_sub(1),
-            _ if depth == 0 => bare.push(character),
-            _ => {}
-        }
-    }
-    bare
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_key_may_hold_brackets_and_quotes() {
-        let address = r#"module.a["x\"].y["].terraform_data.b[0]"#;
-        assert_eq!(without_keys(address), "module.a.terraform_data.b");
     }
 }

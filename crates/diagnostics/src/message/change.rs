@@ -29,7 +29,7 @@ messages! {
         format!("The configuration declares nothing that `{name}` holds, so a plan would destroy all of it.");
     FailsInFreshWorkspace => Code::FailsWhenFresh,
         "This would fail in a fresh workspace",
-        "With nothing applied yet, as in a new environment:";
+        "With nothing applied yet, as in a new environment, the plan stops at";
     EarlierCodeFails { headline: String, place: String } => Code::EarlierCodeFails,
         "The earlier configuration cannot be applied",
         format!("It stops at “{headline}”{place}, so foreknown cannot tell what exists.");

@@ -135,6 +135,12 @@ impl Message {
                 let last = last.detail(engine);
                 format!("Every argument of `try` fails. The last: {last}")
             }
+            Message::Elsewhere {
+                context: ChangeMessage::FailsInFreshWorkspace,
+                error,
+            } => {
+                format!("{own} “{}”.", error.summary(engine))
+            }
             Message::Elsewhere { error, .. } => format!(
                 "{own} “{}”. {}",
                 error.summary(engine),

@@ -1,11 +1,12 @@
-//! A report as a page without scripts: the verdict, each chain, and the coloured source.
+//! A report as a page without scripts: the verdict, each chain, the changes, and the coloured source.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use super::outline::{Entry, Outline, Root, has_grave_change, is_grave};
 use super::words;
 use crate::escape::{html as escape, html_prose as prose};
-use foreknown_report::{Colour, Diagnostic, Location, Report, State, StepRole, Workspace};
+use foreknown_report::{Colour, Diagnostic, Location, Report, State, Step, StepRole, Workspace};
 
 const STYLE: &str = include_str!("report.css");
 const LEGEND: [State; 4] = [
@@ -22,8 +23,10 @@ pub fn html(
     report: &Report,
     colours: &dyn Fn(&str) -> Vec<Colour>,
 ) -> String {
-    let page = Page::new(workspace, report);
+    let outline = Outline::of(report);
+    let page = Page::new(workspace, report, outline.as_ref());
     let (class, sign) = match report.plans {
+        Some(true) if has_grave_change(report) => ("warning", '✔'),
         Some(true) => ("plans", '✔'),
         Some(false) => ("error", '✖'),
         None => ("warning", '?'),
@@ -48,6 +51,9 @@ pub fn html(
     for diagnostic in &report.diagnostics {
         page.finding(&mut out, diagnostic);
     }
+    if let Some(outline) = &outline {
+        page.changes(&mut out, outline);
+    }
     let legend = LEGEND.map(|state| coloured(state.words(), state));
     _ = writeln!(out, "<h2>Source</h2>\n<p>{}</p>", legend.join(" · "));
     for (index, path) in page.files.iter().enumerate() {
@@ -65,14 +71,17 @@ struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    fn new(workspace: &'a Workspace, report: &'a Report) -> Self {
+    fn new(workspace: &'a Workspace, report: &'a Report, outline: Option<&Outline<'a>>) -> Self {
         let line = |location: &'a Location| (location.file.as_str(), location.line);
         let causes = report.diagnostics.iter().filter_map(|d| d.cause.as_ref());
         let steps = causes.flat_map(|cause| &cause.steps);
         let spreading = steps.clone().filter(|step| step.role == StepRole::Spreads);
+        let entries = Vec::from_iter(outline.iter().flat_map(|outline| outline.entries()));
         let named: BTreeSet<&str> = steps
+            .chain(entries.iter().flat_map(|entry| entry.steps))
             .map(|step| &step.location)
             .chain(report.diagnostics.iter().map(|d| &d.location))
+            .chain(entries.iter().map(|entry| &entry.change.location))
             .filter_map(|location| Some(location.as_ref()?.file.as_str()))
             .collect();
         let is_own = |path: &str| {
@@ -138,20 +147,90 @@ impl<'a> Page<'a> {
                 "<p><b>Why:</b> {} {reason}</p>\n<ol>",
                 prose(&cause.explanation)
             );
-            for step in &cause.steps {
-                let role = words::role(step.role);
-                _ = writeln!(
-                    out,
-                    "<li class=\"{role}\"><b>{role}</b> <code>{}</code> {}<br>{}<br><code class=\"quiet\">{}</code></li>",
-                    escape(&step.label),
-                    self.link(step.location.as_ref()),
-                    prose(&step.text),
-                    escape(&step.value),
-                );
-            }
+            cause.steps.iter().for_each(|step| self.step(out, step));
             out.push_str("</ol>\n");
         }
         out.push_str("</section>\n");
+    }
+
+    fn step(&self, out: &mut String, step: &Step) {
+        let role = words::role(step.role);
+        _ = writeln!(
+            out,
+            "<li class=\"{role}\"><b>{role}</b> <code>{}</code> {}<br>{}<br><code class=\"quiet\">{}</code></li>",
+            escape(&step.label),
+            self.link(step.location.as_ref()),
+            prose(&step.text),
+            escape(&step.value),
+        );
+    }
+
+    fn changes(&self, out: &mut String, outline: &Outline) {
+        _ = writeln!(out, "<section>\n<h2>{}</h2>\n<ol>", outline.heading);
+        for group in &outline.groups {
+            match &group.root {
+                Root::Change(root) => self.open_entry(out, root),
+                Root::Function(name) => {
+                    _ = writeln!(
+                        out,
+                        "<li><code>{}</code><br>{}",
+                        escape(name),
+                        words::FUNCTION
+                    );
+                }
+            }
+            if !group.followers.is_empty() {
+                out.push_str("<ol>\n");
+                for follower in &group.followers {
+                    self.open_entry(out, follower);
+                    out.push_str("</li>\n");
+                }
+                out.push_str("</ol>\n");
+            }
+            out.push_str("</li>\n");
+        }
+        out.push_str("</ol>\n");
+        for sentence in &outline.rest {
+            _ = writeln!(out, "<p>{}</p>", prose(sentence));
+        }
+        out.push_str("</section>\n");
+    }
+
+    /// A list item, without its end tag.
+    fn open_entry(&self, out: &mut String, entry: &Entry) {
+        let change = entry.change;
+        let (border, colour) = match change.action {
+            action if action.destroys() => ("fails", "error"),
+            action if is_grave(action) => ("spreads", "warning"),
+            _ => ("change", "action"),
+        };
+        _ = writeln!(
+            out,
+            "<li class=\"{border}\"><b class=\"{colour}\">{}</b> <code>{}</code> {}",
+            words::action(change),
+            escape(entry.address),
+            self.link(change.location.as_ref())
+        );
+        let (arguments, others) = entry.arguments();
+        let mut lines = Vec::from_iter(entry.sentence().map(prose));
+        for argument in arguments {
+            lines.push(format!(
+                "<code>{}: {} → {}</code> <span class=\"{colour}\">{}</span>",
+                escape(&argument.name),
+                escape(&argument.before),
+                escape(&argument.after),
+                words::bearing(change, argument).unwrap_or_default()
+            ));
+        }
+        lines.extend(others.iter().chain(&entry.likewise).map(|text| prose(text)));
+        lines
+            .iter()
+            .for_each(|line| _ = writeln!(out, "<br>{line}"));
+        if !entry.steps.is_empty() {
+            out.push_str("<ol>\n");
+            entry.steps.iter().for_each(|step| self.step(out, step));
+            out.push_str("</ol>\n");
+        }
     }
 
     fn source(&self, out: &mut String, index: usize, mut colours: &[Colour]) {

@@ -5,6 +5,7 @@
 mod excerpt;
 mod html;
 mod markdown;
+mod outline;
 mod sarif;
 mod terminal;
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Wording that the formats share. `Backticks` mark code.
 
 use foreknown_report::{
-    Assumption, AssumptionState, Diagnostic, Location, Report, Severity, StepRole,
+    Action, ArgumentChange, Assumption, AssumptionState, Change, Diagnostic, Location, Report,
+    Severity, StepRole,
 };
 
 pub(super) fn severity(diagnostic: &Diagnostic) -> &'static str {
@@ -24,6 +25,27 @@ pub(super) fn role(role: StepRole) -> &'static str {
         StepRole::Replaces => "replaces",
     }
 }
+
+/// What is done to an instance, in a word.
+pub(super) fn action(change: &Change) -> &'static str {
+    match change.action {
+        Action::Delete => "destroy",
+        Action::NoOp if change.moved_from.is_some() => "move",
+        Action::NoOp if change.imported => "import",
+        action => action.name(),
+    }
+}
+
+/// What to note beside an argument's values.
+pub(super) fn bearing(change: &Change, argument: &ArgumentChange) -> Option<&'static str> {
+    if change.forced_by.contains(&argument.name) {
+        return Some("forces replacement");
+    }
+    argument.only_unknown.then_some("only unknown")
+}
+
+/// For a root that is no instance.
+pub(super) const FUNCTION: &str = "It gives a new result at every apply.";
 
 pub(super) const MASKED: &str = "The engine stops at another error before it reaches this one.";
 

@@ -14,19 +14,24 @@ const APPLYING: &str = "**`apply` creates real objects, with your credentials: u
 
 pub(super) fn write(later: &Side, earlier: Option<&Side>, remarks: &[String]) -> String {
     let mut out = String::from("# A reproduction from foreknown\n\n");
-    let (engine, plan) = (
-        markdown_code(&later.report.engine),
-        commands(later, "plan").join("\n"),
-    );
+    let (engine, plan) = (markdown_code(&later.report.engine), commands(later, "plan"));
     match earlier {
-        None => _ = write!(out, "With {engine}, in this folder:\n\n{}", block(&plan)),
+        None => {
+            _ = write!(
+                out,
+                "With {engine}, in this folder:\n\n{}",
+                block(&plan.join("\n"))
+            )
+        }
         Some(earlier) => {
             let folder = shell_word(&paths::relative(&later.root(), &earlier.root()));
             let apply = commands(earlier, "apply").join(" && ");
+            // Later, `init` would find the state of a named workspace, and ask to migrate it.
+            let [init, plan] = plan;
             _ = write!(
                 out,
                 "{APPLYING}\n\nWith {engine}, in this folder, apply the earlier configuration and then plan this one:\n\n{}",
-                block(&format!("(cd {folder} && {apply})\n{plan}"))
+                block(&format!("{init}\n(cd {folder} && {apply})\n{plan}"))
             );
         }
     }

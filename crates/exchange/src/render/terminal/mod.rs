@@ -1,15 +1,17 @@
 //! Findings as annotated source, for a terminal.
 
+mod changes;
+
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::excerpt::Excerpt;
-use super::words;
+use super::{outline, words};
 use crate::escape::{one_line, printable};
 use foreknown_report::{
-    Cause, Diagnostic, Explanation, Inspection, Location, Repair, Report, Safety, Sample, Severity,
-    StepRole, Workspace,
+    Action, Cause, Code, Diagnostic, Explanation, Inspection, Location, Repair, Report, Safety,
+    Sample, Severity, Step, StepRole, Workspace,
 };
 
 const WIDTH: usize = 100;
@@ -33,13 +35,14 @@ pub struct Terminal<'a> {
 }
 
 impl Terminal<'_> {
-    /// Every finding, then the assumptions that matter, then the verdict.
+    /// Every finding, then the changes, the assumptions that matter, and the verdict.
     pub fn report(&self, report: &Report) -> String {
         let mut out = String::new();
         for diagnostic in &report.diagnostics {
             out += &self.diagnostic(diagnostic);
             out.push('\n');
         }
+        self.changes(&mut out, report);
         for sentence in words::notable_assumptions(report) {
             _ = writeln!(
                 out,
@@ -59,6 +62,7 @@ impl Terminal<'_> {
 
     pub fn verdict(&self, report: &Report) -> String {
         let (paint, sign) = match report.plans {
+            Some(true) if outline::has_grave_change(report) => (Paint::Doubtful, '✔'),
             Some(true) => (Paint::Good, '✔'),
             Some(false) => (Paint::Bad, '✖'),
             None => (Paint::Doubtful, '?'),
@@ -95,8 +99,14 @@ impl Terminal<'_> {
         if diagnostic.masked {
             paragraph(&mut out, 2, words::MASKED);
         }
-        if let Some(cause) = &diagnostic.cause {
-            self.cause(&mut out, cause);
+        match &diagnostic.cause {
+            // It is not this plan's fault, and would drown the changes.
+            Some(cause) if diagnostic.code == Code::FailsWhenFresh => {
+                let more = "`--fresh` shows the whole chain.";
+                paragraph(&mut out, 2, &format!("Why: {} {more}", cause.explanation));
+            }
+            Some(cause) => self.cause(&mut out, cause),
+            None => {}
         }
         out
     }
@@ -255,8 +265,26 @@ impl Terminal<'_> {
         out.push('\n');
         let reason = cause.reason.as_deref().unwrap_or_default();
         paragraph(out, 2, &format!("Why: {} {reason}", cause.explanation));
-        out.push('\n');
-        for step in &cause.steps {
+        self.chain(out, &cause.steps);
+        let spreads = cause
+            .steps
+            .iter()
+            .find(|step| step.role == StepRole::Spreads);
+        let spreads = spreads.and_then(|step| step.location.as_ref());
+        let entry = cause.entry.as_ref().filter(|entry| Some(*entry) != spreads);
+        for (location, label) in [(entry, "it comes from here"), (spreads, "it spreads here")] {
+            if let Some(location) = location {
+                out.push('\n');
+                self.quote(out, location, Paint::Doubtful, label);
+            }
+        }
+    }
+
+    fn chain(&self, out: &mut String, steps: &[Step]) {
+        if !steps.is_empty() {
+            out.push('\n');
+        }
+        for step in steps {
             let paint = match step.role {
                 StepRole::Fails | StepRole::Replaces => Paint::Bad,
                 StepRole::Spreads | StepRole::Changes => Paint::Doubtful,
@@ -276,21 +304,9 @@ impl Terminal<'_> {
             );
             _ = writeln!(out, "{}", heading.trim_end());
             paragraph(out, 11, &step.text);
-            if !step.value.is_empty() {
+            if !step.value.is_empty() && !is_change(step) {
                 let value = format!("= {}", step.value);
                 _ = writeln!(out, "{:11}{}", "", self.paint(Paint::Quiet, &value));
-            }
-        }
-        let spreads = cause
-            .steps
-            .iter()
-            .find(|step| step.role == StepRole::Spreads);
-        let spreads = spreads.and_then(|step| step.location.as_ref());
-        let entry = cause.entry.as_ref().filter(|entry| Some(*entry) != spreads);
-        for (location, label) in [(entry, "it comes from here"), (spreads, "it spreads here")] {
-            if let Some(location) = location {
-                out.push('\n');
-                self.quote(out, location, Paint::Doubtful, label);
             }
         }
     }
@@ -327,6 +343,14 @@ impl Terminal<'_> {
             self.paint(paint, underline.trim_end())
         );
     }
+}
+
+/// Its value is only the action, which its sentence has too.
+fn is_change(step: &Step) -> bool {
+    matches!(
+        step.role,
+        StepRole::Root | StepRole::Changes | StepRole::Replaces
+    ) || (step.role == StepRole::Defers && step.value == Action::Read.name())
 }
 
 /// Indents the text, and breaks its lines between words.
