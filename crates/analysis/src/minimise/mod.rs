@@ -1,17 +1,17 @@
-//! Shrinks a failing configuration to what its error needs.
+//! Shrinks a configuration, and its pretended apply, to what an error or a replacement needs.
 
+mod goal;
 mod pieces;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::rc::Rc;
 
-use foreknown_plan::diagnostics::MessageIdentity;
-use foreknown_report::{Code, Diagnostic, Severity, Workspace};
-use foreknown_syntax::parse_file;
+use foreknown_report::{Code, Diagnostic, PriorKind, Workspace};
+use foreknown_syntax::{ParseOptions, parse_file};
 
-use crate::{Analysis, Analyzer, Options};
-use pieces::Piece;
+use crate::{Analyzer, Options};
+use goal::Goal;
+use pieces::Pair;
 
 const MAX_TRIALS: u32 = 5_000;
 
@@ -19,13 +19,15 @@ const MAX_TRIALS: u32 = 5_000;
 #[non_exhaustive]
 pub struct Minimised {
     pub workspace: Workspace,
-    /// In the user's own files.
+    /// In the user's own files, with those of a pretended apply.
     pub lines_before: usize,
     pub lines_after: usize,
     /// How many analyses it took.
     pub trials: u32,
     /// False if it stopped at its limit of trials, and more might go.
     pub is_minimal: bool,
+    /// The resource whose replacement or deletion it keeps, if it keeps no finding.
+    pub destroyed: Option<String>,
 }
 
 /// Why there is no finding to keep.
@@ -36,42 +38,67 @@ pub enum MinimiseError {
     NoSuchFinding,
     #[error("That finding is no error or warning, so there is nothing to keep.")]
     OnlyANote,
-    #[error("There is no error or warning to keep, so there is nothing to minimise.")]
+    #[error(
+        "There is no error or warning to keep, and nothing is destroyed, so there is nothing to minimise."
+    )]
     NothingFound,
+    #[error(
+        "That shows only with the {}, which is in nothing that is minimised or shared. \
+         A pretended apply of the earlier code can be minimised.",
+        .0.noun()
+    )]
+    NeedsPrior(PriorKind),
 }
 
 /// Removes files, blocks, arguments and members from the user's own files for as long as a finding
 /// stays, with the same cause, and nothing new goes wrong or has to be assumed.
 ///
-/// `finding` indexes the report's diagnostics; `None` is the first error. The workspace must hold
-/// every file, and the analyzer must not read others from a host.
+/// A pretended apply shrinks with it, and no new change may come of that. A state or a saved plan
+/// has no part in it, so the finding must show without one.
+///
+/// `finding` indexes the report's diagnostics. `None` is the first error, or else a replacement or
+/// deletion, or else the first warning. The workspace must hold every file, and the analyzer must
+/// not read others from a host.
 pub fn minimise(
+    analyzer: &mut Analyzer,
+    workspace: &Workspace,
+    finding: Option<usize>,
+) -> Result<Minimised, MinimiseError> {
+    let options = Options::QUICK.showing_sensitive();
+    let Some(kind) = analyzer.prior().map(|prior| prior.kind) else {
+        return shrink(analyzer, workspace, finding);
+    };
+    let seen = analyzer.analyze(workspace, options);
+    Goal::new(&seen, workspace, finding)?;
+    let wanted = seen.summary().diagnostics.get(finding.unwrap_or(0));
+    analyzer.without_prior(|analyzer| {
+        let without = analyzer.analyze(workspace, options);
+        let is_same = |found: &Diagnostic| {
+            wanted.is_some_and(|wanted| {
+                found.location == wanted.location
+                    && (found.code == wanted.code || wanted.code == Code::FailsWhenFresh)
+            })
+        };
+        let index = without.summary().diagnostics.iter().position(is_same);
+        shrink(
+            analyzer,
+            workspace,
+            Some(index.ok_or(MinimiseError::NeedsPrior(kind))?),
+        )
+    })
+}
+
+fn shrink(
     analyzer: &mut Analyzer,
     workspace: &Workspace,
     finding: Option<usize>,
 ) -> Result<Minimised, MinimiseError> {
     let analysis = analyzer.analyze(workspace, Options::QUICK.showing_sensitive());
     // The analysis may have taken an assumption to reproduce a pasted error.
-    let (report, workspace) = (analysis.summary(), &analysis.workspace());
-    let goal = report
-        .diagnostics
-        .get(finding.unwrap_or(0))
-        .filter(|goal| goal.severity != Severity::Note);
-    let goal = goal.ok_or(match finding {
-        Some(index) if index >= report.diagnostics.len() => MinimiseError::NoSuchFinding,
-        Some(_) => MinimiseError::OnlyANote,
-        None => MinimiseError::NothingFound,
-    })?;
+    let workspace = &analysis.workspace();
     let mut search = Search {
         analyzer,
-        goal: Identity::of(&analysis, finding.unwrap_or(0), workspace),
-        may_be_masked: goal.masked,
-        faults: faults(&analysis, workspace).collect(),
-        assumptions: report
-            .assumptions
-            .iter()
-            .map(|assumption| assumption.name.clone())
-            .collect(),
+        goal: Goal::new(&analysis, workspace, finding)?,
         best: workspace.clone(),
         trials: 0,
     };
@@ -82,15 +109,48 @@ pub fn minimise(
         lines_after: lines(&search.best),
         is_minimal: search.trials < MAX_TRIALS,
         trials: search.trials,
+        destroyed: search.goal.destroyed(),
         workspace: search.best,
     })
 }
 
-fn own_files(workspace: &Workspace) -> impl Iterator<Item = (&String, &Rc<str>)> {
+/// The configuration, and that of its pretended apply.
+fn versions(workspace: &Workspace) -> [Option<&Workspace>; 2] {
+    let earlier = workspace.before.as_ref().map(|before| &before.workspace);
+    [Some(workspace), earlier]
+}
+
+/// `edit` is given each of the [`versions`], with its index.
+fn edited(workspace: &Workspace, edit: impl Fn(usize, &mut Workspace)) -> Workspace {
+    let mut workspace = workspace.clone();
+    edit(0, &mut workspace);
+    if let Some(before) = &mut workspace.before {
+        edit(1, &mut Rc::make_mut(before).workspace);
+    }
     workspace
-        .files
-        .iter()
-        .filter(|(path, _)| !workspace.is_published(path) && !path.ends_with(".terraform.lock.hcl"))
+}
+
+/// Of both versions.
+fn own_files(workspace: &Workspace) -> impl Iterator<Item = (&String, &Rc<str>)> {
+    versions(workspace)
+        .into_iter()
+        .flatten()
+        .flat_map(|version| {
+            let files = version.files.iter();
+            files.filter(|(path, _)| {
+                !version.is_published(path) && !path.ends_with(".terraform.lock.hcl")
+            })
+        })
+}
+
+fn own_binary_files(workspace: &Workspace) -> impl Iterator<Item = &String> {
+    let versions = versions(workspace).into_iter().flatten();
+    versions.flat_map(|version| {
+        version
+            .binary_files
+            .keys()
+            .filter(|path| !version.is_published(path))
+    })
 }
 
 fn lines(workspace: &Workspace) -> usize {
@@ -99,73 +159,17 @@ fn lines(workspace: &Workspace) -> usize {
         .sum()
 }
 
-/// What makes two findings the same one, wherever in its file it has moved to.
-#[derive(PartialEq)]
-struct Identity {
-    severity: Severity,
-    code: Code,
-    file: Option<String>,
-    /// For a finding without a cause.
-    message: Option<MessageIdentity>,
-    /// The header of the top-level block.
-    block: Option<String>,
-    origins: BTreeSet<String>,
-    through: Vec<String>,
+fn size(workspace: &Workspace) -> usize {
+    let text: usize = own_files(workspace).map(|(_, text)| text.len() + 1).sum();
+    text + own_binary_files(workspace).count()
 }
 
-impl Identity {
-    /// Of the diagnostic at `index` in the summary of this workspace.
-    fn of(analysis: &Analysis, index: usize, workspace: &Workspace) -> Identity {
-        let finding = &analysis.summary().diagnostics[index];
-        let location = finding.location.as_ref();
-        let text = location.and_then(|location| workspace.files.get(&location.file));
-        let before = location
-            .zip(text)
-            .and_then(|(location, text)| text.get(..location.end as usize));
-        let header = before.and_then(|text| {
-            text.lines()
-                .rfind(|line| line.starts_with(char::is_alphabetic))
-        });
-        let cause = finding.cause.as_ref();
-        Identity {
-            severity: finding.severity,
-            code: finding.code,
-            file: location.map(|location| location.file.clone()),
-            message: match cause {
-                Some(_) => None,
-                None => analysis.message(index).cloned().map(MessageIdentity),
-            },
-            block: header
-                .and_then(|line| line.split(['{', '=']).next())
-                .map(Into::into),
-            origins: cause
-                .iter()
-                .flat_map(|cause| cause.origins.clone())
-                .collect(),
-            through: cause
-                .iter()
-                .flat_map(|cause| cause.through.clone())
-                .collect(),
-        }
-    }
-}
-
-fn faults<'a>(
-    analysis: &'a Analysis,
-    workspace: &'a Workspace,
-) -> impl Iterator<Item = Identity> + 'a {
-    let diagnostics = analysis.summary().diagnostics.iter().enumerate();
-    let faults = diagnostics.filter(|(_, finding)| finding.is_error() || finding.inconclusive);
-    faults.map(|(index, _)| Identity::of(analysis, index, workspace))
-}
+/// One file in each of the [`versions`]; empty where there is none.
+type Texts = [Rc<str>; 2];
 
 struct Search<'a> {
     analyzer: &'a mut Analyzer,
-    goal: Identity,
-    may_be_masked: bool,
-    /// What was wrong or assumed at the start.
-    faults: Vec<Identity>,
-    assumptions: BTreeSet<String>,
+    goal: Goal,
     best: Workspace,
     trials: u32,
 }
@@ -173,53 +177,51 @@ struct Search<'a> {
 impl Search<'_> {
     /// Whether anything went.
     fn pass(&mut self) -> bool {
-        let size = |workspace: &Workspace| {
-            own_files(workspace)
-                .map(|(_, text)| text.len() + 1)
-                .sum::<usize>()
-                + workspace.binary_files.len()
-        };
         let before = size(&self.best);
-        let binary = self
-            .best
-            .binary_files
-            .keys()
-            .filter(|path| !self.best.is_published(path));
-        let paths: Vec<String> = own_files(&self.best)
-            .map(|(path, _)| path)
-            .chain(binary)
-            .cloned()
-            .collect();
+        let text_files = own_files(&self.best).map(|(path, _)| path);
+        let paths: BTreeSet<&String> = text_files.chain(own_binary_files(&self.best)).collect();
+        let paths = Vec::from_iter(paths.into_iter().cloned());
         self.remove_files(&paths);
         let is_native = |path: &&String| {
             [".tf", ".tofu", ".tfvars"]
                 .iter()
                 .any(|ending| path.ends_with(ending))
         };
+        let options = ParseOptions {
+            legacy: true,
+            elisions: self.best.paste,
+        };
         for path in paths.iter().filter(is_native) {
-            let Some(text) = self.best.files.get(path).cloned() else {
-                continue;
-            };
-            let options = foreknown_syntax::ParseOptions {
-                legacy: true,
-                elisions: self.best.paste,
-            };
-            let pieces = pieces::of_body(&parse_file(&text, options).body, &text);
-            self.remove_pieces(path, &text, &pieces, &mut Vec::new());
-            let tidy = pieces::tidied(&self.best.files[path]);
-            if tidy.len() < self.best.files[path].len() {
-                self.try_text(path, tidy);
+            let texts = self.texts(path);
+            let [later, earlier] = (texts.each_ref())
+                .map(|text| pieces::of_body(&parse_file(text, options).body, text));
+            self.remove_pieces(
+                path,
+                &texts,
+                &pieces::paired(later, earlier),
+                &mut Vec::new(),
+            );
+            let texts = self.texts(path);
+            let tidy = texts.each_ref().map(|text| pieces::tidied(text));
+            if tidy.concat().len() < texts.concat().len() {
+                self.try_texts(path, tidy);
             }
         }
         size(&self.best) < before
     }
 
+    fn texts(&self, path: &str) -> Texts {
+        let text = |version: Option<&Workspace>| version?.files.get(path).cloned();
+        versions(&self.best).map(|version| text(version).unwrap_or_default())
+    }
+
     fn remove_files(&mut self, paths: &[String]) {
-        let mut candidate = self.best.clone();
-        for path in paths {
-            candidate.files.remove(path);
-            candidate.binary_files.remove(path);
-        }
+        let candidate = edited(&self.best, |_, version| {
+            for path in paths {
+                version.files.remove(path);
+                version.binary_files.remove(path);
+            }
+        });
         if !paths.is_empty() && !self.attempt(candidate) && paths.len() > 1 {
             paths
                 .chunks(paths.len().div_ceil(2))
@@ -228,36 +230,44 @@ impl Search<'_> {
     }
 
     /// All at once, else by halves, the later first; what must stay is then thinned inside.
-    fn remove_pieces(
+    fn remove_pieces<'p>(
         &mut self,
         path: &str,
-        text: &str,
-        pieces: &[Piece],
-        removed: &mut Vec<Range<usize>>,
+        texts: &Texts,
+        pieces: &'p [Pair],
+        removed: &mut Vec<&'p Pair>,
     ) {
         let kept = removed.len();
-        removed.extend(pieces.iter().map(|piece| piece.range.clone()));
+        removed.extend(pieces);
+        let without = |version: usize| {
+            let ranges = removed
+                .iter()
+                .filter_map(|pair| pair.ranges[version].clone());
+            pieces::without(&texts[version], ranges.collect())
+        };
         if pieces.is_empty()
             || self.trials >= MAX_TRIALS
-            || self.try_text(path, pieces::without(text, removed))
+            || self.try_texts(path, [0, 1].map(without))
         {
             return;
         }
         removed.truncate(kept);
         match pieces {
-            [piece] => self.remove_pieces(path, text, &piece.inside, removed),
+            [piece] => self.remove_pieces(path, texts, &piece.inside, removed),
             _ => {
                 for half in pieces.rchunks(pieces.len().div_ceil(2)) {
-                    self.remove_pieces(path, text, half, removed);
+                    self.remove_pieces(path, texts, half, removed);
                 }
             }
         }
     }
 
-    fn try_text(&mut self, path: &str, text: String) -> bool {
-        let mut candidate = self.best.clone();
-        candidate.files.insert(path.into(), text.into());
-        self.attempt(candidate)
+    fn try_texts(&mut self, path: &str, texts: [String; 2]) -> bool {
+        self.attempt(edited(&self.best, |index, version| {
+            if let Some(text) = version.files.get_mut(path) {
+                *text = texts[index].as_str().into();
+            }
+        }))
     }
 
     fn attempt(&mut self, candidate: Workspace) -> bool {
@@ -266,17 +276,7 @@ impl Search<'_> {
         }
         self.trials += 1;
         let analysis = self.analyzer.analyze(&candidate, Options::UNSCREENED);
-        let report = analysis.summary();
-        let is_goal = |(index, finding): (usize, &Diagnostic)| {
-            (self.may_be_masked || !finding.masked)
-                && Identity::of(&analysis, index, &candidate) == self.goal
-        };
-        let holds = report.diagnostics.iter().enumerate().any(is_goal)
-            && faults(&analysis, &candidate).all(|fault| self.faults.contains(&fault))
-            && report
-                .assumptions
-                .iter()
-                .all(|assumption| self.assumptions.contains(&assumption.name));
+        let holds = self.goal.is_met(&analysis, &candidate);
         if holds {
             self.best = candidate;
         }

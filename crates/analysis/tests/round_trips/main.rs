@@ -2,23 +2,28 @@
 
 mod rendering;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use foreknown_analysis::{Analyzer, Export, Input, Options, minimise, paste, share};
+use foreknown_base::prose::without_keys;
 use foreknown_fixtures::{Run, cases, test_each};
-use foreknown_report::{Diagnostic, Report, Workspace};
+use foreknown_report::{Action, Change, Diagnostic, Report, Workspace};
 
 const PAGE: &str = "https://example.com/";
 
 fn main() -> ExitCode {
-    test_each([cases("cases"), cases("zips")].concat(), |run| {
-        let mut trips = Trips::default();
-        match run.workspace().files.get("paste.md") {
-            Some(text) => trips.zip_of_paste(text, run),
-            None => trips.all(&run.workspace_as_planned()),
-        }
-        trips.faults
-    })
+    test_each(
+        ["cases", "zips", "second-plans"].map(cases).concat(),
+        |run| {
+            let mut trips = Trips::default();
+            match run.workspace().files.get("paste.md") {
+                Some(text) => trips.zip_of_paste(text, run),
+                None => trips.all(&run.workspace_as_planned()),
+            }
+            trips.faults
+        },
+    )
 }
 
 #[derive(Default)]
@@ -51,6 +56,31 @@ impl Trips {
         self.compare("zip", findings(&original), findings(&back));
         if let Some(first) = original.errors().next() {
             self.minimised(workspace, first);
+        } else if original
+            .changes
+            .values()
+            .any(|change| change.action.destroys())
+        {
+            self.minimised_destruction(workspace, &original);
+        }
+    }
+
+    fn minimised_destruction(&mut self, workspace: &Workspace, original: &Report) {
+        let least = minimise(&mut self.analyzer, workspace, None).unwrap();
+        let shareable = share(&mut self.analyzer, &least.workspace, None, &[]);
+        let link = shareable.link(&mut self.analyzer, PAGE).unwrap();
+        let link = self.offered("minimised link", link);
+        let back = self.opened(link.as_bytes());
+        let destroyed = |report: &Report| -> BTreeSet<(String, Action)> {
+            let changes = report.changes.iter().filter(|(_, it)| it.action.destroys());
+            changes
+                .map(|(address, it)| (without_keys(address), it.action))
+                .collect()
+        };
+        let kept = destroyed(&back);
+        if back.plans != Some(true) || kept.is_empty() || !kept.is_subset(&destroyed(original)) {
+            self.faults
+                .push(format!("minimised, the verdict is: {}", back.verdict));
         }
     }
 
@@ -141,13 +171,21 @@ impl Trips {
     }
 }
 
-/// The verdict and the engine, then each error with its place and its cause.
+/// The verdict and the engine, then each error with its place and its cause, then each change.
 fn findings(report: &Report) -> Vec<String> {
     let error = |error: &Diagnostic| format!("{}: {} {}", place(error), cause(error), error.masked);
     let verdict = format!("{:?} with {}", report.plans, report.engine);
+    let change = |(address, change): (&String, &Change)| {
+        let roots = change.cause.as_ref().map(|cause| &cause.roots);
+        format!(
+            "{address}: {:?} {:?} {roots:?}",
+            change.action, change.forced_by
+        )
+    };
     [verdict]
         .into_iter()
         .chain(report.errors().map(error))
+        .chain(report.changes.iter().map(change))
         .collect()
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use foreknown_analysis::{Analyzer, Options, minimise};
+use foreknown_base::paths;
 use foreknown_exchange::render::printable;
 use foreknown_exchange::zip;
 use foreknown_report::{Assumed, Workspace};
@@ -34,7 +35,16 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
         .or(session.finding);
     // The session's own analyzer would read a removed file from the disk again.
     let mut analyzer = Analyzer::default();
+    // It says which finding is meant. The result shows that finding without it.
+    analyzer.set_prior(session.analyzer.prior().cloned());
     let minimised = minimise(&mut analyzer, &workspace, finding)?;
+    if let Some(prior) = analyzer.prior() {
+        let noun = prior.kind.noun();
+        output.remark(&format!(
+            "note: the {noun} is not included: the finding shows without it."
+        ));
+    }
+    analyzer.set_prior(None);
     let names = &arguments.included.names;
     let shareable = foreknown_analysis::share(&mut analyzer, &minimised.workspace, None, names);
     share::tell(&shareable, output);
@@ -53,8 +63,16 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
             ))?;
         }
         (None, TextOrMarkdown::Text) => {
-            output.print(&printable(&as_paste(workspace)))?;
-            let flags = flags(workspace);
+            let (mut text, mut flags) = (as_paste(workspace, ""), flags(workspace));
+            if let Some(before) = &workspace.before {
+                text += &format!("\n{}", as_paste(&before.workspace, "before/"));
+                flags.push(format!(
+                    "--before {}",
+                    paths::join("before", &before.workspace.root)
+                ));
+                output.remark("Save these as files. --format markdown gives one text that holds both versions.");
+            }
+            output.print(&printable(&text))?;
             if !flags.is_empty() {
                 output.remark(&format!(
                     "To see the same, check it with {}",
@@ -68,22 +86,26 @@ pub fn run(arguments: &Minimise, output: &Output) -> Result<Status> {
     } else {
         " It stopped at its limit: run it on the result to go on."
     };
+    let kept =
+        (minimised.destroyed).map(|resource| format!(" It keeps what happens to {resource}."));
     output.remark(&format!(
-        "Minimised from {} lines to {}.{stopped}",
-        minimised.lines_before, minimised.lines_after
+        "Minimised from {} lines to {}.{}{stopped}",
+        minimised.lines_before,
+        minimised.lines_after,
+        kept.unwrap_or_default()
     ));
     Ok(Status::Fine)
 }
 
 /// Each file under a comment with its name, which is how a paste is split again.
-fn as_paste(workspace: &Workspace) -> String {
+fn as_paste(workspace: &Workspace, folder: &str) -> String {
     let own = workspace
         .files
         .iter()
         .filter(|(path, _)| !workspace.is_published(path));
     let own = own.filter(|(path, _)| !path.ends_with(".terraform.lock.hcl"));
     let file = |(path, text): (&String, &Rc<str>)| {
-        format!("# {}\n{}\n", path.escape_debug(), text.trim_end())
+        format!("# {folder}{}\n{}\n", path.escape_debug(), text.trim_end())
     };
     Vec::from_iter(own.map(file)).join("\n")
 }

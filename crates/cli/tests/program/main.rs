@@ -1,5 +1,6 @@
 //! The program from end to end, on temporary folders and loopback hosts.
 
+mod changes;
 mod check;
 mod codes;
 mod contract;

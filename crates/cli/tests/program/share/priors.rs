@@ -65,7 +65,7 @@ fn what_plans_only_after_an_apply_still_plans_for_the_reader() {
     assert_eq!(earlier(&workspace).files["root/main.tf"], first.into());
     assert!(told.contains("before/main.tf"), "{told}");
     let zip = unzipped(&sandbox, "it.zip");
-    let commands = "(cd '../before/root' && terraform init && terraform apply)\nterraform init\nterraform plan\n";
+    let commands = "terraform init\n(cd '../before/root' && terraform init && terraform apply)\nterraform plan\n";
     assert!(zip.contains(commands), "{zip}");
     assert!(zip.contains("\"../../root/terraform.tfstate\""), "{zip}");
 }
@@ -218,4 +218,30 @@ fn a_state_among_the_files_cannot_be_put_back() {
         let arguments = ["link", "new", "--before", "old", "--include", name];
         sandbox.run(&arguments).expect(2, &["cannot be shared"]);
     }
+}
+
+#[test]
+fn minimising_takes_nothing_from_a_state() {
+    let existing = data("a", "\"new\"");
+    let sandbox = Sandbox::new(&[("main.tf", &existing)]);
+    let triggers = json!({"value": "only-in-the-state", "type": "string"});
+    sandbox.write(
+        "it.json",
+        state("a", json!({"id": "1", "triggers_replace": triggers})),
+    );
+    let arguments = ["minimise", "--state", "it.json", "--format", "markdown"];
+    sandbox
+        .run(&arguments)
+        .expect(2, &["That shows only with the state"]);
+    let failing = "resource \"terraform_data\" \"b\" {\n  count = length(terraform_data.a.id)\n}\n";
+    sandbox.write("main.tf", existing + failing);
+    let run = sandbox
+        .run(&arguments)
+        .expect(0, &["Invalid count argument", "the state is not included"]);
+    let all = format!(
+        "{}{:?}",
+        run.out,
+        link::decode(&link::find(&run.out).unwrap())
+    );
+    assert!(!all.contains("only-in-the-state"), "{all}");
 }
