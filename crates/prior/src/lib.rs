@@ -10,6 +10,7 @@ mod model;
 mod reading;
 mod saved_plan;
 mod secrets;
+mod sensitive_paths;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -17,5 +18,6 @@ mod typing;
 
 pub use addresses::parse_instance_address;
 pub use error::{MAX_PRIOR_BYTES, PriorError};
-pub use model::{Deposed, Object, Prior, SavedChange, SavedPlan};
+pub use model::{Deposed, Object, Order, Prior, SavedChange, SavedPlan};
+pub use sensitive_paths::SensitivePaths;
 pub use typing::{Encoding, typed, without_schema};

@@ -1,11 +1,13 @@
 //! A prior, whichever file it came from.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use foreknown_base::{Engine, InstanceAddress};
 use foreknown_report::{Action, ActionReason, PriorKind};
 use foreknown_value::{Key, Value};
 
+use crate::sensitive_paths::SensitivePaths;
 use crate::typing::{Encoding, without_schema};
 
 pub struct Prior {
@@ -26,9 +28,18 @@ pub struct Object {
     /// Its attributes. Those that are secret have the private mark.
     pub value: Value,
     pub encoding: Encoding,
-    /// The attributes in which the engine has recorded something sensitive, in order.
-    pub sensitive: Vec<Key>,
+    pub sensitive: SensitivePaths,
     pub is_tainted: bool,
+    /// `None` from `show -json`, which leaves out a part of it.
+    pub order: Option<Order>,
+}
+
+/// What decides when an object is destroyed, as its last apply recorded it.
+#[derive(Clone)]
+pub struct Order {
+    pub creates_first: bool,
+    /// Gives the resources that it depended on, with no instance keys. Few objects are ever asked.
+    pub dependencies: Rc<dyn Fn() -> Vec<Rc<str>>>,
 }
 
 /// An object that `create_before_destroy` has replaced, and that has not been deleted yet.
@@ -36,6 +47,9 @@ pub struct Object {
 pub struct Deposed {
     pub address: InstanceAddress,
     pub key: String,
+    /// These two come from a saved plan.
+    pub moved_from: Option<InstanceAddress>,
+    pub action: Option<Action>,
 }
 
 /// What the engine decided.
@@ -61,6 +75,17 @@ pub struct SavedChange {
     pub before: Value,
     /// Null for what is deleted. Its unknowns and its sensitive marks have no causes yet.
     pub after: Value,
+}
+
+impl Deposed {
+    pub(crate) fn in_state(address: InstanceAddress, key: String) -> Deposed {
+        Deposed {
+            address,
+            key,
+            moved_from: None,
+            action: None,
+        }
+    }
 }
 
 impl Object {

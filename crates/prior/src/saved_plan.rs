@@ -79,19 +79,20 @@ pub(crate) fn read(name: &str, text: &str) -> Result<Prior, PriorError> {
             name: listed.name,
         };
         let address = name.instance(&parse_module_address(&listed.module_address)?, listed.index);
+        let moved_from = listed
+            .previous_address
+            .map(|text| parse_instance_address(&text).ok_or(PriorError::Address))
+            .transpose()?;
+        let change = listed.change.saved(moved_from, listed.action_reason);
         if let Some(key) = listed.deposed {
-            prior.deposed.push(Deposed { address, key });
-        } else if address.resource().mode() != Mode::Ephemeral {
-            let moved_from = listed
-                .previous_address
-                .map(|text| parse_instance_address(&text));
-            let moved_from = moved_from
-                .map(|from| from.ok_or(PriorError::Address))
-                .transpose()?;
-            changes.insert(
+            prior.deposed.push(Deposed {
                 address,
-                listed.change.saved(moved_from, listed.action_reason),
-            );
+                key,
+                moved_from: change.moved_from,
+                action: Some(change.action),
+            });
+        } else if address.resource().mode() != Mode::Ephemeral {
+            changes.insert(address, change);
         }
     }
     let variables = file.variables.into_iter();

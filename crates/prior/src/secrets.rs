@@ -38,13 +38,6 @@ pub(crate) fn with_mask(value: &Value, mask: &Value, marks: &Marks) -> Value {
     })
 }
 
-/// The attributes under which a mask is `true` somewhere.
-pub(crate) fn masked_attributes(mask: &Value) -> Vec<Key> {
-    let entries = mask.entries().unwrap_or_default().iter();
-    let masked = entries.filter(|(_, mask)| is_set_anywhere(mask));
-    masked.map(|(name, _)| name.clone()).collect()
-}
-
 pub(crate) fn is_set_anywhere(mask: &Value) -> bool {
     mask.as_bool() == Some(true) || mask.members().any(is_set_anywhere)
 }

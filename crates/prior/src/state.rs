@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use foreknown_report::PriorKind;
-use foreknown_value::{Key, Marks};
+use foreknown_value::Marks;
 use serde::Deserialize;
 
 use crate::addresses::{Index, ModeName, ResourceName, parse_module_address};
 use crate::error::PriorError;
 use crate::json::Json;
-use crate::model::{Deposed, Object, Prior};
-use crate::secrets::{masked_attributes, with_mask, with_secrets_private};
+use crate::model::{Deposed, Object, Order, Prior};
+use crate::secrets::{with_mask, with_secrets_private};
+use crate::sensitive_paths::SensitivePaths;
 use crate::typing::Encoding;
 
 #[derive(Deserialize)]
@@ -40,6 +41,10 @@ struct Instance {
     /// A list of paths, each a list of `{ type, value }`.
     #[serde(default)]
     sensitive_attributes: Json,
+    #[serde(default)]
+    dependencies: Vec<Rc<str>>,
+    #[serde(default)]
+    create_before_destroy: bool,
 }
 
 pub(crate) fn read(name: &str, text: &str) -> Result<Prior, PriorError> {
@@ -55,21 +60,19 @@ pub(crate) fn read(name: &str, text: &str) -> Result<Prior, PriorError> {
         for instance in resource.instances {
             let address = name.instance(&module, instance.index_key);
             if let Some(key) = instance.deposed {
-                prior.deposed.push(Deposed { address, key });
+                prior.deposed.push(Deposed::in_state(address, key));
                 continue;
             }
-            let paths = instance.sensitive_attributes.0;
-            let first_steps = paths.members().filter_map(|path| path.members().next());
-            let mut sensitive: Vec<Key> = first_steps
-                .filter_map(|step| step.get("value")?.as_key().cloned())
-                .collect();
-            sensitive.sort();
-            sensitive.dedup();
+            let sensitive = SensitivePaths::of_state(&instance.sensitive_attributes.0);
             let object = Object {
-                value: with_secrets_private(&instance.attributes.0, &sensitive),
+                value: with_secrets_private(&instance.attributes.0, &sensitive.attributes()),
                 encoding: Encoding::State,
                 sensitive,
                 is_tainted: instance.status.as_deref() == Some("tainted"),
+                order: Some(Order {
+                    creates_first: instance.create_before_destroy,
+                    dependencies: Rc::new(move || instance.dependencies.clone()),
+                }),
             };
             prior.objects.insert(address, object);
         }
@@ -132,7 +135,7 @@ impl ShownState {
                 };
                 let address = name.instance(&module, instance.index);
                 if let Some(key) = instance.deposed_key {
-                    prior.deposed.push(Deposed { address, key });
+                    prior.deposed.push(Deposed::in_state(address, key));
                     continue;
                 }
                 let mask = instance.sensitive_values.0;
@@ -140,8 +143,9 @@ impl ShownState {
                 let object = Object {
                     value: with_secrets_private(&marked, &[]),
                     encoding: Encoding::Plain,
-                    sensitive: masked_attributes(&mask),
+                    sensitive: SensitivePaths::of_mask(&mask),
                     is_tainted: instance.tainted,
+                    order: None,
                 };
                 prior.objects.insert(address, object);
             }

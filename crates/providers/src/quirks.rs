@@ -29,6 +29,22 @@ impl Instance<'_> {
         }
     }
 
+    /// random's `keepers` and null's `triggers` take null for empty, and a new null entry for none.
+    pub(crate) fn only_gains_nulls(&self, prior: &Value, new: &Value) -> bool {
+        let is_lenient = matches!(&*self.release.provider, "random" | "null");
+        if !is_lenient
+            || !matches!(new.ty(), Type::Map(_))
+            || !prior.is_concrete()
+            || !new.is_concrete()
+        {
+            return false;
+        }
+        let old = Value::object(prior.entries().unwrap_or_default().to_vec());
+        let mut entries = new.entries().unwrap_or_default().to_vec();
+        entries.retain(|(key, member)| !member.is_null() || old.get(key).is_some());
+        old.equals(&Value::object(entries), self.engine).as_bool() == Some(true)
+    }
+
     /// Known alternative names get their options, beside one whose domain is unknown.
     fn certificate_of_unknown_domain(&self) -> Option<Value> {
         let (domain, names) = (self.config.get(DOMAIN)?, self.config.get(OTHER_NAMES)?);

@@ -236,6 +236,11 @@ impl Value {
         self.with_marks_edited(|set| set.is_private = false)
     }
 
+    /// As a provider gives it back: what was sensitive is still a secret, and the engine no longer knows.
+    pub fn with_sensitive_as_private(&self) -> Value {
+        self.with_marks_edited(|set| set.is_private |= set.sensitive.take().is_some())
+    }
+
     /// Without the changed mark, on it or on anything in it.
     pub fn without_change_marks(&self) -> Value {
         self.with_marks_edited(|set| set.changed = None)

@@ -15,7 +15,11 @@ const MOST_ROOTS: usize = 3;
 
 pub fn faults(run: Run, real: &SecondPlan) -> Vec<String> {
     let mut priors = vec![(PriorKind::State, Some(&real.state))];
-    if let Some(json) = &real.saved_plan {
+    // A plan that fails only for the order of its apply is saved as if it had not.
+    let fails = run.expected.answer.verdict == Some(Verdict::Fails);
+    if let Some(json) = &real.saved_plan
+        && (!fails || json.contains(r#""errored":true"#))
+    {
         priors.push((PriorKind::SavedPlan, Some(json)));
     }
     // The earlier files do not show what later commands did.

@@ -69,6 +69,10 @@ pub const FAILED_CONSTANT_IS_CONVERTED: Behaviour = TERRAFORM_ONLY;
 pub const STATIC_EVALUATION_TRACED: Behaviour = OPENTOFU_ONLY;
 /// A `removed` block that does not set `destroy` only forgets.
 pub const REMOVED_FORGETS: Behaviour = OPENTOFU_ONLY;
+/// Adding or removing a module call's `count` moves its first instance, as it does a resource's.
+pub const IMPLIED_MODULE_MOVES: Behaviour = Behaviour::since(NEVER, (1, 11, 0));
+/// An apply orders the forgetting of an object as it does a destruction that comes first.
+pub const FORGETTING_IS_ORDERED: Behaviour = TERRAFORM_ONLY;
 /// A `removed` block for what still exists is blamed, and not the block that it names.
 pub const REMOVED_BLOCK_BLAMED: Behaviour = OPENTOFU_ONLY;
 /// A call of a function of an unlisted provider is refused before evaluation, so `try` does not catch it.

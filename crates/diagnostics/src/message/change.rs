@@ -18,6 +18,12 @@ messages! {
     MayBeDestroyed { address: Rc<str> } => Code::PreventDestroy,
         "Cannot tell whether a protected instance is destroyed",
         format!("`{address}` has `prevent_destroy`, so the plan fails if it would destroy it.");
+    CannotBeOrdered { dependent: Rc<str>, dependency: Rc<str> } => Code::Cycle,
+        "Cycle",
+        format!(
+            "`{dependent}` has `create_before_destroy`, and depended on `{dependency}`, which does not have it. \
+             No order suits both. Apply the two changes one after the other."
+        );
     NeedlessReplacement { address: Rc<str>, argument: Rc<str> } => Code::NeedlessReplacement,
         "Replaced only because a value is unknown",
         format!("`{argument}` may well be as it is now, but the plan cannot know that, and so replaces `{address}`.");

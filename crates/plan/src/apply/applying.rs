@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foreknown_base::InstanceAddress;
+use foreknown_prior::Order;
 use foreknown_value::{Key, Value};
 use rustc_hash::FxHashMap;
 
@@ -39,6 +40,8 @@ pub(crate) struct Applying {
     pub objects: RefCell<Vec<Object>>,
     /// The resources and data sources, with all that was computed for them.
     pub state: RefCell<Vec<(InstanceAddress, Value)>>,
+    /// For each managed instance.
+    pub orders: RefCell<BTreeMap<InstanceAddress, Order>>,
     /// The address of the item that is being evaluated.
     pub item: RefCell<String>,
     counts: RefCell<FxHashMap<String, u32>>,
@@ -50,6 +53,7 @@ impl Applying {
             stand_ins,
             objects: RefCell::default(),
             state: RefCell::default(),
+            orders: RefCell::default(),
             item: RefCell::default(),
             counts: RefCell::default(),
         }

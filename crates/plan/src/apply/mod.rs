@@ -12,6 +12,7 @@ use std::rc::Rc;
 use foreknown_base::{InstanceAddress, Mode};
 use foreknown_config::Item;
 use foreknown_diagnostics::Diagnostics;
+use foreknown_prior::Order;
 use foreknown_value::{Key, Value};
 
 use crate::plan::Plan;
@@ -29,6 +30,7 @@ pub struct Applied {
     pub plan: Plan,
     pub objects: Vec<Object>,
     state: Vec<(InstanceAddress, Value)>,
+    orders: BTreeMap<InstanceAddress, Order>,
     /// False if it ran out of steps.
     pub is_complete: bool,
 }
@@ -59,6 +61,7 @@ impl Plan {
             },
             objects: applying.objects.take(),
             state: applying.state.take(),
+            orders: applying.orders.take(),
             is_complete: !setup.run.is_out_of_steps(),
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foreknown_base::{InstanceAddress, Mode};
 use foreknown_diagnostics::Diagnostic;
-use foreknown_prior::{Encoding, Object, Prior};
+use foreknown_prior::{Encoding, Object, Prior, SensitivePaths};
 use foreknown_providers::refresh;
 use foreknown_report::PriorKind;
 use foreknown_value::{Marks, Value};
@@ -32,6 +32,9 @@ impl Plan {
         }
         let mut prior = Prior::new(PriorKind::PretendedApply, name);
         prior.objects = refreshed(&applied.state).collect();
+        for (address, object) in &mut prior.objects {
+            object.order = applied.orders.get(address).cloned();
+        }
         Ok(prior)
     }
 }
@@ -58,8 +61,6 @@ fn refreshed(
 
 /// As a state has it: it records what was sensitive, and the values carry no such mark.
 fn object(value: &Value) -> Object {
-    let attributes = value.entries().unwrap_or_default().iter();
-    let sensitive = attributes.filter(|(_, each)| each.marks_deep().is_sensitive());
     let stored = value.map_members(|attribute| {
         if !attribute.marks_deep().is_secret() {
             return attribute.clone();
@@ -70,7 +71,8 @@ fn object(value: &Value) -> Object {
     Object {
         value: stored,
         encoding: Encoding::Plain,
-        sensitive: sensitive.map(|(name, _)| name.clone()).collect(),
+        sensitive: SensitivePaths::of_marks(value),
         is_tainted: false,
+        order: None,
     }
 }

@@ -108,7 +108,10 @@ impl StandIns {
             ..Draw::new(shape, usual_size(owner, attribute))
         };
         let filled = match draw.form {
-            Form::Input => owner.config.get("input").cloned(),
+            Form::Input => owner
+                .config
+                .get("input")
+                .map(Value::with_sensitive_as_private),
             Form::Shuffled => shuffled(draw, &name),
             _ => None,
         };
@@ -200,7 +203,8 @@ fn usual_size(owner: &Owner, attribute: &str) -> usize {
 }
 
 fn shuffled(draw: Draw, name: &str) -> Option<Value> {
-    let input = draw.config.get("input")?.items()?;
+    let input = draw.config.get("input")?.with_sensitive_as_private();
+    let input = input.items()?;
     let count = count_in(draw.config, "result_count").unwrap_or(input.len());
     if count > LARGEST_SIZE {
         return None;

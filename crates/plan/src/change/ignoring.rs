@@ -47,7 +47,11 @@ fn path(expr: &Expr) -> Option<Vec<Key>> {
 /// `config` with the prior's part at `path`. `None` where one of them has no such place.
 fn restored(config: &Value, prior: &Value, path: &[Key]) -> Option<Value> {
     let Some((step, rest)) = path.split_first() else {
-        return Some(prior.clone().with_marks(config.marks()));
+        return Some(
+            prior
+                .clone()
+                .with_marks(config.with_sensitive_as_private().marks()),
+        );
     };
     if let (Type::Map(element), []) = (config.ty(), rest) {
         return restored_key(config, prior, step, element);

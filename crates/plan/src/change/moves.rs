@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use foreknown_base::{
-    InstanceAddress, InstanceKey, Mode, ModuleAddress, ModuleStep, ResourceAddress,
+    Engine, InstanceAddress, InstanceKey, ModuleAddress, ModuleStep, ResourceAddress, behaviour,
 };
-use foreknown_config::{Endpoint, Move, Refactoring, Resource, Tree};
+use foreknown_config::{Declared, Endpoint, Move, Refactoring, Tree};
 use rustc_hash::FxHashMap;
 
 /// A `moved` block, as it applies in every instance of its module.
@@ -26,21 +26,25 @@ struct Target {
 
 pub(super) struct Moves<'a> {
     tree: &'a Tree,
+    engine: Engine,
     /// By the resource that each moves from.
     of_resources: FxHashMap<ResourceAddress, Vec<Statement>>,
     of_modules: Vec<Statement>,
     /// The blocks that a statement names at either end, which get no implied move.
     named: Vec<InstanceAddress>,
+    named_calls: Vec<ModuleAddress>,
     count: usize,
 }
 
 impl<'a> Moves<'a> {
-    pub fn of(tree: &'a Tree) -> Moves<'a> {
+    pub fn of(tree: &'a Tree, engine: Engine) -> Moves<'a> {
         let mut moves = Moves {
             tree,
+            engine,
             of_resources: FxHashMap::default(),
             of_modules: Vec::new(),
             named: Vec::new(),
+            named_calls: Vec::new(),
             count: 0,
         };
         for (node, called) in tree.nodes.iter().enumerate() {
@@ -62,8 +66,9 @@ impl<'a> Moves<'a> {
             return;
         };
         for end in ends.iter().filter_map(|end| end.resolve_constant(module)) {
-            if let Endpoint::Resource(address) = end {
-                self.named.push(address.without_keys());
+            match end {
+                Endpoint::Resource(address) => self.named.push(address.without_keys()),
+                Endpoint::Module(address) => self.named_calls.push(address.without_keys()),
             }
         }
         let statement = Statement {
@@ -111,21 +116,49 @@ impl<'a> Moves<'a> {
         (address != *start).then_some(address)
     }
 
-    /// Adding `count` takes the lone instance to `[0]`, and removing it takes that back.
+    /// The moves that need no block.
     fn implied(&self, address: &InstanceAddress) -> Option<InstanceAddress> {
-        let resource: &Resource = self.tree.resource_at(address)?;
-        let has = |name| resource.declared.argument(name).is_some();
-        let key = match address.key() {
-            None if has("count") => Some(InstanceKey::Index(0)),
-            Some(InstanceKey::Index(0)) if !has("count") && !has("for_each") => None,
-            _ => return None,
-        };
-        let is_named = self.named.binary_search(&address.without_keys()).is_ok();
-        if is_named || resource.mode() != Mode::Managed {
+        let resource = self.tree.resource_at(address)?;
+        let mut key = address.key().cloned();
+        if self.named.binary_search(&address.without_keys()).is_err() {
+            key = implied_key(&resource.declared, key);
+        }
+        let mut module = address.module().clone();
+        if self.engine.has(behaviour::IMPLIED_MODULE_MOVES) {
+            module = self.implied_module(&module)?;
+        }
+        if key.as_ref() == address.key() && module == *address.module() {
             return None;
         }
-        let (module, resource) = (address.module().clone(), address.resource().clone());
-        Some(InstanceAddress::new(module, resource, key))
+        Some(InstanceAddress::new(
+            module,
+            address.resource().clone(),
+            key,
+        ))
+    }
+
+    fn implied_module(&self, address: &ModuleAddress) -> Option<ModuleAddress> {
+        let (mut node, mut moved) = (Tree::ROOT, ModuleAddress::default());
+        for step in address.steps() {
+            let (index, call) = self.tree.module(node).call(&step.call)?;
+            node = self.tree.nodes[node].child(index)?;
+            let mut key = step.key.clone();
+            if !self.named_calls.contains(&self.tree.address_of(node)) {
+                key = implied_key(&call.declared, key);
+            }
+            moved = moved.child(step.call.clone(), key);
+        }
+        Some(moved)
+    }
+}
+
+/// Adding `count` takes the lone instance to `[0]`, and removing it takes that back.
+fn implied_key(block: &Declared, key: Option<InstanceKey>) -> Option<InstanceKey> {
+    let has = |name| block.argument(name).is_some();
+    match key {
+        None if has("count") => Some(InstanceKey::Index(0)),
+        Some(InstanceKey::Index(0)) if !has("count") && !has("for_each") => None,
+        _ => key,
     }
 }
 

@@ -6,7 +6,7 @@ use foreknown_providers::facts::Kind;
 use foreknown_value::{Cause, Marks, Operation, Origin, StepKind, Type, Value, path_step};
 
 use super::planner::{Planned, Planner};
-use super::revising::overlaid;
+use super::revising::{overlaid, with_marks_of};
 use crate::change::{is_contained, look_alike};
 
 impl Planner {
@@ -61,10 +61,10 @@ impl Planner {
     }
 
     pub fn answer_from(&self, planned: &Planned, object: &Object, address: &str) -> Value {
-        overlaid(
-            &planned.value,
-            Some(&self.typed(&object.value, object.encoding)),
-            address,
+        let stored = self.typed(&object.value, object.encoding);
+        with_marks_of(
+            &overlaid(&planned.value, Some(&stored), address),
+            &planned.config,
         )
     }
 }

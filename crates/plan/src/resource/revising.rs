@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foreknown_config::Resource;
 use foreknown_eval::Run;
-use foreknown_prior::{Encoding, Object, typed, without_schema};
+use foreknown_prior::{Encoding, Object, SensitivePaths, typed, without_schema};
 use foreknown_providers::{Effect, Instance, Revision, Settings};
 use foreknown_value::{Key, Type, Value};
 
@@ -40,9 +40,12 @@ impl Planner {
     ) -> Revised {
         let prior = self.typed(&object.value, object.encoding);
         let ignored = &resource.lifecycle.ignore_changes;
-        let config = with_changes_ignored(&planned.config, &prior, ignored, |name| {
-            self.is_settable(name)
-        });
+        let mut config = planned.config.clone();
+        if ignored.all || !ignored.paths.is_empty() {
+            // What is ignored also stays as sensitive as it was.
+            let marked = object.sensitive.marked(&prior);
+            config = with_changes_ignored(&config, &marked, ignored, |name| self.is_settable(name));
+        }
         let mut revision = match &self.model {
             Model::Facts(schema) => Instance {
                 engine: run.engine,
@@ -60,8 +63,8 @@ impl Planner {
             .revise(&prior),
             Model::Open { .. } => without_facts(resource, request, planned, &config, &prior),
         };
-        self.add_changes_of_sensitivity(&mut revision, &planned.config, object);
-        revision.value = with_marks_of(&revision.value, &planned.config);
+        self.add_changes_of_sensitivity(&mut revision, &config, object);
+        revision.value = with_marks_of(&revision.value, &config);
         revision.value = run.secrecy.with_copies_private(revision.value, &config);
         Revised {
             revision,
@@ -80,18 +83,18 @@ impl Planner {
         }
     }
 
-    /// The engine updates an instance to record that an argument has become sensitive, or has ceased to be.
+    /// The engine updates an instance to record that other parts of an argument are sensitive now.
     fn add_changes_of_sensitivity(&self, revision: &mut Revision, config: &Value, object: &Object) {
+        let sensitive = SensitivePaths::of_marks(config);
         for (name, value) in config.entries().unwrap_or_default() {
-            let (is, was) = (
-                value.marks_deep().is_sensitive(),
-                object.sensitive.contains(name),
-            );
+            if sensitive.within(name).eq(object.sensitive.within(name)) {
+                continue;
+            }
             let may_be_by_schema = match &self.model {
                 Model::Facts(schema) => schema.slot(name).is_none_or(|slot| slot.holds_sensitive()),
-                Model::Open { .. } => was,
+                Model::Open { .. } => object.sensitive.within(name).next().is_some(),
             };
-            if is == was || may_be_by_schema || value.is_null() || revision.changed.contains(name) {
+            if may_be_by_schema || value.is_null() || revision.changed.contains(name) {
                 continue;
             }
             revision.changed.push(name.clone());
@@ -160,7 +163,7 @@ pub(super) fn overlaid(planned: &Value, prior: Option<&Value>, name: &str) -> Va
 }
 
 /// An argument keeps its marks through a plan, though the provider never sees them.
-fn with_marks_of(value: &Value, config: &Value) -> Value {
+pub(super) fn with_marks_of(value: &Value, config: &Value) -> Value {
     if !config.has_marks() {
         return value.clone();
     }

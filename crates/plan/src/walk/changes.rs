@@ -76,7 +76,18 @@ impl Place<'_, '_> {
                 value: planned.value.clone(),
             };
         };
-        let revised = planner.revise(resource, request, planned, object, self.run());
+        let converted = found.converted();
+        let mut revised = planner.revise(
+            resource,
+            request,
+            planned,
+            converted.as_ref().unwrap_or(object),
+            self.run(),
+        );
+        if found.changes_type() && converted.is_none() {
+            let reason = "only its provider can convert an object of another type".into();
+            revised.revision.effect = Effect::Undetermined { reason };
+        }
         change.arguments = self.argument_changes(resource, &revised);
         change.before = revised.prior.clone();
         self.decide(&mut change, resource, object, &revised.revision.effect);
@@ -287,6 +298,10 @@ impl Place<'_, '_> {
                     });
                 }
             }
+        }
+        // The engine saves the change that `prevent_destroy` refuses.
+        if self.walk.has_errored_plan() {
+            self.check_protection(resource, &change);
         }
         self.check_that_plan_is_current(comparison, &before, &value);
         self.check_protection(resource, &change);

@@ -29,9 +29,10 @@ pub(crate) fn plan(
 ) -> Results {
     let results = Results::new(setup.clone(), Phase::Plan, tracing);
     let mut walk = Walk::new(setup, results, diagnostics);
-    walk.existing = prior.map(|prior| Existing::new(prior, &setup.tree));
+    walk.existing = prior.map(|prior| Existing::new(prior, &setup.tree, setup.run.engine));
     walk.visit_all();
     walk.plan_orphans();
+    walk.check_order();
     walk.review_imports();
     walk.review_refactorings();
     walk.finish()

@@ -15,6 +15,7 @@ mod for_each;
 mod imports;
 mod marks;
 mod moves;
+mod order;
 mod orphans;
 mod outputs;
 mod place;

@@ -46,7 +46,7 @@ impl Walk<'_> {
             if expansion.existence == Existence::Failed && found.saved.is_none() {
                 continue;
             }
-            if found.saved.is_none() {
+            if found.saved.is_none() || self.has_errored_plan() {
                 self.at(module).check_protection(resource, &change);
             }
             self.note_change(vertex, module, &change);
@@ -59,21 +59,23 @@ impl Walk<'_> {
         let Some(existing) = &mut self.existing else {
             return;
         };
-        let (prior, blocked) = (existing.prior, std::mem::take(&mut existing.blocked));
+        let deposed = std::mem::take(&mut existing.deposed);
+        let blocked = std::mem::take(&mut existing.blocked);
         let orphans = existing.claim_rest();
         let calls = self.calls_by_address();
         for found in &orphans {
-            let (reason, doubt) = match self.missing_module(found.address.module().steps(), &calls)
-            {
-                Ok(None) if found.moved_from.is_some() => {
-                    (ActionReason::DeleteBecauseNoMoveTarget, None)
-                }
-                Ok(None) => (
-                    ActionReason::DeleteBecauseNoResourceConfig,
-                    self.unread_block(found),
-                ),
-                Ok(Some(reason)) => (reason, None),
-                Err(doubt) => (ActionReason::DeleteBecauseNoModule, Some(doubt)),
+            let block = self.setup.tree.resource_at(&found.address);
+            let is_declared = block.is_some();
+            let reason = match (is_declared, &found.moved_from) {
+                (true, _) => ActionReason::DeleteBecauseNoModule,
+                (false, Some(_)) => ActionReason::DeleteBecauseNoMoveTarget,
+                (false, None) => ActionReason::DeleteBecauseNoResourceConfig,
+            };
+            let doubt = match self.has_module(found.address.module().steps(), &calls) {
+                // A block that is declared, and has claimed nothing, was never evaluated.
+                Ok(true) if is_declared => Some("evaluation stopped before it".into()),
+                Ok(_) => None,
+                Err(doubt) => Some(doubt),
             };
             let mut change = self.orphan(found, reason, doubt);
             if change.action == Action::Delete
@@ -82,12 +84,24 @@ impl Walk<'_> {
             {
                 change.action = Action::Forget;
             }
+            if let Some(resource) = block
+                && change.action == Action::Delete
+                && (found.saved.is_none() || self.has_errored_plan())
+            {
+                self.check_protection_without_module(resource, &change);
+            }
             self.results.changes.add(change);
         }
-        for deposed in &prior.deposed {
+        for deposed in deposed {
+            let action = match deposed.action {
+                Some(saved) => saved,
+                None if self.is_forgotten(&deposed.address) => Action::Forget,
+                None => Action::Delete,
+            };
             let change = Change {
-                deposed: Some(deposed.key.clone()),
-                ..Change::new(deposed.address.clone(), Action::Delete)
+                deposed: Some(deposed.key),
+                moved_from: deposed.moved_from,
+                ..Change::new(deposed.address, action)
             };
             self.results.changes.add(change);
         }
@@ -99,6 +113,19 @@ impl Walk<'_> {
             );
         }
         self.check_that_prior_belongs();
+    }
+
+    /// `prevent_destroy` holds as long as its block is there, though the module instance is not.
+    fn check_protection_without_module(&self, resource: &Resource, change: &Change) {
+        if !resource.lifecycle.prevent_destroy {
+            return;
+        }
+        let message = ChangeMessage::CannotBeDestroyed {
+            address: change.address.text().clone(),
+            action: change.action,
+        };
+        let error = Diagnostic::error(message, resource.declared.header());
+        self.report_in(Stage::Plan, error);
     }
 
     fn orphan(&self, found: &Found, reason: ActionReason, doubt: Option<String>) -> Change {
@@ -132,19 +159,17 @@ impl Walk<'_> {
             .collect()
     }
 
-    /// Why a module instance is not in the plan, or `None` if it is. An error says why that cannot be told.
-    fn missing_module(
+    /// Whether a module instance is in the plan. An error says why that cannot be told.
+    fn has_module(
         &self,
         steps: &[ModuleStep],
         instances: &FxHashMap<Rc<str>, ModuleInstanceId>,
-    ) -> Result<Option<ActionReason>, String> {
+    ) -> Result<bool, String> {
         let mut module = ModuleInstanceId::ROOT;
         for step in steps {
             let (caller, node) = (self.results.module(module), self.results.node(module));
             let Some((index, _)) = node.module.call(&step.call) else {
-                return self
-                    .doubt_about(module)
-                    .map_or(Ok(Some(ActionReason::DeleteBecauseNoModule)), Err);
+                return self.doubt_about(module).map_or(Ok(false), Err);
             };
             let address = caller.address.child(step.call.clone(), step.key.clone());
             if node.child(index).is_none() {
@@ -158,10 +183,10 @@ impl Walk<'_> {
                 {
                     return Err(UNSEEN_KEYS.into());
                 }
-                None => return Ok(Some(ActionReason::DeleteBecauseNoModule)),
+                None => return Ok(false),
             };
         }
-        self.doubt_about(module).map_or(Ok(None), Err)
+        self.doubt_about(module).map_or(Ok(true), Err)
     }
 
     /// Why a module may declare more than foreknown has.
@@ -172,12 +197,6 @@ impl Walk<'_> {
             return Some("foreknown has only a part of its module".into());
         }
         None
-    }
-
-    /// A block that is declared, and has claimed nothing, was never evaluated.
-    fn unread_block(&self, found: &Found) -> Option<String> {
-        self.setup.tree.resource_at(&found.address)?;
-        Some("evaluation stopped before it".into())
     }
 
     /// Whether a `removed` block keeps it from being destroyed.

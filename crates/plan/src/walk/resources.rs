@@ -241,6 +241,13 @@ impl Place<'_, '_> {
         }
         if let Some(applying) = results.phase.applying() {
             planned.value = self.apply_instance(applying, resource, &planned, request);
+            if resource.mode() == Mode::Managed {
+                let order = self.walk.order_of(vertex);
+                applying
+                    .orders
+                    .borrow_mut()
+                    .insert(request.address.clone(), order);
+            }
         }
         let place = Place {
             self_value: Some(&planned.value),

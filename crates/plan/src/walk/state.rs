@@ -104,6 +104,10 @@ impl<'a> Walk<'a> {
         self.saved_plan().is_some()
     }
 
+    pub fn has_errored_plan(&self) -> bool {
+        self.saved_plan().is_some_and(|saved| saved.is_errored)
+    }
+
     /// Whether it has a change for every instance.
     pub fn has_whole_saved_plan(&self) -> bool {
         self.saved_plan()

@@ -46,11 +46,15 @@ impl Instance<'_> {
             ("aws", "aws_iam_policy_document") => aws_policy::document(self),
             ("google", "google_client_config") => google::client_config(self),
             ("google", "google_iam_policy") => google::policy(self),
-            ("null", "null_data_source") => self
-                .argument("inputs")
-                .map(|v| ("outputs", v.clone()))
-                .into_iter()
-                .collect(),
+            ("null", "null_data_source") => {
+                let outputs = self
+                    .argument("inputs")
+                    .map(|it| ("outputs", it.with_sensitive_as_private()));
+                outputs
+                    .into_iter()
+                    .chain([("id", "static".into())])
+                    .collect()
+            }
             ("local", "local_file" | "local_sensitive_file") => {
                 match self.text_argument("filename").map(read) {
                     Some(FileText::Text(text)) => vec![("content", Value::string(text))],

@@ -138,7 +138,9 @@ impl<'a> Reviser<'a> {
         if sameness == Sameness::Same {
             return self.kept(slot, versions, path);
         }
-        let outcome = if prior.is_null() {
+        let outcome = if self.instance.only_gains_nulls(prior, fresh) {
+            Outcome::InPlace
+        } else if prior.is_null() {
             update.added
         } else {
             update.removed
@@ -175,6 +177,8 @@ impl<'a> Reviser<'a> {
             update.unknown
         } else if config.has_unknown() && slot.nested.is_none() {
             update.partly_unknown
+        } else if self.instance.only_gains_nulls(prior, config) {
+            Outcome::InPlace
         } else if prior.is_null() && !slot.about.required {
             update.added
         } else if is_legacy && is_empty(prior) {

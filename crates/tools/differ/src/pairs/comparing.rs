@@ -45,7 +45,9 @@ fn compare(mut analyzer: Analyzer, workspace: &Workspace, real: &Answer) -> Agre
         return of_verdict;
     };
     let mut addresses = BTreeSet::from_iter(report.changes.keys());
-    if report.plans == Some(true) {
+    // An undetermined change may stand for instances whose keys foreknown does not have.
+    let mut actions = report.changes.values().map(|change| change.action);
+    if report.plans == Some(true) && actions.all(|action| action != Action::Undetermined) {
         addresses.extend(second_plan.changes.keys());
     }
     let of_changes = addresses.into_iter().map(|address| {
@@ -68,7 +70,7 @@ fn of_errors(report: &Report, real: &Answer) -> Agreement {
 }
 
 fn of_change(address: &str, real: Option<&RealChange>, ours: Option<&RealChange>) -> Agreement {
-    if real == ours {
+    if real.map(without_own_time).as_ref() == ours {
         return Agreement::Whole;
     }
     let spelled = |change: Option<&RealChange>| match change {
@@ -85,4 +87,11 @@ fn of_change(address: &str, real: Option<&RealChange>, ours: Option<&RealChange>
         (real, ours) if real == ours => Agreement::InActions(difference),
         _ => Agreement::None(difference),
     }
+}
+
+/// A `time_static` that is replaced also names its new time, which no pair sets, as a cause.
+fn without_own_time(change: &RealChange) -> RealChange {
+    let mut change = change.clone();
+    change.forced_by.retain(|name| name != "rfc3339");
+    change
 }

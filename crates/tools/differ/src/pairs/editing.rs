@@ -70,6 +70,7 @@ impl Generator {
         let is_string = matches!(block.kind, Kind::Local | Kind::Call(_));
         match value {
             _ if is_string => self.edit_string(value, earlier),
+            Expr::Form(SENSITIVE, parts) => *value = parts[0].clone(),
             Expr::Form(_, parts) if !parts.is_empty() => {
                 let index = self.rng.usize(..parts.len());
                 self.edit_string(&mut parts[index], earlier);
