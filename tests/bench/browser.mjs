@@ -1,5 +1,5 @@
 // The browser's half of `cargo xtask bench`. Takes `{ cases: [{ folder, planMs }], runs }`.
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { enginePage } from "../browser/support/engine.mjs";
 import { analyseHostile, hostileInputs } from "../browser/support/hostile.mjs";
 import { assets, dist } from "../browser/support/hosts.mjs";
+import { largePlan } from "../browser/support/large-plan.mjs";
 import { Playground, require } from "../browser/support/playground.mjs";
 import { root, serve } from "../browser/support/site.mjs";
 import { filesIn, workspaceIn } from "../browser/support/workspaces.mjs";
@@ -123,6 +124,48 @@ async function printCase({ folder, planMs, name = basename(folder), presses = KE
   row(name, ms(again), planMs ? (planMs / again).toFixed(0) : "", ms(percentile(keys.times, 0.95)), longest, `${megabytes.toFixed(0)} MB`);
 }
 
+/** Drops a saved plan on its code, and then does what a reader of it would. */
+function printLargePlan(folder) {
+  const files = largePlan(10_000);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  heading(`A saved plan of 10,000 instances, ${(files["plan.json"].length / 1e6).toFixed(0)} MB`, "Time", "Longest task on the main thread");
+  return inProfile(async (profile) => {
+    const app = new Playground(await profile.newPage());
+    await app.page.goto(site.url);
+    await app.see(ANSWERED);
+    await app.drop(join(folder, "main.tf"));
+    await app.see(ANSWERED, "10000 resource instances");
+    await app.page.evaluate(watchKeys, ANSWERED);
+    const steps = {
+      "Dropping it, until its changes are drawn": async () => {
+        await app.drop(join(folder, "plan.json"));
+        await app.see(".change");
+      },
+      "The next page of changes": async () => {
+        await app.button(/^Show 25 more/).click();
+        await app.page.locator(".change").nth(31).waitFor();
+      },
+      "Finding one, and its chain": async () => {
+        await app.page.getByLabel("Filter the changes").fill("record[4321]");
+        await (await app.change("update", "terraform_data.record[4321]")).getByRole("button", { name: "Why?" }).click();
+        await app.see(".step.root");
+      },
+      "A key, until its answer": async () => {
+        await app.editor.press("Enter");
+        await app.page.evaluate(() => window.lastKey);
+      },
+    };
+    for (const [name, step] of Object.entries(steps)) {
+      const start = performance.now();
+      await step();
+      const time = performance.now() - start;
+      await app.page.waitForTimeout(PAUSE_MS);
+      const tasks = await app.page.evaluate(() => window.longTasks.splice(0));
+      row(name, ms(time), tasks.length > 0 ? ms(Math.max(...tasks)) : "under 50 ms");
+    }
+  });
+}
+
 /** Each in a new worker, whose code the browser has not yet optimised. */
 function printHostile() {
   heading("Input past a limit", "Time", "Engine's memory");
@@ -161,6 +204,7 @@ try {
   const columns = ["Analysing again", "Times faster", "Key to colours, 95th percentile", "Tasks over 50 ms", "Engine's memory"];
   heading(`In Chromium ${browser.version()}`, ...columns);
   for (const each of [...cases, { folder: many, name: "20,000 instances", presses: runs }]) await printCase(each);
+  await printLargePlan(many);
   await printHostile();
   await printSizes();
 } finally {

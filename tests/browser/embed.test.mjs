@@ -172,6 +172,9 @@ test("a wrong attribute is named, and the code still shows", async (context) => 
     ['show="other.tf"', "other.tf, which is not among the files"],
     ['link="v1.a.1" engine="terraform@1.5.7"', '"engine" cannot go with "link"'],
     ['files="../up.tf"', "leads out of the folder"],
+    ['before="old.tf"', "old.tf answered HTTP 404"],
+    ['before-files="main.tf"', '"before" must name the earlier file or folder'],
+    ['link="v1.a.1" applied', '"applied" cannot go with "link"'],
   ];
   const elements = wrong.map(([attributes], index) => element(`id="e${index}" ${attributes}`));
   const page = await host(context, `${elements.join("")}<p>${element('id="cut" loading="eager"')}`);
@@ -221,6 +224,50 @@ test("both snippets of the Embed dialog work, and the element's code shows witho
   await framing.waitForFunction(() => window.told?.type === "foreknown:height" && window.told.height > 200);
   await framing.locator("iframe").evaluate((it) => (it.src = it.src.slice(0, -20)));
   await inside.locator(".verdict", { hasText: "link" }).waitFor();
+});
+
+const sized = (size) => `resource "terraform_data" "disk" {\n  triggers_replace = ${size}\n}\n`;
+
+test("the earlier code of a pretended apply can be inline, a file, a folder, or the code itself", async (context) => {
+  const other = '<pre data-file="other.tf">resource "terraform_data" "same" {}</pre>';
+  const elements = [
+    `<foreknown-playground id="e0"><pre>${sized(2)}</pre>${other}<pre data-before hidden>${sized(1)}</pre></foreknown-playground>`,
+    element('id="e1" before="old.tf" readonly', sized(2)),
+    element('id="e2" src="new/" files="main.tf other.tf" before="old/" before-files="main.tf"'),
+    element('id="e3" applied', sized(1)),
+  ];
+  const files = { "old.tf": sized(1), "old/main.tf": sized(1), "new/main.tf": sized(2), "new/other.tf": 'resource "terraform_data" "same" {}' };
+  const page = await host(context, elements.join(""), { files });
+  const applied = await embedded(page, "#e3");
+  await applied.see(".verdict", "It changes nothing");
+  await applied.write(sized(2));
+  await applied.see(".change-label", "forces replacement");
+  for (const id of ["#e0", "#e1", "#e2"]) {
+    const app = await embedded(page, id);
+    await app.see(".verdict", "This plans, and replaces terraform_data.disk.");
+    await app.see(".argument .values", "1 → 2");
+  }
+  assert.deepEqual(await page.locator("#e1 .prior button").allTextContents(), ["See the edits"]);
+  assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
+});
+
+test("the Embed dialog's snippets carry a pretended apply, and so does the way back", async (context) => {
+  const app = await rig.open();
+  await app.start(sized(1));
+  await app.pretend();
+  await app.write(sized(2));
+  await app.change("replace", "terraform_data.disk");
+  await app.button("Embed").click();
+  const tags = await app.copied("Copy element");
+  await app.button("Copy element").waitFor();
+  const frame = await app.copied("Copy iframe");
+
+  await (await host(context, frame, { head: "" })).frameLocator("iframe").locator(".change.action-replace").waitFor();
+  const page = await host(context, tags, { head: "" });
+  await (await embedded(page)).change("replace", "terraform_data.disk");
+  const opened = page.context().waitForEvent("page");
+  await page.getByRole("button", { name: "Open in foreknown" }).click();
+  await new Playground(await opened).change("replace", "terraform_data.disk");
 });
 
 test("it runs under the documented content security policy", async (context) => {

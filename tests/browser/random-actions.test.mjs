@@ -24,17 +24,21 @@ function generator(seed) {
   return (limit) => (state = (state * 48271) % 2147483647) % limit;
 }
 
-/** The marks of each stored workspace's files, by its address. */
-async function storedMarks(app) {
+/** The marks of each stored workspace's files, by its address. With `before/`, those of its pretended apply. */
+async function storedMarks(app, side = "") {
   const marks = new Map();
   for (const [[id, key], text] of await app.storedParts()) {
     const address = `#workspace=${id}`;
-    if (key.startsWith("file/")) marks.set(address, [...(marks.get(address) ?? []), ...marksIn(text)]);
+    if (key.startsWith(`${side}file/`)) marks.set(address, [...(marks.get(address) ?? []), ...marksIn(text)]);
   }
   return marks;
 }
 
 const addressOf = (app) => app.page.evaluate(() => location.hash);
+
+async function isPossible(app, verb) {
+  return (await app.button(`${verb} the last change`).getAttribute("aria-disabled")) === "false";
+}
 
 async function toEnd(app) {
   await app.editor.press("ControlOrMeta+End");
@@ -52,7 +56,7 @@ async function opening({ app, mark }, act) {
   return { adds: [mark] };
 }
 
-/** Each gives the marks that it `adds` and `removes`, and whether it is a `step` of the history. */
+/** Each gives the marks that it `adds` and `removes`, whether it is a `step` of the history, and whether it `applies`. */
 const ACTIONS = {
   async type(turn) {
     await type(turn);
@@ -111,6 +115,19 @@ const ACTIONS = {
     await app.gone(".cm-line", /mark\d+x/);
     return {};
   },
+  async "pretend to apply"({ app }) {
+    const notice = app.page.locator(".notice", { hasText: /Pretended to apply|cannot be applied/ });
+    if (await notice.isVisible()) await notice.getByRole("button", { name: "Dismiss" }).click();
+    await app.button(/^(Pretend to apply|Apply again)$/).click();
+    const isApplied = (await notice.innerText()).includes("Pretended");
+    return { step: isApplied, applies: isApplied };
+  },
+  async "start fresh"({ app }) {
+    if (!(await app.button("Start fresh").isVisible())) return {};
+    await app.button("Start fresh").click();
+    await app.prior("none");
+    return { step: true };
+  },
   async undo({ app }) {
     await app.editor.press("ControlOrMeta+z");
     return { takes: ["past", "future"] };
@@ -131,7 +148,7 @@ const ACTIONS = {
 };
 
 /** Edits and undos come more often, so that they meet. */
-const DECK = [...Object.keys(ACTIONS), "type", "cut", "undo", "undo", "redo"];
+const DECK = [...Object.keys(ACTIONS), "type", "cut", "undo", "undo", "redo", "pretend to apply"];
 
 function shuffled(items, below) {
   const left = [...items];
@@ -142,13 +159,13 @@ function shuffled(items, below) {
  * What an undo or a redo may do is to take back one step that this tab made in this workspace.
  * It may also do nothing, since a reload or another tab's change ends a history.
  */
-function expectedOf(outcome, history, hasChanged) {
+function expectedOf(outcome, history, couldTake) {
   const { adds = [], removes = [], step, takes } = outcome;
   if (step) {
     history.past.push({ adds, removes });
     history.future = [];
   }
-  if (!takes || !hasChanged) return { adds, removes };
+  if (!takes || !couldTake[takes[0]]) return { adds, removes };
   const taken = history[takes[0]].pop();
   assert.ok(taken, "there was nothing to take back");
   const reverse = { adds: taken.removes, removes: taken.adds };
@@ -165,10 +182,11 @@ for (const seed of SEEDS) {
     const tabs = [await newTab(), await newTab()];
     const names = shuffled(Array(ROUNDS).fill(DECK).flat(), below);
 
-    let before = new Map();
+    let [before, applied] = [new Map(), new Map()];
     for (const [index, name] of names.entries()) {
       const { app, histories } = tabs[0];
       const left = await addressOf(app);
+      const couldTake = { past: await isPossible(app, "Undo"), future: await isPossible(app, "Redo") };
       const outcome = await ACTIONS[name]({ app, tabs, context, pick, mark: `mark${index}x` });
       await app.answered();
       await app.saved();
@@ -181,14 +199,22 @@ for (const seed of SEEDS) {
       histories.set(address, history);
 
       const story = `after ${names.slice(0, index + 1).join(", ")}`;
-      const hasChanged = String(before.get(address)) !== String(after.get(address));
-      const { adds, removes } = expectedOf(outcome, history, hasChanged);
+      const { adds, removes } = expectedOf(outcome, history, couldTake);
       for (const [stored, marks] of before) {
         const kept = without(marks, stored === address ? removes : []);
         assert.deepEqual(without(kept, after.get(stored) ?? []), [], `lost ${story}`);
       }
       assert.deepEqual(without(adds, [...after.values()].flat()), [], `not stored ${story}`);
       before = after;
+
+      // A pretended apply has the text of its moment, and no edit touches it.
+      const nowApplied = await storedMarks(app, "before/");
+      if (outcome.applies) assert.deepEqual(nowApplied.get(address), after.get(address), `not applied ${story}`);
+      for (const [stored, marks] of applied) {
+        const mayChange = stored === address && (outcome.applies || outcome.takes || name === "start fresh");
+        if (!mayChange) assert.deepEqual(nowApplied.get(stored), marks, `the prior changed ${story}`);
+      }
+      applied = nowApplied;
     }
 
     // What is stored is also what the user gets back.

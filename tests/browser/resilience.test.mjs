@@ -2,17 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { usePlayground } from "./support/playground.mjs";
+import { engineWorker, usePlayground } from "./support/playground.mjs";
 
 const rig = usePlayground();
 const output = (text) => `output "o" { value = "${text}" }\n`;
-
-async function engineWorker(page) {
-  for (const worker of page.workers()) {
-    if ((await worker.evaluate(() => self.name).catch(() => "")) === "engine") return worker;
-  }
-  throw new Error("the page has no engine worker");
-}
 
 test("a worker that throws is replaced, and the text is kept", async () => {
   const app = await rig.open({ expectedError: /on purpose/ });

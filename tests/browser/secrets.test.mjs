@@ -1,10 +1,10 @@
 // Secrets: hidden on the screen, left out of what is shared, and kept in the workspace.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inflateSync } from "node:zlib";
 
 import { assertAccessible } from "./support/axe.mjs";
 import { scratch } from "./support/hosts.mjs";
+import { unpacked } from "./support/links.mjs";
 import { usePlayground } from "./support/playground.mjs";
 
 const rig = usePlayground();
@@ -46,13 +46,6 @@ async function openFolder(context, options) {
 
 const reveal = (app) => app.page.getByRole("switch", { name: "Show sensitive" });
 const putBack = (app, name) => app.page.getByRole("checkbox", { name: `Put back ${name}` });
-
-/** The text, followed by what each link in it holds. */
-function unpacked(text) {
-  const links = Array.from(text.matchAll(/v\d\.([\w-]+)\.\d+/g), ([, data]) => inflateSync(Buffer.from(data, "base64url")));
-  assert.notEqual(links.length, 0);
-  return text + links.join("");
-}
 
 const zipped = async (app) => Object.values(await app.zip()).join("");
 

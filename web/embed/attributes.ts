@@ -5,6 +5,9 @@ export const ATTRIBUTES = [
   "src",
   "files",
   "link",
+  "before",
+  "before-files",
+  "applied",
   "show",
   "root",
   "paste",
@@ -17,7 +20,7 @@ export const ATTRIBUTES = [
 ];
 
 /** A link holds these itself. */
-const NOT_WITH_LINK = ["src", "files", "root", "paste", "engine", "providers"];
+const NOT_WITH_LINK = ["src", "files", "before", "before-files", "applied", "root", "paste", "engine", "providers"];
 const FIRST_FILE = "main.tf";
 const PATIENCE_MS = 30_000;
 
@@ -44,9 +47,7 @@ export async function embeddingOf(element: Element): Promise<Embedding> {
 
   const listed = words(value("files"));
   const files = src || listed.length > 0 ? await fetched(src ?? "./", listed) : inline(element);
-  const paths = files.map(([path]) => path);
-  const twice = paths.find((path, index) => paths.indexOf(path) < index);
-  if (twice) throw new Error(`two files are called ${twice}. Name each <pre> with data-file.`);
+  const paths = distinctPaths(files);
   if (show && !paths.includes(show)) throw new Error(`"show" names ${show}, which is not among the files.`);
   const workspace = {
     files: Object.fromEntries(files),
@@ -55,7 +56,32 @@ export async function embeddingOf(element: Element): Promise<Embedding> {
     engine: value("engine"),
     providers: Object.fromEntries(words(value("providers")).map(release)),
   };
-  return { ...view, workspace, open: show };
+  const differing = await earlierFiles(element, paths);
+  if (differing.length === 0 && !element.hasAttribute("applied")) return { ...view, workspace, open: show };
+  distinctPaths(differing);
+  const earlier = { ...workspace, files: Object.fromEntries([...files, ...differing]) };
+  return { ...view, workspace: { ...workspace, before: { name: "", workspace: earlier } }, open: show };
+}
+
+function distinctPaths(files: File[]): string[] {
+  const paths = files.map(([path]) => path);
+  const twice = paths.find((path, index) => paths.indexOf(path) < index);
+  if (twice) throw new Error(`two files are called ${twice}. Name each <pre> with data-file.`);
+  return paths;
+}
+
+/** The files that were different when the code was applied. `paths` are those that it has now. */
+async function earlierFiles(element: Element, paths: string[]): Promise<File[]> {
+  const before = element.getAttribute("before")?.trim();
+  const listed = words(element.getAttribute("before-files") ?? "");
+  if (!before) {
+    if (element.hasAttribute("before") || listed.length > 0) throw new Error(`"before" must name the earlier file or folder.`);
+    return preBlocks(element).filter(isEarlier).map(fileIn);
+  }
+  if (before.endsWith("/") || listed.length > 0) return fetched(before, listed.length > 0 ? listed : paths);
+  const [path, ...others] = paths;
+  if (!path || others.length > 0) throw new Error(`with several files, "before" must name a folder, and end in "/".`);
+  return [await download(path, new URL(before, document.baseURI))];
 }
 
 function words(list = ""): string[] {
@@ -95,17 +121,27 @@ async function download(path: string, url: URL): Promise<File> {
   return [path, await response.text()];
 }
 
+function preBlocks(element: Element): Element[] {
+  return Array.from(element.querySelectorAll("pre"));
+}
+
+function isEarlier(block: Element): boolean {
+  return block.closest("[data-before], foreknown-playground")?.hasAttribute("data-before") ?? false;
+}
+
+function fileIn(block: Element): File {
+  const named = block.closest("[data-file], foreknown-playground");
+  return [plainPath(named?.getAttribute("data-file") ?? "") || FIRST_FILE, codeIn(block)];
+}
+
 function inline(element: Element): File[] {
-  const blocks = Array.from(element.querySelectorAll("pre"));
+  const blocks = preBlocks(element);
   if (blocks.length === 0) {
     if (element.textContent?.trim()) return [[FIRST_FILE, codeIn(element)]];
     // The browser ends a paragraph, and so this element, at a <pre>.
     throw new Error("it holds no code. Give it a <pre>, and keep it out of any <p>.");
   }
-  return blocks.map((block) => {
-    const named = block.closest("[data-file], foreknown-playground");
-    return [plainPath(named?.getAttribute("data-file") ?? "") || FIRST_FILE, codeIn(block)];
-  });
+  return blocks.filter((block) => !isEarlier(block)).map(fileIn);
 }
 
 /** The text without the markup of a highlighter, or the indentation of the HTML around it. */

@@ -32,6 +32,8 @@ pub struct Inner {
     pub job_worker: Worker,
     pub editor: EditorLink,
     pub repairs_section: NodeRef,
+    /// The change whose chain is open.
+    pub open_change: NodeRef,
     pub journal: Journal,
     /// Held while the changes of other tabs are taken in.
     pub following: Mutex<()>,
@@ -48,6 +50,7 @@ impl App {
             job_worker: Worker::new("jobs", SEARCH_PATIENCE_SECONDS),
             editor: EditorLink::new(),
             repairs_section: NodeRef::default(),
+            open_change: NodeRef::default(),
             journal: Journal::new(),
             following: Mutex::new(()),
             listeners: RefCell::default(),

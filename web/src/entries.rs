@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use foreknown_base::paths;
-use foreknown_folders::{Folder, FolderError, Gathering, is_provider_schema, is_zip};
+use foreknown_folders::{
+    Folder, FolderError, Gathering, is_provider_schema, is_state_or_plan, is_zip,
+};
 use foreknown_report::Skipped;
 use futures::stream::{self, StreamExt};
 use js_sys::{Array, Promise};
@@ -13,13 +15,14 @@ use crate::glue::{self, BrowserError, Entry};
 
 const READS_AT_ONCE: usize = 32;
 /// Enough of a file to tell what it is.
-const START_BYTES: f64 = 1000.0;
+const START_BYTES: f64 = 2000.0;
 
 /// What a file that comes alone is for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Zip,
     ProviderSchema,
+    StateOrPlan,
     Other,
 }
 
@@ -37,6 +40,10 @@ impl Entry {
 
     pub async fn kind(&self) -> Kind {
         let start = self.text_start(START_BYTES).await.unwrap_or_default();
+        // A binary plan is a zip too.
+        if is_state_or_plan(&self.path(), &start) {
+            return Kind::StateOrPlan;
+        }
         if is_zip(&self.path(), start.as_bytes()) {
             return Kind::Zip;
         }

@@ -25,6 +25,17 @@ impl EditorEvents {
         self.edit(text.into(), Grouping::SameStep);
     }
 
+    /// Comes before a paste. If it gives true, the page has taken the text, and the file must not.
+    #[wasm_bindgen(js_name = takesPaste)]
+    pub fn takes_paste(&self, text: &str) -> bool {
+        !self.0.model().read_only && self.0.take_pasted_prior(text)
+    }
+
+    #[wasm_bindgen(js_name = goToChange)]
+    pub fn go_to_change(&self, address: String) {
+        self.0.go_to_change(address);
+    }
+
     /// Follows an edit that was a paste into a file.
     #[wasm_bindgen(js_name = pastedInto)]
     pub fn pasted_into(&self, pasted: String) {

@@ -18,6 +18,8 @@ extern "C" {
     pub fn forget(this: &Editor);
     #[wasm_bindgen(method, js_name = setColours)]
     pub fn set_colours(this: &Editor, runs: &[u32], classes: Array);
+    #[wasm_bindgen(method, js_name = setMargin)]
+    pub fn set_margin(this: &Editor, marks: JsValue);
     #[wasm_bindgen(method, js_name = setHighlights)]
     pub fn set_highlights(this: &Editor, marks: JsValue);
     #[wasm_bindgen(method, js_name = scrollTo)]

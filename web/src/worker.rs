@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_protocol::{ByteBuf, Change, Question, Request};
+use foreknown_protocol::{ByteBuf, Change, PriorChange, PriorFile, Question, Request};
 use foreknown_report::Workspace;
 use futures::channel::oneshot;
 use futures::lock::Mutex;
@@ -25,7 +25,8 @@ pub type Facts = BTreeMap<String, Option<Rc<ByteBuf>>>;
 pub struct Inputs {
     pub workspace: Rc<Workspace>,
     pub facts: Rc<Facts>,
-    /// No part of the workspace, so that it is neither saved nor shared.
+    /// This and the next are no part of the workspace, so that they are neither saved nor shared.
+    pub prior: Option<Rc<PriorFile>>,
     pub show_sensitive: bool,
 }
 
@@ -162,9 +163,16 @@ fn request(had: &Inputs, inputs: &Inputs, question: Question) -> Request {
         .filter(|(file, bytes)| had.facts.get(*file).map(Option::is_some) != Some(bytes.is_some()))
         .map(|(file, bytes)| (file.clone(), bytes.clone()))
         .collect();
+    let prior = match (&had.prior, &inputs.prior) {
+        (None, None) => PriorChange::Same,
+        (Some(old), Some(new)) if Rc::ptr_eq(old, new) => PriorChange::Same,
+        (_, Some(new)) => PriorChange::Given(new.clone()),
+        (Some(_), None) => PriorChange::Removed,
+    };
     Request {
         change,
         facts,
+        prior,
         show_sensitive: inputs.show_sensitive,
         question,
     }

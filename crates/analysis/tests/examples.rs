@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use foreknown_analysis::{Analyzer, Options};
-use foreknown_report::{Assumed, ConditionStatus, Report, Severity, Workspace};
+use foreknown_report::{Action, Assumed, Before, ConditionStatus, Report, Severity, Workspace};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -19,6 +20,9 @@ struct Example {
     expect: Expected,
     #[serde(default)]
     mend: Vec<Edit>,
+    /// What is destroyed or replaced even then.
+    #[serde(default)]
+    mend_destroys: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -35,6 +39,9 @@ struct Expected {
     decides: Option<String>,
     /// A word in the only warning.
     warns_of: Option<String>,
+    /// What is destroyed or replaced, after a pretended apply with the files of `before/`.
+    #[serde(default)]
+    destroys: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -61,6 +68,17 @@ fn examples() -> Vec<(Example, Workspace)> {
         };
         let folder = in_checkout("web/examples").join(&example.folder);
         add_folder(&mut workspace, &folder, "");
+        if folder.join("before").is_dir() {
+            workspace
+                .files
+                .retain(|path, _| !path.starts_with("before/"));
+            let mut earlier = workspace.clone();
+            add_folder(&mut earlier, &folder.join("before"), "");
+            workspace.before = Some(Rc::new(Before {
+                name: String::new(),
+                workspace: earlier,
+            }));
+        }
         (example, workspace)
     };
     let examples: Vec<Example> = serde_json::from_slice(&index).unwrap();
@@ -84,6 +102,12 @@ fn report(analyzer: &mut Analyzer, workspace: &Workspace) -> Report {
     report
 }
 
+fn destroyed(report: &Report) -> Vec<String> {
+    let changes = report.changes.iter();
+    let destroying = changes.filter(|(_, change)| change.action.destroys());
+    destroying.map(|(address, _)| address.clone()).collect()
+}
+
 /// The parts of what is expected that the report does not meet.
 fn unmet(expected: &Expected, report: &Report) -> Vec<&'static str> {
     let errors: Vec<_> = report.errors().collect();
@@ -102,6 +126,7 @@ fn unmet(expected: &Expected, report: &Report) -> Vec<&'static str> {
         .filter(|found| found.severity == Severity::Warning && !found.inconclusive);
     let checks = [
         ("plans", report.plans == expected.plans),
+        ("destroys", destroyed(report) == expected.destroys),
         ("summary", headlines.eq(&expected.summary)),
         ("origin", expected.origin.iter().all(has_origin)),
         ("through", expected.through.iter().all(has_step)),
@@ -167,6 +192,9 @@ fn each_mend_plans_without_a_warning() {
             example.folder,
             report.diagnostics
         );
+        assert_eq!(destroyed(&report), example.mend_destroys);
+        let mut actions = report.changes.values().map(|change| change.action);
+        assert!(actions.all(|action| action != Action::Undetermined));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The places that an editor marks over the colours: what fails, and the way there.
 
 use foreknown_base::paths;
+use foreknown_base::prose::without_keys;
 use foreknown_report::{
     Cause, CauseKind, ConditionStatus, Diagnostic, Location, ModuleUse, Report, Severity, StepRole,
 };
@@ -170,12 +171,4 @@ fn enclosing_calls<'a>(
 /// Whether an address is that of this module call, or of something in it.
 fn is_within(address: &str, call: &str) -> bool {
     (address.strip_prefix(call)).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-/// `module.a["x"].b[0]` as `module.a.b`.
-fn without_keys(address: &str) -> String {
-    let mut pieces = address.split('[');
-    let first = pieces.next().unwrap_or_default();
-    let after_keys = pieces.filter_map(|piece| Some(piece.rsplit_once(']')?.1));
-    std::iter::once(first).chain(after_keys).collect()
 }

@@ -4,8 +4,11 @@
 //! are UTF-8 bytes, unless they come from [`offsets`].
 
 pub mod calls;
+pub mod changes;
 pub mod colours;
 pub mod copies;
 pub mod highlights;
 pub mod hover;
+pub mod margin;
 pub mod offsets;
+pub mod outline;

@@ -7,6 +7,8 @@ mod change;
 use std::rc::Rc;
 
 use foreknown_folders::Folder;
+use foreknown_ide::margin::Mark;
+use foreknown_ide::outline::Query;
 use foreknown_report::{LeftOut, Need, Repair, Report, State, Workspace};
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
@@ -19,28 +21,54 @@ pub struct Request {
     pub change: Change,
     /// Files of provider facts that this worker has not had, or `None` where loading one failed.
     pub facts: Vec<(String, Option<Rc<ByteBuf>>)>,
+    #[serde(default)]
+    pub prior: PriorChange,
     pub show_sensitive: bool,
     pub question: Question,
 }
 
+/// What has become of the state or saved plan since this worker's last request.
+#[derive(Default, Serialize, Deserialize)]
+pub enum PriorChange {
+    #[default]
+    Same,
+    Removed,
+    Given(Rc<PriorFile>),
+}
+
+/// A state or a saved plan. It holds secrets, and goes nowhere but to a worker.
+#[derive(Serialize, Deserialize)]
+pub struct PriorFile {
+    pub name: String,
+    pub bytes: ByteBuf,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Question {
-    /// [`Overview`], with the colours of this file.
+    /// [`Overview`], with the [`Markup`] of this file.
     Analyse(Option<String>),
-    /// [`Colours`].
-    Colours(String),
+    /// [`Markup`].
+    Markup(String),
     /// `Option<Inspection>`.
     Inspect { file: String, offset: u32 },
     /// `Evaluation`.
     Evaluate { expression: String, scope: String },
     /// [`Instances`]: the first `limit` whose address holds `filter`.
     Instances { filter: String, limit: usize },
+    /// `Outline`.
+    Changes(Query),
+    /// `Vec<Step>`: from a root to the change of the instance at this address.
+    Chain(String),
+    /// `PriorKind` of the state or saved plan, or why it is neither.
+    PriorKind,
+    /// `String`: a unified diff from the code of the pretended apply.
+    Edits,
     /// [`Found`].
     Repairs,
     /// [`Contract`] of the module call at this address; the root's is empty.
     Contract(String),
-    /// [`Minimised`]: the least that still has this finding.
-    Minimise(usize),
+    /// [`Minimised`]: the least that still has this finding, or else that still destroys.
+    Minimise(Option<usize>),
     /// [`Pasted`].
     Paste {
         text: Rc<str>,
@@ -75,12 +103,20 @@ pub struct Selection {
 
 #[derive(Serialize, Deserialize)]
 pub struct Overview {
-    /// Without its outputs and instances, of which there may be tens of thousands.
+    /// Without its outputs, instances and changes, of which there may be tens of thousands.
     pub report: Report,
     pub instance_count: usize,
+    pub change_count: usize,
     /// Module instances in which an expression can be tried; the root's name is empty.
     pub scopes: Vec<String>,
+    pub markup: Markup,
+}
+
+/// What is drawn in and beside the text of one file.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Markup {
     pub colours: Colours,
+    pub margin: Vec<Mark>,
 }
 
 /// Triples of a start, an end and an index into [`STATES`].

@@ -61,9 +61,9 @@ fn cells(row: &ContractRow, extent: Option<&str>) -> [String; 3] {
 pub fn minimise(
     analyzer: &mut Analyzer,
     workspace: &Workspace,
-    finding: usize,
+    finding: Option<usize>,
 ) -> Result<Minimised, String> {
-    let least = foreknown_analysis::minimise(analyzer, workspace, Some(finding))
+    let least = foreknown_analysis::minimise(analyzer, workspace, finding)
         .map_err(|error| error.to_string())?;
     Ok(Minimised {
         workspace: least.workspace,

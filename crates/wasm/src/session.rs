@@ -1,8 +1,11 @@
 //! A worker's side of the conversation with the page.
 
-use foreknown_analysis::{Analysis, Analyzer, Options};
+use std::rc::Rc;
+
+use foreknown_analysis::{Analysis, Analyzer, Options, Prior, PriorError};
 use foreknown_folders::{Folder, check_root};
-use foreknown_protocol::{Question, Request};
+use foreknown_ide::outline;
+use foreknown_protocol::{PriorChange, PriorFile, Question, Request};
 use foreknown_report::Workspace;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -17,6 +20,8 @@ pub struct Session {
     workspace: Workspace,
     show_sensitive: bool,
     analysis: Option<Analysis>,
+    /// Why the file that was given last is no state or saved plan.
+    prior_error: Option<PriorError>,
 }
 
 #[wasm_bindgen]
@@ -31,6 +36,7 @@ impl Session {
         let Request {
             change,
             facts,
+            prior,
             show_sensitive,
             question,
         } = serde_wasm_bindgen::from_value(request)?;
@@ -39,6 +45,11 @@ impl Session {
         }
         self.show_sensitive = show_sensitive;
         change.apply(&mut self.workspace);
+        match prior {
+            PriorChange::Same => {}
+            PriorChange::Removed => self.remove_prior(),
+            PriorChange::Given(file) => self.read_prior(&file),
+        }
         for (file, bytes) in facts {
             // A damaged file counts as one that cannot be had, which the report then says.
             if self
@@ -54,6 +65,20 @@ impl Session {
 }
 
 impl Session {
+    fn remove_prior(&mut self) {
+        self.analyzer.set_prior(None);
+        (self.analysis, self.prior_error) = (None, None);
+    }
+
+    fn read_prior(&mut self, file: &PriorFile) {
+        // First, so that two large ones are not held at once.
+        self.remove_prior();
+        match Prior::read(&file.name, &file.bytes) {
+            Ok(prior) => self.analyzer.set_prior(Some(Rc::new(prior))),
+            Err(error) => self.prior_error = Some(error),
+        }
+    }
+
     fn analysis(&mut self) -> &Analysis {
         let mut options = Options::TRACED;
         options.show_sensitive = self.show_sensitive;
@@ -67,7 +92,7 @@ impl Session {
                 Ok(()) => reply(views::overview(self.analysis(), file)),
                 Err(error) => refuse(format!("{error}.")),
             },
-            Question::Colours(file) => reply(views::colours(self.analysis(), &file)),
+            Question::Markup(file) => reply(views::markup(self.analysis(), &file)),
             Question::Inspect { file, offset } => {
                 reply(views::inspection(self.analysis(), &file, offset))
             }
@@ -77,6 +102,13 @@ impl Session {
             Question::Instances { filter, limit } => {
                 reply(views::instances(self.analysis(), &filter, limit))
             }
+            Question::Changes(query) => reply(outline::of(self.analysis().summary(), &query)),
+            Question::Chain(address) => reply(views::chain(self.analysis(), &address)),
+            Question::PriorKind => match self.analyzer.prior() {
+                Some(prior) => reply(prior.kind),
+                None => refuse(self.prior_error.as_ref().unwrap_or(&PriorError::Empty)),
+            },
+            Question::Edits => reply(views::edits(&self.workspace)),
             Question::Repairs => {
                 let mut found = jobs::repairs(&mut self.analyzer, &self.workspace);
                 for repair in &mut found.repairs {

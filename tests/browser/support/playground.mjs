@@ -16,6 +16,13 @@ const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
 const NO_HOSTS = Object.fromEntries(HOST_NAMES.map((name) => [name, ""]));
 
+export async function engineWorker(page) {
+  for (const worker of page.workers()) {
+    if ((await worker.evaluate(() => self.name).catch(() => "")) === "engine") return worker;
+  }
+  throw new Error("the page has no engine worker");
+}
+
 export class Playground {
   constructor(page) {
     this.page = page;
@@ -153,7 +160,7 @@ export class Playground {
   /** Applies a repair, whatever its class. */
   async apply(card) {
     await card.evaluate((details) => (details.open = true));
-    const isSafe = (await card.locator(".safety").textContent()) === "safe";
+    const isSafe = (await card.locator(".safety").textContent()).startsWith("safe");
     await card.getByRole("button", { name: "Apply" }).click();
     if (!isSafe) await this.button("Apply anyway").click();
   }
@@ -169,6 +176,26 @@ export class Playground {
       .evaluateAll((steps) =>
         steps.map((step) => `${step.classList[1]} ${step.querySelector("code").textContent}`),
       );
+  }
+
+  /** Presses "Pretend to apply", or "Apply again", and waits for the answer against that. */
+  async pretend() {
+    await this.answered();
+    await this.page.locator(".prior").getByRole("button", { name: /^(Pretend to apply|Apply again)$/ }).click();
+    await this.see(".notice", "Pretended to apply");
+    await this.answered();
+  }
+
+  /** Waits for `none`, `pretended` or `given`, and for the answer against that. */
+  async prior(kind) {
+    const line = await this.see(`.prior[data-prior="${kind}"]`);
+    await this.answered();
+    return line;
+  }
+
+  /** Waits for the Changes panel to give an instance this action. */
+  change(action, address) {
+    return this.see(`.change.action-${action}[data-address=${JSON.stringify(address)}]`);
   }
 
   /** Waits until every change is in storage, and one of the stored texts holds this one. */

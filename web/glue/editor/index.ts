@@ -7,6 +7,7 @@ import { EditorView, hoverTooltip, keymap, lineNumbers, type ViewUpdate } from "
 
 import type { EditorEvents } from "../../generated/app.js";
 import { hcl } from "./language";
+import { margin, marginEffects, type MarginMark } from "./margin";
 import {
   colourLayer,
   colourMarks,
@@ -82,6 +83,10 @@ export class Editor {
     this.view.dispatch({ effects: colourLayer.set.of(colourMarks(runs, classes)) });
   }
 
+  setMargin(marks: MarginMark[]): void {
+    this.view.dispatch({ effects: marginEffects(this.view.state.doc, marks) });
+  }
+
   setHighlights({ highlights, pickers }: { highlights: Highlight[]; pickers: Picker[] }): void {
     const pick = (module: string, version: string) => this.events.pickRelease(module, version);
     const marks = highlightMarks(this.view.state.doc, highlights, pickers, pick);
@@ -131,9 +136,12 @@ export class Editor {
       if (inputType === "historyRedo") return redo();
       return false;
     };
+    const paste = ({ clipboardData }: ClipboardEvent) =>
+      this.events.takesPaste(clipboardData?.getData("text/plain") ?? "");
     return [
       lineNumbers(),
-      EditorView.domEventHandlers({ beforeinput }),
+      margin((address) => this.events.goToChange(address)),
+      EditorView.domEventHandlers({ beforeinput, paste }),
       indentOnInput(),
       bracketMatching(),
       search({ top: true }),

@@ -18,7 +18,7 @@ export interface Picker {
 }
 
 /** Decorations that follow edits until the next analysis replaces them. */
-function layer(facet: typeof EditorView.decorations) {
+export function layer(facet: typeof EditorView.decorations) {
   const set = StateEffect.define<DecorationSet>();
   const field = StateField.define<DecorationSet>({
     create: () => Decoration.none,
@@ -43,19 +43,22 @@ export function colourMarks(runs: Uint32Array, classes: string[]): DecorationSet
   return builder.finish();
 }
 
-class Label extends WidgetType {
-  constructor(readonly highlight: Highlight) {
+export class Label extends WidgetType {
+  constructor(
+    readonly classes: string,
+    readonly text: string,
+  ) {
     super();
   }
 
-  override eq({ highlight }: Label): boolean {
-    return highlight.kind === this.highlight.kind && highlight.label === this.highlight.label;
+  override eq({ classes, text }: Label): boolean {
+    return classes === this.classes && text === this.text;
   }
 
   toDOM(): HTMLElement {
     const label = document.createElement("span");
-    label.className = `line-label ${this.highlight.kind}`;
-    label.textContent = this.highlight.label ?? "";
+    label.className = `line-label ${this.classes}`;
+    label.textContent = this.text;
     return label;
   }
 }
@@ -107,7 +110,7 @@ export function highlightMarks(
     boxes.add(box);
     if (label) {
       marks.push(Decoration.line({ class: `labelled line-${kind}` }).range(line.from));
-      atLineEnd(from, new Label(highlight));
+      atLineEnd(from, new Label(kind, label));
     }
   }
   for (const picker of pickers) atLineEnd(picker.at, new VersionSelect(picker, pick));

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use foreknown_protocol::{Colours, Overview, Question};
+use foreknown_protocol::{Markup, Overview, Question};
 use foreknown_report::{Location, PackageState, StepRole};
 
 use super::load::loadable;
 use crate::app::App;
 use crate::editor::Reveal;
-use crate::model::{Answer, Colouring, Model};
+use crate::model::{Answer, Colouring, Model, Panel};
 use crate::worker::Inputs;
 
 impl App {
@@ -68,6 +68,7 @@ impl App {
             if self.change(|model| std::mem::take(&mut model.seeks_failure)) {
                 self.seek_failure();
             }
+            self.change(|model| model.seek_changes(&answer));
             self.search_repairs(answer);
         } else {
             self.load_modules(needs);
@@ -96,14 +97,10 @@ impl App {
         }
         let (file, text, inputs) = (file.clone(), text.clone(), model.inputs());
         self.spawn(|app| async move {
-            let question = Question::Colours(file.clone());
-            if let Ok(colours) = app.analysis_worker.ask::<Colours>(inputs, question).await {
+            let question = Question::Markup(file.clone());
+            if let Ok(markup) = app.analysis_worker.ask::<Markup>(inputs, question).await {
                 app.change(|model| {
-                    model.colouring = Some(Rc::new(Colouring {
-                        file,
-                        text,
-                        colours,
-                    }))
+                    model.colouring = Some(Rc::new(Colouring { file, text, markup }))
                 });
             }
         });
@@ -122,6 +119,13 @@ impl App {
 }
 
 impl Model {
+    fn seek_changes(&mut self, answer: &Answer) {
+        let has_no_error = answer.report.errors().next().is_none();
+        if std::mem::take(&mut self.seeks_changes) && answer.change_count > 0 && has_no_error {
+            self.panel = Panel::Changes;
+        }
+    }
+
     /// Gives the place to bring into view, in the file that is then shown.
     fn open_failure(&mut self) -> Option<Location> {
         let answer = self.answer.clone()?;
@@ -153,14 +157,9 @@ impl Model {
             .as_ref()
             .and_then(|file| inputs.workspace.files.get(file))
             .cloned();
-        let colours = overview.colours;
-        self.colouring = (file.zip(text)).map(|(file, text)| {
-            Rc::new(Colouring {
-                file,
-                text,
-                colours,
-            })
-        });
+        let markup = overview.markup;
+        self.colouring =
+            (file.zip(text)).map(|(file, text)| Rc::new(Colouring { file, text, markup }));
         if overview.report.needs.is_empty() && self.finding >= overview.report.diagnostics.len() {
             self.finding = 0;
         }
@@ -169,6 +168,7 @@ impl Model {
             workspace: inputs.workspace.clone(),
             report: overview.report,
             instance_count: overview.instance_count,
+            change_count: overview.change_count,
             scopes: overview.scopes,
         }));
     }

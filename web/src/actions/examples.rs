@@ -1,6 +1,9 @@
 //! The examples: the folders under `web/examples`, and the one that explains each code.
 
-use foreknown_report::{Explanation, Workspace};
+use std::rc::Rc;
+
+use foreknown_folders::{copy_files, remove_folder};
+use foreknown_report::{Before, Explanation, Workspace};
 use futures::future::try_join_all;
 
 use crate::app::App;
@@ -35,16 +38,34 @@ pub async fn in_folder(folder: &str) -> Result<Document, ExampleError> {
     };
     let read = async |file: &String| text_of(&format!("{folder}/{file}")).await;
     let texts = try_join_all(example.files.iter().map(read)).await?;
-    let workspace = Workspace {
+    let workspace = with_earlier_code(Workspace {
         engine: example.engine,
         providers: example.providers,
         paste: example.paste,
         ..Workspace::from_files(example.files.into_iter().zip(texts))
-    };
+    });
     Ok(Document {
         route: Some(Route::Example(example.folder)),
         ..Document::new(&example.title, workspace)
     })
+}
+
+/// An example's `before/` holds the files that were different when it was applied.
+fn with_earlier_code(mut workspace: Workspace) -> Workspace {
+    const BEFORE: &str = "before";
+    if !workspace.has_folder(BEFORE) {
+        return workspace;
+    }
+    let mut differing = Workspace::default();
+    copy_files(&workspace, BEFORE, &mut differing, "");
+    remove_folder(&mut workspace, BEFORE);
+    let mut earlier = workspace.clone();
+    earlier.files.extend(differing.files);
+    workspace.before = Some(Rc::new(Before {
+        name: String::new(),
+        workspace: earlier,
+    }));
+    workspace
 }
 
 pub fn of_code(code: &str) -> Result<Document, ExampleError> {

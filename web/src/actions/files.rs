@@ -35,7 +35,8 @@ impl App {
 
     /// Makes another folder the root module, and shows that in place of the old root's files.
     pub fn pick_root(&self, root: String) {
-        self.configure(|workspace| workspace.root = root);
+        // What was applied is the old root, and says nothing about this one.
+        self.configure(|workspace| (workspace.root, workspace.before) = (root, None));
         self.change(|model| {
             model.document.tabs = Tabs::default();
             (model.finding, model.seeks_failure) = (0, true);

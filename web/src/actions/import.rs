@@ -4,10 +4,11 @@
 use foreknown_base::paths;
 use foreknown_folders::limits::MAX_ZIP_BYTES;
 use foreknown_folders::{Called, Folder, FolderError};
-use foreknown_protocol::{ByteBuf, Question};
+use foreknown_protocol::{ByteBuf, PriorFile, Question};
 use foreknown_report::Workspace;
 use js_sys::Promise;
 
+use super::prior::{MAX_PRIOR_BYTES, PriorError};
 use crate::app::App;
 use crate::entries::{self, Kind};
 use crate::glue::{BrowserError, Entry};
@@ -17,11 +18,13 @@ use crate::worker::Failure;
 /// A schema of a few large providers, which every worker then holds.
 const MAX_SCHEMA_BYTES: usize = 128 << 20;
 
-/// What a folder or zip is for.
+/// What a folder, zip or file is for.
 #[derive(Clone)]
 pub enum Destination {
     Workspace,
     Module(Called),
+    /// It was chosen as a state or a saved plan, whatever it looks like.
+    Prior,
     /// It was dropped: it is a missing module if it looks like one, and else a workspace.
     Either,
 }
@@ -36,6 +39,10 @@ enum ImportError {
     Folder(#[from] FolderError),
     #[error(transparent)]
     Engine(Failure),
+    #[error(transparent)]
+    Prior(#[from] PriorError),
+    #[error("only one state or plan can be in force, and there are {0}")]
+    SeveralPriors(usize),
 }
 
 impl App {
@@ -60,6 +67,39 @@ impl App {
         entries: Vec<Entry>,
         destination: Destination,
     ) -> Result<(), ImportError> {
+        let (mut priors, mut others) = (Vec::new(), Vec::new());
+        for entry in entries {
+            let is_prior = match destination {
+                Destination::Prior => true,
+                Destination::Module(_) => false,
+                _ => entry.is_loose() && entry.kind().await == Kind::StateOrPlan,
+            };
+            if is_prior {
+                priors.push(entry);
+            } else {
+                others.push(entry);
+            }
+        }
+        let prior = match &priors[..] {
+            [] => return self.import_files(name, others, destination).await,
+            [prior] => read_prior(prior).await?,
+            several => return Err(ImportError::SeveralPriors(several.len())),
+        };
+        let mut said = String::new();
+        if let Some(name) = others.first().map(top_name) {
+            self.import_files(&name, others, destination).await?;
+            said = (self.model().notice.as_ref()).map_or(said, |notice| notice.text.clone());
+        }
+        self.try_prior(prior, &said).await;
+        Ok(())
+    }
+
+    async fn import_files(
+        &self,
+        name: &str,
+        entries: Vec<Entry>,
+        destination: Destination,
+    ) -> Result<(), ImportError> {
         let is_loose = entries.iter().all(Entry::is_loose);
         let kind = match &entries[..] {
             [lone] if is_loose => lone.kind().await,
@@ -68,7 +108,7 @@ impl App {
         let folder = match kind {
             Kind::ProviderSchema => return self.add_schema(&entries[0]).await,
             Kind::Zip => self.unzip(&entries[0]).await?,
-            Kind::Other => entries::read_folder(entries).await?,
+            Kind::StateOrPlan | Kind::Other => entries::read_folder(entries).await?,
         };
         let called = match destination {
             Destination::Module(called) => Some(called),
@@ -77,11 +117,11 @@ impl App {
                 return Ok(());
             }
             Destination::Either => self.missing_module_in(&folder).await,
-            Destination::Workspace => None,
+            Destination::Workspace | Destination::Prior => None,
         };
         match called {
             Some(called) => self.supply_module(name, &folder, &called)?,
-            None => self.open_folder(name, folder)?,
+            None => self.open_folder(name, folder).await?,
         }
         Ok(())
     }
@@ -129,8 +169,10 @@ impl App {
         Called::of(call, self.model().workspace())
     }
 
-    fn open_folder(&self, name: &str, folder: Folder) -> Result<(), FolderError> {
+    async fn open_folder(&self, name: &str, mut folder: Folder) -> Result<(), FolderError> {
+        let states = std::mem::take(&mut folder.states);
         let workspace = folder.open()?;
+        let state = states.selected(&workspace);
         let mut notice = match workspace.files.len() + workspace.binary_files.len() {
             1 => "Opened 1 file.".to_owned(),
             count => format!("Opened {count} files."),
@@ -143,9 +185,26 @@ impl App {
             notice += &format!(" Skipped {skipped}: the list of files says why.");
         }
         self.open_new(name.trim_end_matches(".zip"), workspace);
-        self.tell(notice);
+        self.tell(&notice);
+        if let Some((name, bytes)) = state
+            && self.model().document.prior.is_none()
+        {
+            let bytes = bytes.into();
+            self.try_prior(PriorFile { name, bytes }, &notice).await;
+        }
         Ok(())
     }
+}
+
+async fn read_prior(entry: &Entry) -> Result<PriorFile, ImportError> {
+    if entry.size() > MAX_PRIOR_BYTES as f64 {
+        return Err(PriorError::TooLarge.into());
+    }
+    let bytes = entry.read_bytes().await.map_err(ImportError::Unreadable)?;
+    Ok(PriorFile {
+        name: entry.path(),
+        bytes: bytes.into(),
+    })
 }
 
 /// The name of the file or folder that the user picked.

@@ -16,7 +16,10 @@ pub const INSTANCES_PER_PAGE: usize = 50;
 impl App {
     /// Nothing if the workspace changes meanwhile, or its analysis has failed: the text that
     /// stopped one worker is not sent to the next.
-    async fn ask_now<T: DeserializeOwned>(&self, question: Question) -> Option<Result<T, Failure>> {
+    pub(super) async fn ask_now<T: DeserializeOwned>(
+        &self,
+        question: Question,
+    ) -> Option<Result<T, Failure>> {
         if self.model().failure.is_some() {
             return None;
         }
@@ -82,14 +85,15 @@ impl App {
     }
 
     pub fn show_panel(&self, panel: Panel) {
-        self.change(|model| model.panel = panel);
+        self.change(|model| (model.panel, model.seeks_changes) = (panel, false));
         self.refresh_panel();
     }
 
     /// Asks for what the open panel shows beyond the report.
     pub fn refresh_panel(&self) {
-        let panel = self.model().panel;
+        let panel = self.model().shown_panel();
         match panel {
+            Panel::Changes => self.spawn(App::list_changes),
             Panel::Plan => self.spawn(App::list_instances),
             Panel::Inspect => self.spawn(App::try_expression),
             Panel::Findings | Panel::Modules => {}

@@ -1,6 +1,9 @@
 //! What the user asks for and waits on, mostly behind a dialog: a contract, minimising.
 
+use std::rc::Rc;
+
 use foreknown_protocol::{Contract, Minimised, Question};
+use foreknown_report::Diagnostic;
 
 use crate::app::App;
 use crate::glue;
@@ -41,7 +44,9 @@ impl App {
     pub fn minimise(&self) {
         self.open_dialog(Dialog::Minimising);
         self.spawn(|app| async move {
-            let (inputs, finding) = (app.model().inputs(), app.model().finding);
+            let (inputs, index) = (app.model().inputs(), app.model().finding);
+            let is_error = (app.model().selected_finding()).is_some_and(Diagnostic::is_error);
+            let finding = is_error.then_some(index);
             let outcome = app
                 .job_worker
                 .ask(inputs, Question::Minimise(finding))
@@ -72,7 +77,9 @@ impl App {
     pub fn show_contract(&self, call: String) {
         self.open_dialog(Dialog::Contract(call.clone(), None));
         self.spawn(|app| async move {
-            let mut inputs = app.model().inputs();
+            // A contract is about a first plan.
+            let mut inputs = app.model().inputs_without_prior();
+            Rc::make_mut(&mut inputs.workspace).before = None;
             let contract = loop {
                 let question = Question::Contract(call.clone());
                 match app

@@ -3,6 +3,7 @@
 mod add;
 mod analyse;
 mod begin;
+mod changes;
 mod edit;
 mod embed;
 mod examples;
@@ -14,6 +15,7 @@ mod load;
 mod modules;
 mod open;
 mod paste;
+mod prior;
 mod repair;
 mod saving;
 mod settings;

@@ -29,7 +29,11 @@ impl App {
         self.open_document(Document::new(name, workspace));
     }
 
-    pub fn open_document(&self, document: Document) {
+    pub fn open_document(&self, mut document: Document) {
+        // A state that was dropped on an example came ahead of its configuration.
+        if self.model().document.is_example() {
+            document.prior.clone_from(&self.model().document.prior);
+        }
         self.show(document);
         push_route(&self.adopt());
         self.save();

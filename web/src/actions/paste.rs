@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use foreknown_folders::holds_state_or_plan;
 use foreknown_protocol::{Pasted, Question};
 
 use crate::app::App;
@@ -17,7 +18,9 @@ pub enum Extent {
 
 impl App {
     pub fn paste(&self, text: Rc<str>) {
-        self.open_paste(text, None, None);
+        if !self.take_pasted_prior(&text) {
+            self.open_paste(text, None, None);
+        }
     }
 
     /// Opens a workspace from the text: this configuration of it, or a call of this module.
@@ -93,7 +96,7 @@ impl App {
     }
 
     /// The dialog stays open, so that its text can be mended.
-    fn refuse_paste(&self, reason: String) {
+    pub(super) fn refuse_paste(&self, reason: String) {
         if !matches!(self.model().dialog, Some(Dialog::Paste { .. })) {
             return self.warn(reason);
         }
@@ -106,6 +109,8 @@ impl App {
 
     fn open_pasted(&self, text: Rc<str>, pasted: Pasted, call: Option<String>) {
         let (name, said) = describe(&pasted);
+        // A post may quote a state. Its text is then not kept for reading another way.
+        let may_be_stored = !holds_state_or_plan("", text.as_bytes());
         let paste = Paste {
             text,
             snippets: pasted.snippets,
@@ -115,10 +120,14 @@ impl App {
         };
         self.close_dialog();
         self.open_document(Document {
-            paste: Some(Rc::new(paste)),
+            paste: may_be_stored.then(|| Rc::new(paste)),
             ..Document::new(&name, pasted.workspace)
         });
         self.change(|model| model.finding = pasted.finding.unwrap_or(0));
+        if !may_be_stored {
+            let advice = "The state or plan in it is left out: paste that by itself.";
+            return self.tell(format!("{said} {advice}"));
+        }
         self.notify(NoticeKind::Pasted, said);
     }
 }

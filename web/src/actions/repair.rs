@@ -82,12 +82,10 @@ impl App {
 
     /// Applies a safe repair, and asks first about any other.
     pub fn choose_repair(&self, repair: &Repair) {
-        match repair.safety {
-            Safety::Safe => self.apply_repair(repair),
-            Safety::Moves | Safety::Unsafe => {
-                self.open_dialog(Dialog::Apply(repair.clone().into()))
-            }
+        if repair.is_among(&[Safety::Safe]) {
+            return self.apply_repair(repair);
         }
+        self.open_dialog(Dialog::Apply(repair.clone().into()));
     }
 
     pub fn apply_repair(&self, repair: &Repair) {

@@ -153,6 +153,7 @@ impl App {
         // The history starts afresh: an undo here should not take back what was typed there.
         self.change(|model| {
             newer.tabs = take(&mut model.document.tabs);
+            newer.prior = model.document.prior.take();
             model.document = newer;
             model.edition += 1;
             (model.notice, model.offer) = (None, None);

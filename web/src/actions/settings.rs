@@ -1,9 +1,6 @@
 //! The workspace's releases and assumptions, and the page's own settings.
 
-use std::rc::Rc;
-
 use foreknown_loader::Hosts;
-use foreknown_protocol::Instances;
 use foreknown_report::Assumed;
 use web_sys::Url;
 
@@ -40,10 +37,7 @@ impl App {
     pub fn toggle_sensitive(&self) {
         self.change(|model| {
             model.show_sensitive = !model.show_sensitive;
-            // As a new workspace, so that every answer that is on its way counts as late.
-            model.document.workspace = Rc::new(model.workspace().clone());
-            (model.hovered, model.trial.result) = (None, None);
-            model.plan.instances = Instances::default();
+            model.outdate();
         });
         self.refresh();
     }

@@ -94,11 +94,11 @@ impl App {
         }
     }
 
-    /// For a workspace that cannot be saved, and so keeps its secrets.
+    /// For a workspace that cannot be saved, and so keeps its secrets, but no state or plan.
     pub fn download_backup(&self) {
         self.spawn(|app| async move {
             let with_report = app.model().failure.is_none();
-            let inputs = app.model().inputs();
+            let inputs = app.model().inputs_without_prior();
             match app
                 .analysis_worker
                 .ask::<ByteBuf>(inputs, Question::Backup { with_report })

@@ -1,7 +1,8 @@
-//! Colours, highlights and version pickers, in the form that `glue/editor/marks.ts` draws.
+//! Colours, highlights, changes and version pickers, in the form that `glue/editor` draws.
 
 use foreknown_ide::highlights::{self, Focus, Kind};
-use foreknown_ide::{calls, colours, hover, offsets};
+use foreknown_ide::margin::Mark;
+use foreknown_ide::{calls, changes, colours, hover, offsets};
 use foreknown_protocol::{Colours, STATES};
 use foreknown_report::{Colour, Location, State};
 use serde::Serialize;
@@ -28,6 +29,26 @@ struct Picker {
     module: String,
     version: String,
     releases: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct MarginMark<'a> {
+    line: u32,
+    kind: &'static str,
+    sign: char,
+    address: &'a str,
+    label: Option<&'a str>,
+}
+
+pub fn margin(marks: &[Mark]) -> Vec<MarginMark<'_>> {
+    let marks = marks.iter().map(|mark| MarginMark {
+        line: mark.line,
+        kind: mark.action.name(),
+        sign: changes::sign(mark.action),
+        address: &mark.address,
+        label: mark.label.as_deref(),
+    });
+    marks.collect()
 }
 
 pub fn state_class(state: State) -> &'static str {

@@ -156,8 +156,10 @@ impl Shown {
             return;
         }
         let classes = STATES.map(|state| JsValue::from(state_class(state)));
-        let runs = marks::colour_runs(&self.text, &colouring.colours);
+        let runs = marks::colour_runs(&self.text, &colouring.markup.colours);
         editor.set_colours(&runs, classes.into_iter().collect());
+        let margin = marks::margin(&colouring.markup.margin);
+        editor.set_margin(serde_wasm_bindgen::to_value(&margin).unwrap_throw());
         self.colouring = Some(colouring.clone());
     }
 

@@ -28,6 +28,8 @@ pub enum Dialog {
     Share(Pending<Sharing>),
     Embed(Pending<Sharing>),
     Contract(String, Pending<Contract>),
+    /// The diff from the code of the pretended apply.
+    Edits(Pending<String>),
     Minimising,
     Explanation(Code),
     /// With what came of the last change.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_report::Workspace;
+use foreknown_protocol::PriorFile;
+use foreknown_report::{PriorKind, Workspace};
 use serde::{Deserialize, Serialize};
 
 use super::history::History;
@@ -18,8 +19,17 @@ pub struct Document {
     pub workspace: Rc<Workspace>,
     pub tabs: Tabs,
     pub paste: Option<Rc<Paste>>,
+    /// In memory only: neither storage nor the history has it.
+    pub prior: Option<GivenPrior>,
     pub history: History,
     pub saving: Saving,
+}
+
+/// A state or a saved plan that is in force.
+#[derive(Clone)]
+pub struct GivenPrior {
+    pub file: Rc<PriorFile>,
+    pub kind: PriorKind,
 }
 
 /// The text that a workspace was read from, for reading it another way.
@@ -89,6 +99,11 @@ impl Document {
             Some(Route::Workspace(id)) => Some(id),
             _ => None,
         }
+    }
+
+    /// An example that has not been changed.
+    pub fn is_example(&self) -> bool {
+        matches!(self.route, Some(Route::Example(_) | Route::Code(_)))
     }
 
     pub fn stored_revision(&self) -> Option<&Revision> {

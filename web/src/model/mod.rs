@@ -15,17 +15,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use foreknown_folders::module_folders;
+use foreknown_ide::outline::{Outline, Query};
 use foreknown_loader::Progress;
-use foreknown_protocol::{Colours, Instances, Zipped};
+use foreknown_protocol::{Instances, Markup, Zipped};
 use foreknown_report::{
-    Diagnostic, Evaluation, Inspection, Location, Need, Repair, Report, Workspace,
+    Diagnostic, Evaluation, Inspection, Location, Need, Repair, Report, Step, Workspace,
 };
 use futures::channel::oneshot;
 
 use crate::worker::{Facts, Failure, Inputs};
 
 pub use dialog::{Copying, Dialog, ListMode, Pending};
-pub use document::{Document, Parts, Paste, Revision, Saving, Snapshot, WorkspaceEntry};
+pub use document::{
+    Document, GivenPrior, Parts, Paste, Revision, Saving, Snapshot, WorkspaceEntry,
+};
 pub use example::Example;
 pub use history::{Grouping, Restored};
 pub use notice::{Notice, NoticeKind, Offer, OfferKind};
@@ -73,10 +76,14 @@ pub struct Model {
     pub chosen: Option<Location>,
     /// The next complete answer should bring its failure into view.
     pub seeks_failure: bool,
+    /// The next complete answer should show its changes, if it has any and no error.
+    pub seeks_changes: bool,
     pub hovered: Option<Inspection>,
     pub inspected: Option<Inspection>,
     pub trial: Trial,
     pub plan: PlanView,
+    pub changes: ChangesView,
+    /// The one that was asked for; see [`Model::shown_panel`].
     pub panel: Panel,
     pub dialog: Option<Dialog>,
     /// The secrets that the open dialog is to share all the same, by name.
@@ -97,6 +104,7 @@ pub struct Answer {
     pub workspace: Rc<Workspace>,
     pub report: Report,
     pub instance_count: usize,
+    pub change_count: usize,
     pub scopes: Vec<String>,
 }
 
@@ -111,7 +119,7 @@ pub struct Loading {
 pub struct Colouring {
     pub file: String,
     pub text: Rc<str>,
-    pub colours: Colours,
+    pub markup: Markup,
 }
 
 #[derive(Default)]
@@ -140,10 +148,26 @@ pub struct PlanView {
     pub toggled: BTreeSet<String>,
 }
 
+#[derive(Default)]
+pub struct ChangesView {
+    pub query: Query,
+    /// `None` until the first has come.
+    pub outline: Option<Outline>,
+    pub open: Option<OpenChange>,
+}
+
+/// The change whose chain is shown.
+pub struct OpenChange {
+    pub address: String,
+    /// `None` until they have come.
+    pub steps: Option<Vec<Step>>,
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Panel {
     #[default]
     Findings,
+    Changes,
     Plan,
     Inspect,
     Modules,
@@ -163,7 +187,34 @@ impl Model {
         Inputs {
             workspace: self.document.workspace.clone(),
             facts: self.facts.clone(),
+            prior: (self.document.prior.as_ref()).map(|prior| prior.file.clone()),
             show_sensitive: self.show_sensitive,
+        }
+    }
+
+    /// For what has no use for a state or a saved plan, or must hold nothing of one.
+    pub fn inputs_without_prior(&self) -> Inputs {
+        Inputs {
+            prior: None,
+            ..self.inputs()
+        }
+    }
+
+    /// Follows a change of the inputs that is none of the workspace. Every answer that is on its
+    /// way then counts as late, and the values on the screen go.
+    pub fn outdate(&mut self) {
+        self.document.workspace = Rc::new(self.workspace().clone());
+        (self.hovered, self.trial.result) = (None, None);
+        self.plan.instances = Instances::default();
+        (self.changes.outline, self.changes.open) = (None, None);
+    }
+
+    /// There is a Changes panel only while the answer has a prior.
+    pub fn shown_panel(&self) -> Panel {
+        let has_prior = self.report().is_some_and(|report| report.prior.is_some());
+        match self.panel {
+            Panel::Changes if !has_prior => Panel::Findings,
+            panel => panel,
         }
     }
 
@@ -212,7 +263,8 @@ impl Model {
         (self.answer, self.failure, self.loading) = (None, None, None);
         (self.notice, self.offer, self.unopened) = (None, None, None);
         (self.inspected, self.chosen) = (None, None);
-        (self.repairs, self.trial, self.plan) = Default::default();
+        (self.repairs, self.trial, self.plan, self.changes) = Default::default();
+        self.seeks_changes = true;
         (self.finding, self.panel) = (0, Panel::Findings);
         self.show_sensitive = false;
         self.folders.clear();

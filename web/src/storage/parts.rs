@@ -1,10 +1,11 @@
 //! A workspace as stored: a text for each file and schema, one for its paste, one for the rest.
+//! The code of a pretended apply is stored in the same way, under keys of its own.
 
 use std::mem::take;
 use std::rc::Rc;
 
 use foreknown_folders::remove_folder;
-use foreknown_report::{PackageState, Workspace};
+use foreknown_report::{Before, PackageState, Workspace};
 
 use super::error::StorageError;
 use super::json;
@@ -13,21 +14,17 @@ use crate::model::{Document, Parts, Paste};
 const SETTINGS: &str = "settings";
 const PASTE: &str = "paste";
 const PASTED_TEXT: &str = "pasted text";
+const BEFORE: &str = "before/";
+const BEFORE_NAME: &str = "before/name";
 
 pub fn of(document: &Document) -> Result<Parts, StorageError> {
-    let mut rest = without_fetched((*document.workspace).clone());
+    let mut workspace = (*document.workspace).clone();
     let mut parts = Parts::new();
-    for (path, text) in take(&mut rest.files) {
-        parts.insert(format!("file/{path}"), text);
+    if let Some(before) = workspace.before.take() {
+        parts.insert(BEFORE_NAME.into(), before.name.as_str().into());
+        add_workspace(&mut parts, BEFORE, before.workspace.clone())?;
     }
-    for (path, base64) in take(&mut rest.binary_files) {
-        parts.insert(format!("binary/{path}"), base64);
-    }
-    for (index, schema) in take(&mut rest.schemas).into_iter().enumerate() {
-        // Padded, so that the order of the keys is that of the schemas.
-        parts.insert(format!("schema/{index:06}"), schema);
-    }
-    parts.insert(SETTINGS.into(), json::to_text(&rest)?.into());
+    add_workspace(&mut parts, "", workspace)?;
     if let Some(paste) = &document.paste {
         let mut paste = Paste::clone(paste);
         parts.insert(PASTED_TEXT.into(), take(&mut paste.text));
@@ -36,13 +33,44 @@ pub fn of(document: &Document) -> Result<Parts, StorageError> {
     Ok(parts)
 }
 
+fn add_workspace(
+    parts: &mut Parts,
+    prefix: &str,
+    workspace: Workspace,
+) -> Result<(), StorageError> {
+    let mut rest = without_fetched(workspace);
+    for (path, text) in take(&mut rest.files) {
+        parts.insert(format!("{prefix}file/{path}"), text);
+    }
+    for (path, base64) in take(&mut rest.binary_files) {
+        parts.insert(format!("{prefix}binary/{path}"), base64);
+    }
+    for (index, schema) in take(&mut rest.schemas).into_iter().enumerate() {
+        // Padded, so that the order of the keys is that of the schemas.
+        parts.insert(format!("{prefix}schema/{index:06}"), schema);
+    }
+    parts.insert(format!("{prefix}{SETTINGS}"), json::to_text(&rest)?.into());
+    Ok(())
+}
+
 pub fn workspace(parts: &Parts) -> Result<Workspace, StorageError> {
-    let mut workspace = match parts.get(SETTINGS) {
+    let mut workspace = workspace_under(parts, "")?;
+    if let Some(name) = parts.get(BEFORE_NAME) {
+        workspace.before = Some(Rc::new(Before {
+            name: name.to_string(),
+            workspace: workspace_under(parts, BEFORE)?,
+        }));
+    }
+    Ok(workspace)
+}
+
+fn workspace_under(parts: &Parts, prefix: &str) -> Result<Workspace, StorageError> {
+    let mut workspace = match parts.get(&format!("{prefix}{SETTINGS}")) {
         Some(settings) => json::from_text(settings)?,
         None => Workspace::default(),
     };
     for (key, text) in parts {
-        match key.split_once('/') {
+        match key.strip_prefix(prefix).and_then(|key| key.split_once('/')) {
             Some(("file", path)) => _ = workspace.files.insert(path.into(), text.clone()),
             Some(("binary", path)) => _ = workspace.binary_files.insert(path.into(), text.clone()),
             Some(("schema", _)) => workspace.schemas.push(text.clone()),
@@ -70,7 +98,7 @@ pub fn differing<'a>(old: &'a Parts, new: &'a Parts) -> impl Iterator<Item = &'a
 }
 
 /// Modules that were fetched come back from the module cache, and failed ones are tried again.
-fn without_fetched(mut workspace: Workspace) -> Workspace {
+pub fn without_fetched(mut workspace: Workspace) -> Workspace {
     for package in take(&mut workspace.packages) {
         match (&package.constraint, &package.state) {
             (None, PackageState::Loaded { .. }) => workspace.packages.push(package),

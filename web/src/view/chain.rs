@@ -11,15 +11,21 @@ pub fn view(app: &App, model: &Model, cause: &Cause) -> Html {
     html! {
         <>
             { paragraph("explanation", &cause.explanation) }
-            <ol class="chain" aria-label="Chain of causes">
-                { for cause.steps.iter().map(|step| row(app, model, step)) }
-            </ol>
+            { steps(app, model, &cause.steps) }
             { for cause
                 .reason
                 .iter()
                 .filter(|reason| cause.steps.iter().all(|step| step.text != **reason))
                 .map(|reason| paragraph("detail", reason)) }
         </>
+    }
+}
+
+pub fn steps(app: &App, model: &Model, steps: &[Step]) -> Html {
+    html! {
+        <ol class="chain" aria-label="Chain of causes">
+            { for steps.iter().map(|step| row(app, model, step)) }
+        </ol>
     }
 }
 

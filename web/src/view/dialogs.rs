@@ -47,10 +47,14 @@ pub fn view(app: &App, model: &Model) -> Html {
                 contract::view(app, model, found)
             }),
         ),
+        Dialog::Edits(diff) => (
+            "Edits since the pretended apply".into(),
+            pending(diff, "Comparing…", |diff| edits(diff)),
+        ),
         Dialog::Explanation(code) => (format!("`{code}`"), explanation::view(app, model, *code)),
         Dialog::Minimising => (
             "Minimise".into(),
-            paragraph("busy", "Removing what the error does not need…"),
+            paragraph("busy", "Removing what is not needed…"),
         ),
         Dialog::Settings(said) => (
             "Settings".into(),
@@ -71,6 +75,13 @@ fn pending<T>(outcome: &Pending<T>, meanwhile: &str, view: impl FnOnce(&T) -> Ht
     }
 }
 
+fn edits(diff: &str) -> Html {
+    if diff.is_empty() {
+        return paragraph("", "Your files are as they were then.");
+    }
+    parts::block("value diff listing", repairs::diff(diff))
+}
+
 fn paste(app: &App, text: &Rc<str>, problem: &Option<String>) -> Html {
     let onsubmit = app.on(|app, event| {
         app.paste(parts::submitted(&event)("text").into());
@@ -80,7 +91,8 @@ fn paste(app: &App, text: &Rc<str>, problem: &Option<String>) -> Html {
             { paragraph(
                 "",
                 "A module call, half a file, or a whole bug report with its prose and its \
-                 error. It opens as a new workspace, and stays in this browser.",
+                 error. It opens as a new workspace, and stays in this browser. A state, or a \
+                 saved plan's JSON, is planned against.",
             ) }
             <textarea
                 class="text"

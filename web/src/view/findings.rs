@@ -39,7 +39,7 @@ pub fn view(app: &App, model: &Model, report: &Report) -> Html {
                 { paragraph(
                     "muted",
                     "No errors or warnings. Hover over any expression to see its value, or \
-                     open Plan to see what would be created.",
+                     open Plan to see each instance.",
                 ) }
             }
             { conditions::waiting(app, model, report) }

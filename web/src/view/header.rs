@@ -79,6 +79,12 @@ fn open_menu(app: &App) -> Html {
             ) }
             { file_input(app, Choosing::Files, Destination::Workspace) }
             { menu_item(
+                "A state or a saved plan…",
+                "From `terraform state pull` or `terraform show -json`. It is never saved or shared.",
+                browse(),
+            ) }
+            { file_input(app, Choosing::Files, Destination::Prior) }
+            { menu_item(
                 "An empty workspace",
                 "Start from nothing.",
                 app.click(App::open_empty),

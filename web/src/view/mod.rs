@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod chain;
+mod changes;
 mod conditions;
 mod contract;
 mod dialogs;
@@ -16,6 +17,7 @@ mod notices;
 mod parts;
 mod pickers;
 mod plan;
+mod prior;
 mod repairs;
 mod settings;
 mod share;
@@ -30,7 +32,7 @@ use yew::prelude::*;
 use crate::actions::Destination;
 use crate::app::App;
 use crate::glue;
-use crate::model::{Model, Panel};
+use crate::model::{Answer, Model, Panel};
 
 /// Names the browser's tab, and so its history, after the workspace.
 pub fn set_title(model: &Model) {
@@ -45,6 +47,7 @@ pub fn page(app: &App, model: &Model) -> Html {
     let bench = html! {
         <>
             { verdict::view(app, model) }
+            { prior::view(app, model) }
             { source::view(app, model) }
             { details(app, model) }
         </>
@@ -97,27 +100,37 @@ fn embedded_frame(app: &App, model: &Model, bench: Html) -> Html {
     }
 }
 
-fn details(app: &App, model: &Model) -> Html {
-    let report = model.report();
-    let findings = report.map_or(0, |report| report.diagnostics.len());
-    let instances = model
-        .answer
-        .as_ref()
-        .map_or(0, |answer| answer.instance_count);
-    let tabs = [
-        (Panel::Findings, "Findings", findings),
-        (Panel::Plan, "Plan", instances),
+/// Each with its title, and the number of things in it.
+fn panels(model: &Model) -> Vec<(Panel, &'static str, usize)> {
+    let count = |of: fn(&Answer) -> usize| model.answer.as_deref().map_or(0, of);
+    let mut panels = vec![
+        (
+            Panel::Findings,
+            "Findings",
+            count(|it| it.report.diagnostics.len()),
+        ),
+        (Panel::Changes, "Changes", count(|it| it.change_count)),
+        (Panel::Plan, "Plan", count(|it| it.instance_count)),
         (Panel::Inspect, "Inspect", 0),
         (
             Panel::Modules,
             "Modules",
-            report.map_or(0, |report| report.modules.len()),
+            count(|it| it.report.modules.len()),
         ),
     ];
+    if model.report().is_none_or(|report| report.prior.is_none()) {
+        panels.retain(|(panel, ..)| *panel != Panel::Changes);
+    }
+    panels
+}
+
+fn details(app: &App, model: &Model) -> Html {
+    let (tabs, shown) = (panels(model), model.shown_panel());
+    let title = tabs.iter().find(|it| it.0 == shown).map(|it| it.1);
     let tab = |(panel, title, count): (Panel, &'static str, usize)| {
         html! {
             <button
-                aria-current={parts::flag(panel == model.panel)}
+                aria-current={parts::flag(panel == shown)}
                 onclick={app.click(move |app| app.show_panel(panel))}
             >
                 { title }
@@ -125,9 +138,10 @@ fn details(app: &App, model: &Model) -> Html {
             </button>
         }
     };
-    let content = match (model.answer.as_deref(), model.panel) {
+    let content = match (model.answer.as_deref(), shown) {
         (None, _) => Html::default(),
         (Some(answer), Panel::Findings) => findings::view(app, model, &answer.report),
+        (Some(answer), Panel::Changes) => changes::view(app, model, answer),
         (Some(answer), Panel::Plan) => plan::view(app, model, answer),
         (Some(answer), Panel::Inspect) => inspection::view(app, model, answer),
         (Some(answer), Panel::Modules) => modules::view(app, model, answer),
@@ -135,17 +149,17 @@ fn details(app: &App, model: &Model) -> Html {
     html! {
         <div class="details">
             <div class="panel-bar">
-                <div class="panel-tabs" role="group" aria-label="Details">{ for tabs.map(tab) }</div>
+                <div class="panel-tabs" role="group" aria-label="Details">{ for tabs.into_iter().map(tab) }</div>
                 { sensitive_switch(app, model) }
             </div>
             // Keyed, so that each panel starts at its top.
             { html! {
                 <div
-                    key={model.panel as u8}
+                    key={shown as u8}
                     class="panel stack"
                     tabindex="0"
                     role="group"
-                    aria-label={tabs[model.panel as usize].1}
+                    aria-label={title}
                 >
                     { content }
                 </div>
@@ -194,7 +208,7 @@ fn drop_target(app: &App, model: &Model) -> Html {
     let ondragleave = app.on(|app, _| app.change(|model| model.dragging = false));
     html! {
         <div class="drop-target" hidden={!model.dragging} {ondrop} {ondragleave}>
-            { "Drop a folder, a zip, files or a provider schema. Nothing leaves this browser." }
+            { "Drop a folder, a zip, files, a state, a saved plan or a provider schema. Nothing leaves this browser." }
         </div>
     }
 }

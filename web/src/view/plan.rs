@@ -32,7 +32,7 @@ pub fn view(app: &App, model: &Model, answer: &Answer) -> Html {
                     "The plan fails, so these are only the instances that could be worked out.",
                 ) }
             } else if answer.instance_count == 0 {
-                { paragraph("muted", "Nothing would be created.") }
+                { paragraph("muted", "There are no instances.") }
             }
             if answer.instance_count > FEW || !model.plan.filter.is_empty() {
                 { widgets::live_field(

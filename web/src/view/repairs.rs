@@ -33,7 +33,7 @@ pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
     let cards = found
         .iter()
         .enumerate()
-        .map(|(rank, repair)| card(app, model, repair, rank));
+        .map(|(rank, repair)| card(app, model, finding, repair, rank));
     html! {
         <div class="stack repairs" tabindex="-1" ref={app.repairs_section.clone()}>
             { parts::title("Repairs") }
@@ -44,7 +44,7 @@ pub fn view(app: &App, model: &Model, finding: &Diagnostic) -> Html {
 }
 
 /// The best, of rank 0, starts open.
-fn card(app: &App, model: &Model, repair: &Repair, rank: usize) -> Html {
+fn card(app: &App, model: &Model, finding: &Diagnostic, repair: &Repair, rank: usize) -> Html {
     let place = match repair.place {
         RepairPlace::OwnFiles => "in your files",
         RepairPlace::Release => "another release",
@@ -53,6 +53,9 @@ fn card(app: &App, model: &Model, repair: &Repair, rank: usize) -> Html {
     };
     let outcome = match (repair.checked, repair.plans) {
         (false, _) => span("tag warn", "Not checked"),
+        (true, Some(true)) if !finding.is_error() && !finding.inconclusive => {
+            span("tag good", "Checked: this warning goes away")
+        }
         (true, Some(true)) => span("tag good", "Checked: it then plans"),
         (true, Some(false)) => span("tag warn", "Checked: other errors remain"),
         (true, None) => span("tag", "Checked: this error goes away"),
@@ -74,7 +77,7 @@ fn card(app: &App, model: &Model, repair: &Repair, rank: usize) -> Html {
     html! {
         <details class="card repair" open={rank == 0}>
             <summary>
-                { prose(&repair.title) }{ " " }{ span("tag", place) }{ " " }{ class(repair.safety) }
+                { prose(&repair.title) }{ " " }{ span("tag", place) }{ " " }{ class(repair) }
             </summary>
             <div class="stack">
                 { paragraph("", &repair.explanation) }
@@ -83,14 +86,15 @@ fn card(app: &App, model: &Model, repair: &Repair, rank: usize) -> Html {
                 if !repair.diff.is_empty() { { block("value diff", diff(&repair.diff)) } }
                 if !commands.is_empty() { { block("value", commands.as_str().into()) } }
                 { parts::bullets(&repair.consequences) }
-                { for repair.moved.iter().map(|moved| block("value", moved.as_str().into())) }
+                { moved_blocks(repair) }
             </div>
         </details>
     }
 }
 
-fn class(safety: Safety) -> Html {
-    match safety {
+fn class(repair: &Repair) -> Html {
+    match repair.safety {
+        Safety::Moves if repair.moves_written => span("tag safety good", "safe, with moves"),
         Safety::Safe => span("tag safety good", "safe"),
         Safety::Moves => span("tag safety warn", "moves"),
         Safety::Unsafe => span("tag safety bad", "unsafe"),
@@ -106,11 +110,18 @@ fn risks(repair: &Repair) -> Html {
                 "After apply, every instance has the address and the arguments that it had.",
             );
         }
+        Safety::Moves if repair.moves_written => {
+            return paragraph(
+                "muted",
+                "Instances get new addresses, and the `moved` blocks in this edit follow them. \
+                 Planned against what exists, it shows nothing but moves.",
+            );
+        }
         Safety::Moves => {
             "Instances get new addresses. Any that are running are destroyed and made again, \
              unless `moved` blocks follow them."
         }
-        Safety::Unsafe => "This may do more than remove the error.",
+        Safety::Unsafe => "This may do more than remove the finding.",
     };
     html! {
         <div class="problem-text risks">
@@ -120,13 +131,21 @@ fn risks(repair: &Repair) -> Html {
     }
 }
 
+/// Those that the edit does not write itself.
+fn moved_blocks(repair: &Repair) -> Html {
+    match &repair.moved {
+        Some(moved) if !repair.moves_written => block("value", moved.as_str().into()),
+        _ => Html::default(),
+    }
+}
+
 /// The question before a repair that is not safe.
 pub fn confirmation(app: &App, repair: &Repair) -> Html {
     let chosen = repair.clone();
     let apply = app.click(move |app| app.apply_repair(&chosen));
     html! {
         <>
-            <p>{ prose(&repair.title) }{ " " }{ class(repair.safety) }</p>
+            <p>{ prose(&repair.title) }{ " " }{ class(repair) }</p>
             { risks(repair) }
             { parts::bullets(&repair.consequences) }
             <div class="row">
@@ -134,13 +153,13 @@ pub fn confirmation(app: &App, repair: &Repair) -> Html {
                 { button("button primary", "Apply anyway", apply) }
             </div>
             if !repair.diff.is_empty() { { block("value diff", diff(&repair.diff)) } }
-            { for repair.moved.iter().map(|moved| block("value", moved.as_str().into())) }
+            { moved_blocks(repair) }
         </>
     }
 }
 
 /// With one line of context, to keep it short. A copied patch has all of it.
-fn diff(text: &str) -> Html {
+pub fn diff(text: &str) -> Html {
     let line = |line: &str| match line.as_bytes() {
         [b'-', b'-', b'-', b' ', ..] => Html::default(),
         [b'+', b'+', b'+', b' ', ..] => span("muted", line[4..].trim_start_matches("b/")),
@@ -156,7 +175,7 @@ fn diff(text: &str) -> Html {
             .is_some_and(|line: &&str| line.starts_with(['+', '-']))
     };
     let is_shown = |&index: &usize| {
-        lines[index].starts_with('@') || (index.saturating_sub(1)..=index + 1).any(is_change)
+        lines[index].starts_with(['@', '…']) || (index.saturating_sub(1)..=index + 1).any(is_change)
     };
     (0..lines.len())
         .filter(is_shown)

@@ -1,7 +1,7 @@
 //! The Share dialog: a link, an issue's text, a zip.
 
 use foreknown_protocol::{Export, Sharing};
-use foreknown_report::LeftOut;
+use foreknown_report::{Diagnostic, LeftOut, LeftOutReason, PriorKind};
 use yew::prelude::*;
 
 use super::parts::{self, button, copy_button, paragraph};
@@ -14,9 +14,14 @@ const LONG_LINK: usize = 8000;
 const FEW_FILES: usize = 12;
 
 pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
-    let can_minimise = model
-        .selected_finding()
-        .is_some_and(|finding| finding.is_error());
+    let minimise = |kept| {
+        let about = format!("Opens a copy without all that {kept} and its cause do not need.");
+        option(
+            button("button", "Minimise", app.click(App::minimise)),
+            &about,
+            &[],
+        )
+    };
     let issue = |report: &Export| {
         option(
             copy_button(app, model, "button", "Copy as issue", &report.text),
@@ -29,13 +34,7 @@ pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
             { link(app, model, sharing) }
             <ul class="list">
                 { for sharing.copied_report.iter().map(issue) }
-                if can_minimise {
-                    { option(
-                        button("button", "Minimise", app.click(App::minimise)),
-                        "Opens a copy without all that the selected error and its cause do not need.",
-                        &[],
-                    ) }
-                }
+                { for kept_by_minimising(model).map(minimise) }
                 { zip(app, model) }
             </ul>
         </>
@@ -50,6 +49,16 @@ pub fn view(app: &App, model: &Model, sharing: &Sharing) -> Html {
             { with_contents(app, model, sharing, ways) }
         </>
     }
+}
+
+fn kept_by_minimising(model: &Model) -> Option<&'static str> {
+    if model.selected_finding().is_some_and(Diagnostic::is_error) {
+        return Some("the selected error");
+    }
+    let report = model.report().filter(|it| it.plans == Some(true))?;
+    let prior = (report.prior.as_ref()).filter(|it| it.kind == PriorKind::PretendedApply)?;
+    let destroys = prior.counts.iter().any(|(action, _)| action.destroys());
+    destroys.then_some("a replacement or deletion")
 }
 
 fn link(app: &App, model: &Model, sharing: &Sharing) -> Html {
@@ -126,6 +135,12 @@ pub fn with_contents(app: &App, model: &Model, sharing: &Sharing, ways: Html) ->
                 <summary>{ format!("Files that go ({})", sharing.files.len()) }</summary>
                 <ul>{ for sharing.files.iter().map(file) }</ul>
             </details>
+            if sharing.workspace.before.is_some() {
+                { paragraph(
+                    "prior-note",
+                    "The code of the pretended apply goes too, with anything that you have deleted since.",
+                ) }
+            }
             if !sharing.left_out.is_empty() {
                 { parts::title("Left out") }
                 <ul class="list left-out">{ for sharing.left_out.iter().map(item) }</ul>
@@ -146,15 +161,17 @@ fn left_out(app: &App, model: &Model, item: &LeftOut) -> Html {
     html! {
         <li>
             <span><code>{ &item.name }</code>{ " " }{ parts::span("muted", item.reason.words()) }</span>
-            <label>
-                <input
-                    type="checkbox"
-                    aria-label={format!("Put back {}", item.name)}
-                    checked={model.put_back.contains(&item.name)}
-                    {onchange}
-                />
-                { "Put back" }
-            </label>
+            if item.reason != LeftOutReason::Prior {
+                <label>
+                    <input
+                        type="checkbox"
+                        aria-label={format!("Put back {}", item.name)}
+                        checked={model.put_back.contains(&item.name)}
+                        {onchange}
+                    />
+                    { "Put back" }
+                </label>
+            }
         </li>
     }
 }

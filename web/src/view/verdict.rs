@@ -1,6 +1,7 @@
 //! The answer, in a few words and then in one sentence.
 
-use foreknown_report::{Need, Report};
+use foreknown_base::prose::joined;
+use foreknown_report::{Action, Code, Need, Report};
 use yew::prelude::*;
 
 use super::assumptions;
@@ -33,16 +34,21 @@ pub fn view(app: &App, model: &Model) -> Html {
                 Some(false) => ("fails", icons::CROSS, "This will not plan"),
                 None => ("cannot-tell", icons::QUESTION, "Cannot tell"),
             };
-            (kind, mark, headline, after_headline(&report.verdict))
+            (kind, mark, headline, sentence(report))
         }
     };
     let is_settled = model.failure.is_none() && model.loading.is_none();
+    let harm = model.report().filter(|_| kind == "plans").and_then(harm);
     html! {
-        <div class="verdict" data-verdict={kind} data-busy={model.analysing.then_some("")}>
-            { icon(mark) }
+        <div
+            class={classes!("verdict", harm.is_some().then_some("harms"))}
+            data-verdict={kind}
+            data-busy={model.analysing.then_some("")}
+        >
+            { icon(if harm.is_some() { icons::WARNING } else { mark }) }
             <div class="headline">
                 <div role="status">
-                    <h2>{ headline }</h2>
+                    <h2>{ harm.as_deref().unwrap_or(headline) }</h2>
                     { paragraph("sentence", &sentence) }
                 </div>
                 { to_repairs(app, model) }
@@ -58,6 +64,31 @@ pub fn view(app: &App, model: &Model) -> Html {
                 <p>{ button("button", "Try again", app.click(App::retry)) }</p>
             }
         </div>
+    }
+}
+
+/// The headline of a plan that destroys something, or may.
+fn harm(report: &Report) -> Option<String> {
+    let counts = &report.prior.as_ref()?.counts;
+    let count = |action| counts.iter().find(|it| it.0 == action).map(|it| it.1);
+    let verbs = [
+        (Action::Delete, "destroys"),
+        (Action::Replace, "replaces"),
+        (Action::Undetermined, "may change"),
+    ];
+    let mut clauses = Vec::new();
+    for (action, verb) in verbs {
+        clauses.extend(count(action).map(|count| (verb, count)));
+    }
+    match clauses[..] {
+        [(verb, 1)] => Some(format!("This {verb} 1 instance")),
+        [(verb, count)] => Some(format!("This {verb} {count} instances")),
+        _ => {
+            let clauses = clauses
+                .iter()
+                .map(|(verb, count)| format!("{verb} {count}"));
+            Some(format!("This {}", joined(clauses.collect(), "and")?))
+        }
     }
 }
 
@@ -92,13 +123,27 @@ fn to_repairs(app: &App, model: &Model) -> Html {
     button("button to-repairs", &label, app.click(App::go_to_repairs))
 }
 
+fn sentence(report: &Report) -> String {
+    if report.prior.is_none() || report.plans != Some(true) {
+        return after_headline(&report.verdict);
+    }
+    if harm(report).is_some() {
+        return report.verdict.clone();
+    }
+    match report.verdict.strip_prefix("This plans, and ") {
+        Some(rest) => format!("It {rest}"),
+        None => after_headline(&report.verdict),
+    }
+}
+
 /// The verdict without the opening that the headline has already said.
 fn after_headline(verdict: &str) -> String {
-    const OPENINGS: [&str; 4] = [
+    const OPENINGS: [&str; 5] = [
         "There is nothing to plan: ",
         "This will not plan: ",
         "foreknown cannot tell whether this plans: ",
         "This plans, ",
+        "This plans. ",
     ];
     let rest = OPENINGS
         .iter()
@@ -139,14 +184,29 @@ fn progress(loading: &Loading) -> String {
     }
 }
 
-/// What the verdict says about a pasted error, and what it turns on.
+/// What the verdict says about a pasted error and a fresh workspace, and what it turns on.
 fn asides(app: &App, report: &Report) -> Html {
     let reproduction = match report.reproduces {
         Some(true) => paragraph("aside", "This reproduces the error in the paste."),
         Some(false) => paragraph("aside", "This does not reproduce the error in the paste."),
         None => Html::default(),
     };
-    html! { <>{ reproduction }{ assumptions::deciding(app, report) }</> }
+    let when_fresh = |index| {
+        html! {
+            <p class="aside">
+                { "In a fresh workspace it would fail. " }
+                { button("link", "See why", app.click(move |app| app.go_to_finding(index))) }
+            </p>
+        }
+    };
+    let mut findings = report.diagnostics.iter();
+    html! {
+        <>
+            { reproduction }
+            { for findings.position(|it| it.code == Code::FailsWhenFresh).map(when_fresh) }
+            { assumptions::deciding(app, report) }
+        </>
+    }
 }
 
 #[cfg(test)]

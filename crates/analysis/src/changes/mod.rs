@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 use foreknown_base::prose::without_keys;
 use foreknown_plan::{self as plan, Plan, Root};
 use foreknown_report::{Action, ArgumentChange, Change, ChangeCause, PriorUse, Report};
-use foreknown_value::Value;
+use foreknown_value::{Marks, Value};
 
 pub(crate) use attribute::to_attribute;
 pub(crate) use chain::{cause_of_destruction, cause_of_existing, steps_to};
@@ -132,7 +132,10 @@ pub(crate) fn shown_roots(screen: &Screen, roots: &[Root]) -> Vec<String> {
 }
 
 fn argument(plan: &Plan, screen: &Screen, argument: &plan::ArgumentChange) -> ArgumentChange {
-    let (before, after) = differing_parts(&argument.before, &argument.after);
+    let (mut before, mut after) = differing_parts(&argument.before, &argument.after);
+    if matches!(screen, Screen::Lifted) {
+        [before, after] = [before, after].map(|it| it.take_marks_deep(&mut Marks::default()));
+    }
     ArgumentChange {
         name: argument.name.to_string(),
         before: as_existing(&screen.brief(plan, &before, VALUE_WIDTH)),

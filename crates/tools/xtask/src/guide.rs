@@ -41,7 +41,11 @@ fn playground(example: &Value, folder: &Path) -> Result<String> {
     );
     for path in list(folder)? {
         let code = escaped(&fs::read_to_string(folder.join(&path))?);
-        html += &format!("<pre data-file=\"{path}\">\n{code}</pre>\n");
+        let attributes = match path.strip_prefix("before/") {
+            Some(path) => format!("data-file=\"{path}\" data-before hidden"),
+            None => format!("data-file=\"{path}\""),
+        };
+        html += &format!("<pre {attributes}>\n{code}</pre>\n");
     }
     Ok(html + "</foreknown-playground>\n")
 }
@@ -51,8 +55,9 @@ fn mend(example: &Value) -> String {
     let Some(edits) = example["mend"].as_array() else {
         return String::new();
     };
-    let mut html =
-        String::from("<figure class=\"mend\"><figcaption>With this edit it plans</figcaption>");
+    let caption = example["mend_caption"].as_str();
+    let caption = caption.unwrap_or("With this edit it plans");
+    let mut html = format!("<figure class=\"mend\"><figcaption>{caption}</figcaption>");
     let mut file = "";
     for edit in edits {
         html += "<pre>";
