@@ -76,7 +76,8 @@ pub fn minimise(
         let is_same = |found: &Diagnostic| {
             wanted.is_some_and(|wanted| {
                 found.location == wanted.location
-                    && (found.code == wanted.code || wanted.code == Code::FailsWhenFresh)
+                    && (found.code == wanted.code
+                        || matches!(wanted.code, Code::FailsWhenFresh | Code::StalePlan))
             })
         };
         let index = without.summary().diagnostics.iter().position(is_same);

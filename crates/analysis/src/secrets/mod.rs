@@ -8,6 +8,7 @@ mod demand;
 mod files;
 mod inventory;
 mod lookalikes;
+mod priors;
 mod repairs;
 mod screen;
 mod secret;

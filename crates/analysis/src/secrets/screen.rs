@@ -9,6 +9,7 @@ use foreknown_syntax::Span;
 use foreknown_value::{Marks, Value, quoted};
 
 use super::inventory::Secrets;
+use super::priors;
 use super::secret::{Form, Purpose, Secret};
 use super::text::{is_distinctive, masked, occurrences};
 
@@ -68,6 +69,8 @@ impl Screen {
         if !self.is_hiding() {
             return workspace;
         }
+        // Nothing quotes from it, and it has secrets of its own.
+        workspace.before = None;
         let secrets = Secrets::find(&workspace, Some(plan), Purpose::Listing);
         for (path, text) in &mut workspace.files {
             let within = secrets.in_file(path);
@@ -186,6 +189,8 @@ impl Written {
                 strings.insert(text.to_owned());
             }
         }
+        let of_prior = priors::unmarked_texts(plan).into_iter();
+        distinctive.extend(of_prior.filter(|text| is_distinctive(text)));
         distinctive.sort_by_key(|text| std::cmp::Reverse(text.len()));
         Written {
             secrets,
@@ -196,7 +201,7 @@ impl Written {
     }
 
     fn is_empty(&self) -> bool {
-        self.secrets.list.is_empty()
+        self.secrets.list.is_empty() && self.distinctive.is_empty()
     }
 
     fn marked(&self, value: &Value) -> Value {

@@ -1,5 +1,7 @@
 //! Marked secrets go into every kind of source, through functions and errors, and into no output.
 
+mod priors;
+
 use std::fs::File;
 use std::io::Read;
 
@@ -243,7 +245,7 @@ impl Case {
             .sandbox
             .run(&Vec::from_iter(arguments.iter().copied().chain(flags)));
         assert!(
-            run.status != 2 || arguments[0] == "why",
+            run.status != 2 || arguments[0] == "why" || run.err.contains("That shows only with"),
             "{arguments:?}: {}",
             run.err
         );
