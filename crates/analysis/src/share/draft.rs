@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foreknown_plan::Plan;
 use foreknown_report::{
-    Assumed, Before, LeftOut, LeftOutReason, PackageState, VariableSetting, Workspace,
+    Assumed, Before, LeftOut, LeftOutReason, PackageState, Skipped, VariableSetting, Workspace,
 };
 
 use super::stand_in::{Likeness, StandIns};
@@ -228,6 +228,10 @@ impl Version {
                         let path = secret.whole_file().unwrap_or_default();
                         workspace.files.remove(path);
                         workspace.binary_files.remove(path);
+                        // What is read from it is then opaque, where a missing file would be an error.
+                        if secret.reason == LeftOutReason::Prior && self.reads.contains(path) {
+                            workspace.skipped.insert(path.into(), Skipped::StateOrPlan);
+                        }
                         break;
                     }
                     Some(Treatment::Replaced(Likeness::Shape)) => {

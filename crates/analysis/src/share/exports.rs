@@ -3,11 +3,12 @@
 use std::fmt;
 use std::rc::Rc;
 
+use foreknown_base::prose::listed_code;
 use foreknown_exchange::copied_report::{self, MAX_ISSUE_CHARACTERS};
 use foreknown_exchange::link::{self, LinkError};
 use foreknown_exchange::zip;
 use foreknown_folders::Folder;
-use foreknown_report::{PriorKind, Report};
+use foreknown_report::{PriorKind, Report, Skipped};
 
 use super::outcome::{Difference, Outcome};
 use super::shareable::{Shareable, analyse_earlier};
@@ -168,6 +169,13 @@ impl Shareable {
         let names = made_up.iter().map(|name| format!("`{name}`")).collect();
         if let Some(names) = foreknown_base::prose::joined(names, "and") {
             remarks.push(format!("These have made-up values: {names}."));
+        }
+        let skipped = self.workspace.skipped.iter();
+        let states = skipped.filter(|(_, why)| **why == Skipped::StateOrPlan);
+        if let Some(paths) = listed_code(states.map(|(path, _)| path)) {
+            remarks.push(format!(
+                "No state or saved plan is shared. If the code reads {paths}, supply your own first."
+            ));
         }
         remarks.extend(
             warnings

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use foreknown_analysis::{Analyzer, Export, Input, Options, minimise, paste, share};
 use foreknown_base::prose::without_keys;
 use foreknown_fixtures::{Run, cases, test_each};
-use foreknown_report::{Action, Change, Diagnostic, Report, Workspace};
+use foreknown_report::{Action, Change, Code, Diagnostic, Report, Skipped, Workspace};
 
 const PAGE: &str = "https://example.com/";
 
@@ -148,9 +148,13 @@ impl Trips {
 
     fn opened(&mut self, bytes: &[u8]) -> Report {
         let input = Input::from_bytes(bytes, &paste::Options::default(), None).unwrap();
+        // A state that the code reads stays behind, and the reader is rightly told so.
+        let mut skipped = input.workspace.skipped.values();
+        let lacks_only_states = skipped.all(|why| *why == Skipped::StateOrPlan);
         let notes = input
             .notes
             .iter()
+            .filter(|note| !(note.code == Code::FilesSkipped && lacks_only_states))
             .map(|note| format!("opening it says: {}", note.detail));
         self.faults.extend(notes);
         self.report(&input.workspace)

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use foreknown_base::paths;
-use foreknown_report::{Before, VariableSetting, Workspace};
+use foreknown_report::{Before, Skipped, VariableSetting, Workspace};
 
 use super::{SETTINGS_FILE, Stored};
 use crate::folding::take_folder;
@@ -66,10 +66,17 @@ fn apply(settings: Settings, workspace: &mut Workspace) {
     workspace.paste = settings.paste;
     workspace.partial_calls = settings.partial_calls;
     workspace.withheld_prior = settings.withheld_prior;
+    let moved = |path: &str| paths::join(&workspace.root, &paths::relative(&settings.root, path));
+    for (path, why) in &settings.skipped {
+        let path = moved(path);
+        if *why == Skipped::StateOrPlan && !workspace.files.contains_key(&path) {
+            workspace.skipped.insert(path, *why);
+        }
+    }
     workspace.variables = settings.variables;
     for setting in &mut workspace.variables {
         if let VariableSetting::File(path) = setting {
-            *path = paths::join(&workspace.root, &paths::relative(&settings.root, path));
+            *path = moved(path);
         }
     }
 }

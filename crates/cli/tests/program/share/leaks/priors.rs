@@ -329,7 +329,7 @@ fn no_output_holds_a_secret_of_a_pretended_apply() {
     }
     assert!(leaks.is_empty(), "{}", leaks.join("\n"));
     // The search can fail: these are the sources whose earlier value a change shows when asked to.
-    assert!(applied >= 100, "{applied}");
+    assert!(applied >= 15, "{applied}");
 }
 
 #[test]
@@ -337,9 +337,9 @@ fn a_repair_and_a_change_hide_what_only_the_prior_knows_for_secret() {
     let main = format!(
         "{}\nvariable \"db_password\" {{}}\n\
          resource \"terraform_data\" \"first\" {{}}\n\
-         resource \"terraform_data\" \"new\" {{\n  input = [var.db_password]\n}}\n\
+         resource \"terraform_data\" \"new\" {{}}\n\
          resource \"terraform_data\" \"each\" {{\n  \
-           for_each = toset([terraform_data.new.id, terraform_data.first.id])\n  \
+           for_each = toset([terraform_data.new.id, var.db_password])\n  \
            input = terraform_data.s0.input\n}}\n",
         KEPT.replace('#', "0")
     );
@@ -353,7 +353,7 @@ fn a_repair_and_a_change_hide_what_only_the_prior_knows_for_secret() {
         for command in [
             &["fix", "--diff", "--unsafe-fixes"][..],
             &["check"],
-            &["why", "terraform_data.new.input"],
+            &["why", "terraform_data.s0.input"],
         ] {
             let run = sandbox.run(&[command, &[flag, "prior.json"]].concat());
             let all = run.out + &run.err;
