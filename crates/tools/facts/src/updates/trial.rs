@@ -8,7 +8,7 @@ use foreknown_providers::facts::{Block, Outcome};
 
 use super::argument::{Argument, Samples, TIME};
 use super::engine;
-use crate::placeholder::MARK;
+use crate::placeholder::{self, MARK};
 use crate::provider::{PlanOutcome, Planned, Provider};
 use crate::value::{Object, Value};
 
@@ -16,6 +16,11 @@ use crate::value::{Object, Value};
 const MAX_UNANSWERED: u32 = 12;
 /// The same, after this many plans.
 const MAX_PLANS: u32 = 1500;
+/// A schema with more fields than this takes about a second for each plan, and gets only a few.
+const HUGE_WEIGHT: usize = 5000;
+const MAX_HUGE_PLANS: u32 = 16;
+/// Deep enough for every schema.
+const WHOLE_DEPTH: usize = 32;
 
 #[derive(Clone)]
 pub struct Edit<'a> {
@@ -47,7 +52,7 @@ pub struct Trials<'a> {
     priors: BTreeMap<Object, Option<Rc<Object>>>,
     /// What an apply makes of an unknown string.
     computed_text: &'static str,
-    plans: u32,
+    plans_left: u32,
     unanswered: u32,
     /// The positions of the arguments whose edit alone got no reply. They are not edited again.
     harmful: BTreeSet<Vec<usize>>,
@@ -61,6 +66,7 @@ struct SecondPlan {
 
 impl<'a> Trials<'a> {
     pub fn new(provider: &'a mut Provider, type_name: &'a str, block: &'a Block) -> Self {
+        let is_huge = placeholder::weight(block, WHOLE_DEPTH) > HUGE_WEIGHT;
         Trials {
             provider,
             type_name,
@@ -68,7 +74,7 @@ impl<'a> Trials<'a> {
             samples: Samples::default(),
             priors: BTreeMap::new(),
             computed_text: MARK,
-            plans: 0,
+            plans_left: if is_huge { MAX_HUGE_PLANS } else { MAX_PLANS },
             unanswered: 0,
             harmful: BTreeSet::new(),
         }
@@ -82,7 +88,7 @@ impl<'a> Trials<'a> {
 
     /// Whether it makes no more plans.
     pub fn is_spent(&self) -> bool {
-        self.unanswered >= MAX_UNANSWERED || self.plans >= MAX_PLANS
+        self.unanswered >= MAX_UNANSWERED || self.plans_left == 0
     }
 
     pub fn is_harmful(&self, argument: &Argument) -> bool {
@@ -201,7 +207,7 @@ impl<'a> Trials<'a> {
         if self.is_spent() {
             return Ok(None);
         }
-        self.plans += 1;
+        self.plans_left -= 1;
         match self
             .provider
             .plan_change(self.type_name, prior, proposed, config)?
