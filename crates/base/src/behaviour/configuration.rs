@@ -73,6 +73,8 @@ pub const REMOVED_FORGETS: Behaviour = OPENTOFU_ONLY;
 pub const IMPLIED_MODULE_MOVES: Behaviour = Behaviour::since(NEVER, (1, 11, 0));
 /// An apply orders the forgetting of an object as it does a destruction that comes first.
 pub const FORGETTING_IS_ORDERED: Behaviour = TERRAFORM_ONLY;
+/// An attribute whose sensitive mark changes counts as changed for `replace_triggered_by`.
+pub const MARKS_TRIGGER_REPLACEMENT: Behaviour = Behaviour::since((1, 10, 0), NEVER);
 /// A `removed` block for what still exists is blamed, and not the block that it names.
 pub const REMOVED_BLOCK_BLAMED: Behaviour = OPENTOFU_ONLY;
 /// A call of a function of an unlisted provider is refused before evaluation, so `try` does not catch it.

@@ -1,11 +1,11 @@
 //! An instance as a saved plan has it, with the causes that the plan does not keep.
 
 use foreknown_prior::{Encoding, Object, SavedChange};
-use foreknown_providers::Origins;
 use foreknown_providers::facts::Kind;
+use foreknown_providers::{Origins, Slot};
 use foreknown_value::{Cause, Marks, Operation, Origin, StepKind, Type, Value, path_step};
 
-use super::planner::{Planned, Planner};
+use super::planner::{Model, Planned, Planner};
 use super::revising::{overlaid, with_marks_of};
 use crate::change::{is_contained, look_alike};
 
@@ -51,13 +51,27 @@ impl Planner {
         let stored = self.typed(&object.value, object.encoding);
         let mut arguments = planned.config.entries()?.iter();
         let is_same = |written: &Value, name: &str| {
-            written.member_count() == Some(0)
-                || is_contained(written, stored.get(name).unwrap_or(&Value::NULL))
+            let old = &stored.get(name).cloned().unwrap_or(Value::NULL);
+            !self.has_lost_members(name, written, old)
+                && (written.member_count() == Some(0) || is_contained(written, old))
         };
         if !arguments.all(|(name, written)| is_same(written, name)) {
             return None;
         }
         Some(self.answer_from(planned, object, address))
+    }
+
+    /// Only where the provider adds none of its own, as it does to `tags`.
+    fn has_lost_members(&self, name: &str, written: &Value, stored: &Value) -> bool {
+        let Model::Facts(schema) = &self.model else {
+            return false;
+        };
+        let count = |value: &Value| value.member_count().unwrap_or(0);
+        let is_as_written =
+            |slot: &Slot| slot.about.optional && !slot.about.computed || slot.about.required;
+        schema.slot(name).is_some_and(is_as_written)
+            && written.as_pending().is_none()
+            && count(written) < count(stored)
     }
 
     pub fn answer_from(&self, planned: &Planned, object: &Object, address: &str) -> Value {

@@ -1,6 +1,6 @@
 //! `replace_triggered_by`. Each trigger must exist, and with a prior its change replaces the instance.
 
-use foreknown_base::{FileId, InstanceAddress, InstanceKey, Mode, Site};
+use foreknown_base::{FileId, InstanceAddress, InstanceKey, Mode, Site, behaviour};
 use foreknown_config::Resource;
 use foreknown_diagnostics::RefactoringMessage;
 use foreknown_report::Action;
@@ -86,9 +86,20 @@ impl Place<'_, '_> {
                 change.action,
                 Action::Update | Action::Replace | Action::Undetermined
             );
-            (is_pending && !change.is_imported && change.reaches(&path)).then_some(change)
+            let is_reached = change.reaches(&path) || self.is_reached_by_marks(change, &path);
+            (is_pending && !change.is_imported && is_reached).then_some(change)
         });
         Some(changes.collect())
+    }
+
+    /// A change lists an argument also if only its sensitive marks differ.
+    fn is_reached_by_marks(&self, change: &Change, path: &[Value]) -> bool {
+        let [name] = path else {
+            return false;
+        };
+        let mut arguments = change.arguments.iter();
+        self.has(behaviour::MARKS_TRIGGER_REPLACEMENT)
+            && arguments.any(|it| name.as_key() == Some(&it.name))
     }
 
     /// The address that a trigger names, if there is certainly nothing at it.

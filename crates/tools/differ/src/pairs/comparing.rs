@@ -70,7 +70,7 @@ fn of_errors(report: &Report, real: &Answer) -> Agreement {
 }
 
 fn of_change(address: &str, real: Option<&RealChange>, ours: Option<&RealChange>) -> Agreement {
-    if real.map(without_own_time).as_ref() == ours {
+    if real.map(without_false_causes).as_ref() == ours {
         return Agreement::Whole;
     }
     let spelled = |change: Option<&RealChange>| match change {
@@ -89,9 +89,13 @@ fn of_change(address: &str, real: Option<&RealChange>, ours: Option<&RealChange>
     }
 }
 
-/// A `time_static` that is replaced also names its new time, which no pair sets, as a cause.
-fn without_own_time(change: &RealChange) -> RealChange {
+/// The engine also names two things that cause nothing: a replaced `time_static`'s new time, which
+/// no pair sets, and the trigger of an instance that is only created.
+fn without_false_causes(change: &RealChange) -> RealChange {
     let mut change = change.clone();
     change.forced_by.retain(|name| name != "rfc3339");
+    if change.action == Action::Create {
+        change.reason = None;
+    }
     change
 }
