@@ -242,3 +242,40 @@ fn a_link_keeps_its_release_when_a_newer_one_appears() {
     assert_eq!(version(&sandbox.check(&[])), "1.1.0");
     assert_eq!(version(&sandbox.check(&[link.trim()])), "1.0.0");
 }
+
+#[test]
+fn an_upgrade_of_a_module_is_shared_with_the_release_of_each_side() {
+    let call = |constraint: &str| {
+        format!(
+            "module \"m\" {{\n  source = \"example/young/null\"\n  version = \"{constraint}\"\n}}\n"
+        )
+    };
+    let (sandbox, _hosts) = calling(REGISTRY);
+    sandbox.write("old/main.tf", call("~> 1.0"));
+    sandbox.write("new/main.tf", call(">= 1.0"));
+    let publish = |tag: &str| {
+        sandbox.write(
+            &format!("served/example+terraform-null-young/{tag}/main.tf"),
+            format!("resource \"terraform_data\" \"a\" {{\n  triggers_replace = \"{tag}\"\n}}\n"),
+        )
+    };
+    ["v1.0.0", "v2.0.0"].into_iter().for_each(publish);
+    let export = |command: &[&str]| {
+        let run = sandbox.run(&[command, &["new", "--before", "old"]].concat());
+        assert!(
+            run.status == 0 && !run.err.contains("warning"),
+            "{}",
+            run.err
+        );
+        run.out
+    };
+    let link = export(&["link"]);
+    let report = export(&["check", "--format", "markdown"]);
+    sandbox.write("report.md", report.split("\n[Open").next().unwrap());
+    export(&["zip", "--out", "it.zip"]);
+    ["v1.1.0", "v2.1.0"].into_iter().for_each(publish);
+    for input in [link.trim(), "report.md", "it.zip"] {
+        let change = "triggers_replace: \"v1.0.0\" → \"v2.0.0\"";
+        sandbox.run(&["check", input]).expect(0, &[change]);
+    }
+}
