@@ -45,7 +45,7 @@ impl fmt::Display for InstanceKey {
 }
 
 /// One instance of one module call.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ModuleStep {
     pub call: Rc<str>,
     pub key: Option<InstanceKey>,

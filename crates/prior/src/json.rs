@@ -1,9 +1,15 @@
-//! JSON straight to values, with tuples for arrays and objects for objects.
+//! JSON to values, with tuples for arrays and objects for objects.
 
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
-use foreknown_value::{Number, Value};
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use foreknown_value::{Key, Number, Value};
+use serde::de::{Deserialize, Deserializer, Error, Visitor};
+use serde_json::value::RawValue;
+
+/// As serde_json allows.
+const MAX_DEPTH: usize = 128;
 
 pub(crate) struct Json(pub Value);
 
@@ -15,64 +21,70 @@ impl Default for Json {
 
 impl<'de> Deserialize<'de> for Json {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Json, D::Error> {
-        deserializer.deserialize_any(ToValue).map(Json)
+        let value = value_of(<&RawValue>::deserialize(deserializer)?, MAX_DEPTH);
+        value.map(Json).ok_or_else(|| Error::custom("not a value"))
     }
 }
 
-struct ToValue;
-
-/// By its digits, so that 0.1 is the number that the same digits are in a configuration.
-fn number<E: Error>(digits: impl ToString) -> Result<Value, E> {
-    let number = Number::parse(&digits.to_string());
-    number
-        .map(Value::number)
-        .ok_or_else(|| E::custom("not a number"))
+/// From its text, since the engine writes numbers with more digits than a double has.
+fn value_of(json: &RawValue, room: usize) -> Option<Value> {
+    let text = json.get();
+    let member = |json| value_of(json, room.checked_sub(1)?);
+    Some(match text.as_bytes().first()? {
+        b'n' => Value::NULL,
+        b't' => true.into(),
+        b'f' => false.into(),
+        b'"' => serde_json::from_str::<String>(text).ok()?.as_str().into(),
+        b'[' => {
+            let members: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+            Value::tuple(members.into_iter().map(member).collect::<Option<_>>()?)
+        }
+        b'{' => {
+            let entries: BTreeMap<Name, &RawValue> = serde_json::from_str(text).ok()?;
+            let entry = |(Name(key), json)| Some((key, member(json)?));
+            Value::object(entries.into_iter().map(entry).collect::<Option<_>>()?)
+        }
+        _ => Value::number(Number::parse(text)?),
+    })
 }
 
-impl<'de> Visitor<'de> for ToValue {
-    type Value = Value;
+/// A key or an address. Each instance repeats those of the others, so all copies share one text.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Name(pub Key);
+
+thread_local! {
+    /// A derived `Deserialize` has no way to pass this along.
+    static NAMES: RefCell<HashSet<Key>> = RefCell::default();
+}
+
+/// For when a file has been read: a key may be a secret.
+pub(crate) fn forget_names() {
+    NAMES.take();
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Name, D::Error> {
+        deserializer.deserialize_str(ToName)
+    }
+}
+
+struct ToName;
+
+impl Visitor<'_> for ToName {
+    type Value = Name;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("any JSON")
+        out.write_str("a string")
     }
 
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::NULL)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(value.into())
-    }
-
-    fn visit_i64<E: Error>(self, value: i64) -> Result<Value, E> {
-        number(value)
-    }
-
-    fn visit_u64<E: Error>(self, value: u64) -> Result<Value, E> {
-        number(value)
-    }
-
-    fn visit_f64<E: Error>(self, value: f64) -> Result<Value, E> {
-        number(value)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(text.into())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
-        let mut members = Vec::new();
-        while let Some(Json(member)) = array.next_element()? {
-            members.push(member);
-        }
-        Ok(Value::tuple(members))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some((key, Json(member))) = object.next_entry()? {
-            entries.push((key, member));
-        }
-        Ok(Value::object(entries))
+    fn visit_str<E>(self, text: &str) -> Result<Name, E> {
+        NAMES.with_borrow_mut(|names| {
+            if let Some(name) = names.get(text) {
+                return Ok(Name(name.clone()));
+            }
+            let name = Key::from(text);
+            names.insert(name.clone());
+            Ok(Name(name))
+        })
     }
 }

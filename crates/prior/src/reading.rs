@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use crate::error::{MAX_PRIOR_BYTES, PriorError};
 use crate::model::Prior;
-use crate::{saved_plan, state};
+use crate::{json, saved_plan, state};
 
 /// The fields by which the formats differ.
 #[derive(Deserialize)]
@@ -63,14 +63,16 @@ fn read(wanted: Option<PriorKind>, name: &str, bytes: &[u8]) -> Result<Prior, Pr
     if is_malformed {
         return Err(PriorError::OtherEncoding);
     }
-    let mut prior = match (header.format(&text)?, wanted) {
+    let read = match (header.format(&text)?, wanted) {
         (Format::State, Some(PriorKind::SavedPlan)) => Err(PriorError::StateForPlan),
         (Format::ShownState, Some(PriorKind::SavedPlan)) => Err(PriorError::ShownStateForPlan),
         (Format::SavedPlan, Some(PriorKind::State)) => Err(PriorError::PlanForState),
         (Format::State, _) => state::read(name, &text),
         (Format::ShownState, _) => state::read_shown(name, &text),
         (Format::SavedPlan, _) => saved_plan::read(name, &text),
-    }?;
+    };
+    json::forget_names();
+    let mut prior = read?;
     prior.engine = engine(&header, &text);
     Ok(prior)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_base::{InstanceAddress, Mode};
+use foreknown_base::Mode;
 use foreknown_report::{Action, ActionReason, PriorKind};
 use foreknown_value::{Key, Marks, Type, Value};
 use serde::Deserialize;
@@ -49,8 +49,13 @@ struct ResourceChange {
     previous_address: Option<String>,
     deposed: Option<String>,
     action_reason: Option<String>,
-    change: Change,
+    change: Converted,
 }
+
+/// Converted as it is read, so that the masks of all changes are never held at once.
+#[derive(Deserialize)]
+#[serde(from = "Change")]
+struct Converted(SavedChange);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -83,7 +88,11 @@ pub(crate) fn read(name: &str, text: &str) -> Result<Prior, PriorError> {
             .previous_address
             .map(|text| parse_instance_address(&text).ok_or(PriorError::Address))
             .transpose()?;
-        let change = listed.change.saved(moved_from, listed.action_reason);
+        let change = SavedChange {
+            reason: listed.action_reason.and_then(|name| action_reason(&name)),
+            moved_from,
+            ..listed.change.0
+        };
         if let Some(key) = listed.deposed {
             prior.deposed.push(Deposed {
                 address,
@@ -107,8 +116,14 @@ pub(crate) fn read(name: &str, text: &str) -> Result<Prior, PriorError> {
     Ok(prior)
 }
 
+impl From<Change> for Converted {
+    fn from(change: Change) -> Converted {
+        Converted(change.saved())
+    }
+}
+
 impl Change {
-    fn saved(self, moved_from: Option<InstanceAddress>, reason: Option<String>) -> SavedChange {
+    fn saved(self) -> SavedChange {
         let actions: Vec<&str> = self.actions.iter().map(String::as_str).collect();
         let paths = self.replace_paths.0.members();
         let mut forced_by: Vec<Key> = paths
@@ -121,10 +136,10 @@ impl Change {
         let after = with_mask(&after, &self.after_sensitive.0, &Marks::sensitive(None));
         SavedChange {
             action: action(&actions),
-            reason: reason.and_then(|reason| action_reason(&reason)),
+            reason: None,
             creates_first: actions == ["create", "delete"],
             is_imported: self.importing.is_some(),
-            moved_from,
+            moved_from: None,
             forced_by,
             before: with_secrets_private(&before, &[]),
             after: with_secrets_private(&after, &[]),

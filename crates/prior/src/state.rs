@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::addresses::{Index, ModeName, ResourceName, parse_module_address};
 use crate::error::PriorError;
-use crate::json::Json;
+use crate::json::{Json, Name};
 use crate::model::{Deposed, Object, Order, Prior};
 use crate::secrets::{with_mask, with_secrets_private};
 use crate::sensitive_paths::SensitivePaths;
@@ -42,7 +42,7 @@ struct Instance {
     #[serde(default)]
     sensitive_attributes: Json,
     #[serde(default)]
-    dependencies: Vec<Rc<str>>,
+    dependencies: Vec<Name>,
     #[serde(default)]
     create_before_destroy: bool,
 }
@@ -71,7 +71,13 @@ pub(crate) fn read(name: &str, text: &str) -> Result<Prior, PriorError> {
                 is_tainted: instance.status.as_deref() == Some("tainted"),
                 order: Some(Order {
                     creates_first: instance.create_before_destroy,
-                    dependencies: Rc::new(move || instance.dependencies.clone()),
+                    dependencies: Rc::new(move || {
+                        instance
+                            .dependencies
+                            .iter()
+                            .map(|Name(it)| it.clone())
+                            .collect()
+                    }),
                 }),
             };
             prior.objects.insert(address, object);

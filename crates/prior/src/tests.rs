@@ -95,4 +95,6 @@ fn what_is_no_prior_is_named() {
     assert_eq!(error(STATE.replace("module.db", "db")), PriorError::Address);
     let deep = format!(r#"{{"version": 4, "resources": {}"#, "[".repeat(100_000));
     assert!(matches!(error(deep), PriorError::CutShort { .. }));
+    let deep = STATE.replace("\"i\"", &("[".repeat(10_000) + &"]".repeat(10_000)));
+    assert!(matches!(error(deep), PriorError::Misshapen { line: 5, .. }));
 }

@@ -6,7 +6,7 @@ use foreknown_base::{
     Engine, InstanceAddress, InstanceKey, ModuleAddress, ModuleStep, ResourceAddress, behaviour,
 };
 use foreknown_config::{Declared, Endpoint, Move, Refactoring, Tree};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A `moved` block, as it applies in every instance of its module.
 struct Statement {
@@ -24,16 +24,25 @@ struct Target {
     resource: Option<(ResourceAddress, Option<InstanceKey>)>,
 }
 
+/// The part of an address by which a statement's `from` is looked up.
+#[derive(PartialEq, Eq, Hash)]
+enum Source {
+    /// Every instance of a resource, in the module that ends with this call.
+    Resource(Option<ModuleStep>, ResourceAddress),
+    ResourceInstance(Option<ModuleStep>, ResourceAddress, Option<InstanceKey>),
+    Call(Rc<str>),
+    ModuleInstance(ModuleStep),
+}
+
 pub(super) struct Moves<'a> {
     tree: &'a Tree,
     engine: Engine,
-    /// By the resource that each moves from.
-    of_resources: FxHashMap<ResourceAddress, Vec<Statement>>,
-    of_modules: Vec<Statement>,
+    statements: Vec<Statement>,
+    /// Positions among the statements. `fix` writes one for each instance, so there may be thousands.
+    by_source: FxHashMap<Source, Vec<usize>>,
     /// The blocks that a statement names at either end, which get no implied move.
     named: Vec<InstanceAddress>,
-    named_calls: Vec<ModuleAddress>,
-    count: usize,
+    named_calls: FxHashSet<Rc<str>>,
 }
 
 impl<'a> Moves<'a> {
@@ -41,11 +50,10 @@ impl<'a> Moves<'a> {
         let mut moves = Moves {
             tree,
             engine,
-            of_resources: FxHashMap::default(),
-            of_modules: Vec::new(),
+            statements: Vec::new(),
+            by_source: FxHashMap::default(),
             named: Vec::new(),
-            named_calls: Vec::new(),
-            count: 0,
+            named_calls: FxHashSet::default(),
         };
         for (node, called) in tree.nodes.iter().enumerate() {
             for refactoring in &called.module.refactorings {
@@ -68,7 +76,11 @@ impl<'a> Moves<'a> {
         for end in ends.iter().filter_map(|end| end.resolve_constant(module)) {
             match end {
                 Endpoint::Resource(address) => self.named.push(address.without_keys()),
-                Endpoint::Module(address) => self.named_calls.push(address.without_keys()),
+                Endpoint::Module(address) => {
+                    _ = self
+                        .named_calls
+                        .insert(address.without_keys().text().clone())
+                }
             }
         }
         let statement = Statement {
@@ -81,29 +93,49 @@ impl<'a> Moves<'a> {
             to: Target::of(to),
             is_of_instance: ends.iter().any(|end| end.ends_with_key()),
         };
-        self.count += 1;
-        match statement.from.resource.clone() {
-            Some((resource, _)) => self
-                .of_resources
-                .entry(resource)
-                .or_default()
-                .push(statement),
-            None => self.of_modules.push(statement),
+        if let Some(source) = statement.source() {
+            let positions = self.by_source.entry(source).or_default();
+            positions.push(self.statements.len());
+            self.statements.push(statement);
         }
+    }
+
+    /// Those that may apply, in order: the statements about resources, then those about modules.
+    fn candidates(&self, address: &InstanceAddress) -> Vec<usize> {
+        let (resource, steps) = (address.resource(), address.module().steps());
+        let mut sources = Vec::new();
+        // A statement in the resource's own module names no call.
+        for call in steps.last().map(Some).into_iter().chain([None]) {
+            let key = address.key().cloned();
+            sources.push(Source::Resource(call.cloned(), resource.clone()));
+            sources.push(Source::ResourceInstance(
+                call.cloned(),
+                resource.clone(),
+                key,
+            ));
+        }
+        for step in steps {
+            sources.push(Source::Call(step.call.clone()));
+            sources.push(Source::ModuleInstance(step.clone()));
+        }
+        let found = sources
+            .iter()
+            .filter_map(|source| self.by_source.get(source));
+        let mut positions: Vec<usize> = found.flatten().copied().collect();
+        positions.sort_by_key(|&at| (self.statements[at].from.resource.is_none(), at));
+        positions
     }
 
     /// Where an object ends up, if it moves.
     pub fn destination(&self, start: &InstanceAddress) -> Option<InstanceAddress> {
-        let (mut address, mut used) = (start.clone(), Vec::<&Statement>::new());
+        let (mut address, mut used) = (start.clone(), Vec::new());
         // One move may lead to another. Each applies once, which also ends a cycle.
-        while used.len() < self.count {
-            let of_resource = self.of_resources.get(address.resource());
-            let mut statements = of_resource.into_iter().flatten().chain(&self.of_modules);
-            let next = statements.find_map(|statement| {
-                let moved = statement.apply(&address)?;
-                let is_used = used.iter().any(|other| std::ptr::eq(*other, statement));
-                (!is_used).then_some((statement, moved))
-            });
+        while used.len() < self.statements.len() {
+            let mut unused = self
+                .candidates(&address)
+                .into_iter()
+                .filter(|at| !used.contains(at));
+            let next = unused.find_map(|at| Some((at, self.statements[at].apply(&address)?)));
             let Some((statement, moved)) = next else {
                 break;
             };
@@ -143,7 +175,7 @@ impl<'a> Moves<'a> {
             let (index, call) = self.tree.module(node).call(&step.call)?;
             node = self.tree.nodes[node].child(index)?;
             let mut key = step.key.clone();
-            if !self.named_calls.contains(&self.tree.address_of(node)) {
+            if !self.named_calls.contains(self.tree.address_of(node).text()) {
                 key = implied_key(&call.declared, key);
             }
             moved = moved.child(step.call.clone(), key);
@@ -178,6 +210,18 @@ impl Target {
 }
 
 impl Statement {
+    fn source(&self) -> Option<Source> {
+        let call = self.from.calls.last().cloned();
+        Some(match self.from.resource.clone() {
+            Some((resource, key)) if self.is_of_instance => {
+                Source::ResourceInstance(call, resource, key)
+            }
+            Some((resource, _)) => Source::Resource(call, resource),
+            None if self.is_of_instance => Source::ModuleInstance(call?),
+            None => Source::Call(call?.call),
+        })
+    }
+
     fn apply(&self, address: &InstanceAddress) -> Option<InstanceAddress> {
         let (outer, inner) = address
             .module()

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foreknown_base::{InstanceAddress, ModuleInstanceId, Site};
+use foreknown_base::{ExprId, FileId, InstanceAddress, ModuleInstanceId, Site};
 use foreknown_config::{Item, Vertex};
 use foreknown_diagnostics::{Diagnostic, Diagnostics, Occurrence, Stage};
 use foreknown_prior::SavedPlan;
@@ -15,6 +15,9 @@ use rustc_hash::FxHashMap;
 use crate::change::Existing;
 use crate::results::{ModuleInstance, Results};
 use crate::setup::Setup;
+
+/// A member of `replace_triggered_by`, in one module instance.
+type Trigger = (ModuleInstanceId, FileId, ExprId);
 
 pub(super) struct Walk<'a> {
     /// The same as that of the results, but free to borrow while those change.
@@ -35,6 +38,8 @@ pub(super) struct Walk<'a> {
     creates_first: OnceCell<Vec<bool>>,
     /// A cache of the managed resources that come before a vertex.
     pub ancestors: RefCell<FxHashMap<Vertex, Rc<[Vertex]>>>,
+    /// A cache of the change that each trigger of a whole resource finds.
+    pub whole_triggers: RefCell<FxHashMap<Trigger, Option<InstanceAddress>>>,
     /// Of resources and modules with `count` or `for_each`, for the limit on them.
     pub instance_count: Cell<usize>,
     diagnostics: RefCell<&'a mut Diagnostics>,
@@ -91,6 +96,7 @@ impl<'a> Walk<'a> {
             pending: FxHashMap::default(),
             creates_first: OnceCell::new(),
             ancestors: RefCell::default(),
+            whole_triggers: RefCell::default(),
             instance_count: Cell::new(0),
             diagnostics: RefCell::new(diagnostics),
         }

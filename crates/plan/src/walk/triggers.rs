@@ -45,10 +45,21 @@ impl Place<'_, '_> {
         };
         let changes = triggers
             .iter()
-            .filter_map(|each| self.triggering(argument.file, each));
-        changes
-            .flatten()
-            .min_by_key(|change| change.action == Action::Undetermined)
+            .filter_map(|each| self.surest_of(argument.file, each));
+        surest(changes)
+    }
+
+    /// A whole resource gives every instance the same answer, so its changes are searched once.
+    fn surest_of(&self, file: FileId, trigger: &Expr) -> Option<&Change> {
+        let search = || surest(self.triggering(file, trigger)?);
+        let (_, [_name]) = trigger.as_reference()? else {
+            return search();
+        };
+        let mut found = self.walk.whole_triggers.borrow_mut();
+        let address = found
+            .entry((self.module, file, trigger.id))
+            .or_insert_with(|| Some(search()?.address.clone()));
+        self.walk.results.changes.get(address.as_ref()?.as_str())
     }
 
     /// The changes of the instances that one trigger names, where they reach the attribute that it names.
@@ -138,6 +149,11 @@ impl Place<'_, '_> {
         };
         Some(format!("{}{key}", target.address))
     }
+}
+
+fn surest<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Option<&'a Change> {
+    let changes = changes.into_iter();
+    changes.min_by_key(|change| change.action == Action::Undetermined)
 }
 
 fn instance_key(key: &Value) -> Option<InstanceKey> {

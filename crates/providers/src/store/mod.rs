@@ -24,6 +24,8 @@ pub struct Store {
     /// What the host has answered: a file's bytes, or why there are none.
     files: HashMap<String, Result<Vec<u8>, String>>,
     decoded: HashMap<(Rc<str>, Option<Version>, String), Rc<Schema>>,
+    /// By engine and type. All blocks of a type share one schema, as they do for other providers.
+    built_in: HashMap<(String, String), Rc<Schema>>,
     added: Vec<(Rc<str>, Result<Schemas, String>)>,
 }
 
@@ -59,6 +61,7 @@ impl Default for Store {
             embedded: EMBEDDED,
             files: HashMap::new(),
             decoded: HashMap::new(),
+            built_in: HashMap::new(),
             added: Vec::new(),
         }
     }
@@ -142,8 +145,7 @@ impl Store {
             if kind == Kind::Data && engine.has(behaviour::REMOTE_STATE_IS_FLAT) {
                 return Lookup::Unmeasured;
             }
-            let facts = builtin::facts(kind, type_name, engine);
-            return facts.map_or(Lookup::Absent, |facts| Lookup::Found(Schema::new(&facts)));
+            return self.built_in_schema(kind, type_name, engine);
         }
         let key = (
             release.provider.clone(),
@@ -160,6 +162,24 @@ impl Store {
                 .or_insert(Schema::new(&facts))
                 .clone()
         })
+    }
+
+    fn built_in_schema(
+        &mut self,
+        kind: Kind,
+        type_name: &str,
+        engine: Engine,
+    ) -> Lookup<Rc<Schema>> {
+        let key = (engine.to_string(), kind.key(type_name));
+        if let Some(schema) = self.built_in.get(&key) {
+            return Lookup::Found(schema.clone());
+        }
+        let Some(facts) = builtin::facts(kind, type_name, engine) else {
+            return Lookup::Absent;
+        };
+        let schema = Schema::new(&facts);
+        self.built_in.insert(key, schema.clone());
+        Lookup::Found(schema)
     }
 
     /// The names of a release's types of one kind.

@@ -112,3 +112,20 @@ fn an_expression_has_the_values_that_exist_but_no_secret() {
     let account = eval("terraform_data.account").expect(0, &["sensitive"]);
     assert!(!account.out.contains("made-up-password"), "{}", account.out);
 }
+
+#[test]
+fn a_number_keeps_all_its_digits() {
+    let main = "resource \"terraform_data\" \"a\" {\ninput = [123456789012345678901234567890, 0.12345678901234567891]\n}";
+    let sandbox = Sandbox::new(&[("main.tf", main)]);
+    for (last_digit, verdict) in [(1, "changes nothing"), (2, "updates 1 instance")] {
+        let input = format!(
+            r#"{{"value": [123456789012345678901234567890, 0.1234567890123456789{last_digit}], "type": ["tuple", ["number", "number"]]}}"#
+        );
+        let state = format!(
+            r#"{{"version": 4, "resources": [{{"mode": "managed", "type": "terraform_data", "name": "a",
+                "instances": [{{"attributes": {{"id": "a", "input": {input}, "output": {input}}}}}]}}]}}"#
+        );
+        let run = sandbox.pipe(state, &["check", "--state", "-"]);
+        run.expect(0, &[verdict]);
+    }
+}
