@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use foreknown_analysis::{Analysis, Options};
 use foreknown_base::paths;
 use foreknown_exchange::render::{Paint, Terminal};
-use foreknown_report::{Action, Change, Diagnostic, PriorUse, Sample, State};
+use foreknown_report::{Action, Change, Diagnostic, PriorUse, Sample};
 use serde::Serialize;
 
 use super::address::Address;
@@ -119,7 +119,9 @@ fn explain_all(
 ) -> Result<Vec<Instance>> {
     let (mut instances, mut failure) = (Vec::new(), None);
     for (address, path) in covered {
-        let change = analysis.change(&address);
+        let attribute = path.split(['.', '[']).nth(1);
+        let narrowed = attribute.and_then(|name| analysis.change_to_attribute(&address, name));
+        let change = narrowed.or_else(|| analysis.change(&address));
         let is_gone = |change: &Change| matches!(change.action, Action::Delete | Action::Forget);
         let has_value = change
             .as_ref()
@@ -202,20 +204,25 @@ fn describe(instance: &Instance, terminal: &Terminal) -> String {
         instance
             .change
             .iter()
-            .map(|it| describe_change(address, it, terminal)),
+            .map(|it| terminal.change(address, it)),
     );
     if let Some(sample) = &instance.value {
         let mut heading = address.clone();
         if let Some(attribute) = &instance.attribute {
             heading += &format!(".{attribute}");
         }
-        heading += if is_kept(instance, sample) {
-            " does not change:"
-        } else {
-            ":"
-        };
+        heading.push(':');
         let heading = terminal.paint(Paint::Strong, &heading);
-        parts.push(format!("{heading}\n{}", terminal.sample(sample)));
+        let mut sample = sample.clone();
+        // The change has told that chain.
+        if instance
+            .change
+            .as_ref()
+            .is_some_and(|it| it.cause.is_some())
+        {
+            sample.cause = None;
+        }
+        parts.push(format!("{heading}\n{}", terminal.sample(&sample)));
     }
     if parts.is_empty() {
         parts.push(
@@ -223,22 +230,6 @@ fn describe(instance: &Instance, terminal: &Terminal) -> String {
         );
     }
     parts.join("\n")
-}
-
-fn describe_change(address: &str, change: &Change, terminal: &Terminal) -> String {
-    let heading = format!("{}: {address}", change.action.name());
-    let mut text = terminal.paint(Paint::Strong, &heading) + "\n";
-    for step in change.cause.iter().flat_map(|cause| &cause.steps) {
-        text += &terminal.paint(Paint::Quiet, &format!("  {}: {}", step.label, step.text));
-        text.push('\n');
-    }
-    text
-}
-
-/// Only an instance that stays as it is says so of every attribute, computed ones included.
-fn is_kept(instance: &Instance, sample: &Sample) -> bool {
-    let change = instance.change.as_ref();
-    change.is_some_and(|change| change.action == Action::NoOp) && sample.state <= State::Opaque
 }
 
 fn summarise(analysis: &Analysis, rest: &[Covered]) -> Option<String> {

@@ -47,7 +47,7 @@ fn an_attribute_has_its_planned_value_too() {
         "terraform_data.network.id"
     );
     let secret = why(&sandbox, "terraform_data.account.output", &[]);
-    let secret = secret.expect(0, &["does not change", "sensitive"]);
+    let secret = secret.expect(0, &["(sensitive value)"]);
     assert!(!secret.out.contains("made-up-password"), "{}", secret.out);
 }
 
