@@ -269,3 +269,47 @@ fn a_syntax_error_leaves_the_rest_analysed() {
         Some(State::Unknown)
     );
 }
+
+#[test]
+fn one_attribute_of_a_change_has_its_own_chain() {
+    let main = |word: &str| {
+        format!(
+            "resource \"terraform_data\" \"a\" {{\n  triggers_replace = \"{word}\"\n}}\n\
+             resource \"terraform_data\" \"b\" {{\n  triggers_replace = \"{word}\"\n  \
+             input = terraform_data.a.id\n}}\n"
+        )
+    };
+    let mut analyzer = Analyzer::default();
+    let earlier = Workspace::from_files([("main.tf", main("old"))]);
+    let mut later = Workspace::from_files([("main.tf", main("new"))]);
+    later.before = Some(
+        analyzer
+            .analyze(&earlier, Options::QUICK)
+            .as_before("")
+            .into(),
+    );
+    let analysis = analyzer.analyze(&later, Options::QUICK);
+    let about = |name| analysis.change_to_attribute("terraform_data.b", name);
+
+    let input = about("input").unwrap();
+    assert!(
+        input
+            .explanation
+            .ends_with("Its `input` is known only after apply.")
+    );
+    assert!(input.forced_by.is_empty() && input.arguments.len() == 1);
+    let steps = input.cause.unwrap().steps;
+    assert_eq!(
+        Vec::from_iter(steps.iter().map(|step| &step.label)),
+        [
+            "terraform_data.a",
+            "terraform_data.a.id",
+            "terraform_data.b.input"
+        ]
+    );
+
+    let forcing = about("triggers_replace").unwrap();
+    assert!(forcing.explanation.ends_with("The value really changes."));
+    assert_eq!((forcing.forced_by.len(), forcing.cause), (1, None));
+    assert_eq!(about("missing"), None);
+}

@@ -38,18 +38,20 @@ pub(crate) fn to_attribute(
         narrowed.explanation = format!("{} stays {}.", code(name), code(&value));
         return Some(narrowed);
     }
-    if !change.after.is_null() {
-        let [predicate, _] = Difference::of(plan, &attribute).predicates();
-        let sentence = match change.before.is_null() && !attribute.after.has_unknown() {
-            true => format!("{} is known already.", code(name)),
-            false => format!("{} {predicate}.", code(name)),
+    let is_new_and_known = change.before.is_null() && !attribute.after.has_unknown();
+    let is_told = change.deciding().any(|each| &*each.name == name);
+    if !change.after.is_null() && !is_told {
+        let predicate = match is_new_and_known {
+            true => "is known already",
+            false => Difference::of(plan, &attribute).predicates()[0],
         };
-        narrowed.explanation = format!("{sentence} {}", narrowed.explanation)
-            .trim_end()
-            .into();
+        let both = format!("{} Its {} {predicate}.", narrowed.explanation, code(name));
+        narrowed.explanation = both.trim_start().into();
     }
     narrowed.arguments.push(argument(plan, screen, &attribute));
-    narrowed.cause = cause_of(plan, screen, &attribute.after);
+    if !is_new_and_known {
+        narrowed.cause = cause_of(plan, screen, &attribute.after);
+    }
     Some(narrowed)
 }
 
