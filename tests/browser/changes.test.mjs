@@ -117,7 +117,21 @@ test("what only a provider's facts could tell is undetermined, with the reason",
   const app = await applied('resource "acme_widget" "a" {\n  size = 1\n}\n');
   await app.replace("size = 1", "size = 2");
   await headline(app, "This may change 1 instance");
-  assert.match(await (await app.change("undetermined", "acme_widget.a")).innerText(), /cannot tell what that does, because .*facts/);
+  assert.match(await (await app.change("undetermined", "acme_widget.a")).innerText(), /because there are no facts for acme_widget/);
+});
+
+test("a value that foreknown does not have is never said to really change", async () => {
+  const app = await applied('variable "size" {}\nresource "terraform_data" "a" {\n  triggers_replace = var.size\n}\n');
+  await app.replace("var.size", '"large"');
+  const tags = (await app.change("undetermined", "terraform_data.a")).locator(".argument .tag");
+  assert.deepEqual(await tags.allTextContents(), ["may be the same"]);
+});
+
+test("the focus stays in the line of the prior when its buttons change", async () => {
+  const app = await applied();
+  await app.button("Start fresh").press("Enter");
+  await app.prior("none");
+  await app.see(".prior button:focus", "Pretend to apply");
 });
 
 test("a needless replacement is only unknown, and its repair removes it", async () => {

@@ -316,7 +316,11 @@ before: string, after: string,
 /**
  * It is unknown, and nothing says that it will be different.
  */
-only_unknown: boolean, location?: Location, };
+only_unknown: boolean,
+/**
+ * It is known, and only real values could say whether it differs; or only its marks do.
+ */
+may_be_same?: boolean, location?: Location, };
 
 export type ChangeCause = {
 /**

@@ -34,6 +34,8 @@ pub struct Inner {
     pub repairs_section: NodeRef,
     /// The change whose chain is open.
     pub open_change: NodeRef,
+    /// The first button of the line that says what exists.
+    pub prior_button: NodeRef,
     pub journal: Journal,
     /// Held while the changes of other tabs are taken in.
     pub following: Mutex<()>,
@@ -51,6 +53,7 @@ impl App {
             editor: EditorLink::new(),
             repairs_section: NodeRef::default(),
             open_change: NodeRef::default(),
+            prior_button: NodeRef::default(),
             journal: Journal::new(),
             following: Mutex::new(()),
             listeners: RefCell::default(),

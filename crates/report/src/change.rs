@@ -140,6 +140,9 @@ pub struct ArgumentChange {
     pub after: String,
     /// It is unknown, and nothing says that it will be different.
     pub only_unknown: bool,
+    /// It is known, and only real values could say whether it differs; or only its marks do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_same: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub location: Option<Location>,

@@ -7,6 +7,8 @@ use foreknown_base::Code;
 use foreknown_folders::is_state_or_plan;
 use foreknown_protocol::{Overview, PriorFile, Question};
 use foreknown_report::{Before, PriorKind, Workspace};
+use gloo::timers::future::TimeoutFuture;
+use web_sys::HtmlElement;
 
 use crate::app::App;
 use crate::model::{ChangesView, Dialog, GivenPrior, NoticeKind, Panel};
@@ -75,6 +77,18 @@ impl App {
     pub fn forget_apply(&self) {
         self.configure(|workspace| workspace.before = None);
         self.notify(NoticeKind::Done, "The pretended apply is forgotten.");
+        self.keep_focus();
+    }
+
+    /// The button that was pressed goes, and the keyboard should not have to start from the top.
+    fn keep_focus(&self) {
+        self.spawn(|app| async move {
+            // Once the line is drawn.
+            TimeoutFuture::new(0).await;
+            if let Some(button) = app.prior_button.cast::<HtmlElement>() {
+                _ = button.focus();
+            }
+        });
     }
 
     pub fn show_edits(&self) {
@@ -158,6 +172,7 @@ impl App {
         // They start afresh when they are next asked, so nothing of it stays in their memory.
         self.repair_worker.stop();
         self.job_worker.stop();
+        self.keep_focus();
     }
 
     fn set_prior(&self, prior: Option<GivenPrior>) {

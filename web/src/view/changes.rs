@@ -209,7 +209,9 @@ fn argument(app: &App, change: &Change, argument: &ArgumentChange) -> Html {
                 if change.forced_by.contains(&argument.name) { { span("tag bad", "forces replacement") } }
                 if argument.only_unknown {
                     { span("tag unknown", "only unknown") }
-                } else if change.action != Action::Undetermined {
+                } else if argument.may_be_same {
+                    { span("tag", "may be the same") }
+                } else {
                     { span("tag", "really changes") }
                 }
             </div>

@@ -80,6 +80,7 @@ fn apply_button(app: &App, model: &Model, label: &'static str) -> Html {
         <button
             type="button"
             class="button"
+            ref={app.prior_button.clone()}
             title="Takes the code as it is now to be running, so that each edit shows what it would change. Nothing is really applied."
             disabled={model.loading.is_some() || model.answer.is_none()}
             onclick={app.click(App::pretend_to_apply)}

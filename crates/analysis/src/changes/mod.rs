@@ -19,6 +19,7 @@ pub(crate) use chain::{cause_of_destruction, cause_of_existing, steps_to};
 pub(crate) use headline::{against, headline};
 pub(crate) use withheld::withheld_note;
 
+use self::sentence::Difference;
 use crate::secrets::Screen;
 use crate::sites;
 
@@ -141,6 +142,10 @@ fn argument(plan: &Plan, screen: &Screen, argument: &plan::ArgumentChange) -> Ar
         before: as_existing(&screen.brief(plan, &before, VALUE_WIDTH)),
         after: screen.brief(plan, &after, VALUE_WIDTH),
         only_unknown: argument.is_only_unknown,
+        may_be_same: matches!(
+            Difference::of(plan, argument),
+            Difference::Possible | Difference::Sensitivity
+        ),
         location: argument.site.and_then(|site| sites::location(plan, site)),
     }
 }
