@@ -7,7 +7,11 @@ use foreknown_report::{Colour, State};
 use foreknown_syntax::{Body, Expr};
 
 /// Arguments and blocks that are read, and never evaluated for an instance.
-const STATIC_NAMES: [&str; 22] = [
+const STATIC_NAMES: [&str; 26] = [
+    "language",
+    "events",
+    "actions",
+    "destroy",
     "variable",
     "terraform",
     "moved",

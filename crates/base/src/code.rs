@@ -38,6 +38,7 @@ codes! {
     UnknownProviderKey = "unknown-provider-key",
     UnknownProviderInput = "unknown-provider-input",
     UnknownProviderSetting = "unknown-provider-setting",
+    UnknownActionCondition = "unknown-action-condition",
     UnknownAssertion = "unknown-assertion",
     ConditionallyUnknown = "conditionally-unknown",
     UndeterminedValue = "undetermined-value",
@@ -131,6 +132,7 @@ codes! {
     MissingImportTarget = "missing-import-target",
     InvalidMove = "invalid-move",
     InvalidTrigger = "invalid-trigger",
+    InvalidActionTrigger = "invalid-action-trigger",
 
     // Terraform 0.11
     MissingInstance = "missing-instance",

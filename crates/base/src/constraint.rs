@@ -85,6 +85,23 @@ impl Constraint {
         self.clauses.is_empty()
     }
 
+    pub fn names_a_prerelease(&self) -> bool {
+        let mut clauses = self.clauses.iter();
+        clauses.any(|clause| clause.version.is_prerelease())
+    }
+
+    /// Whether any release could meet it. The least that does is at, or just after, one that it names.
+    pub fn can_be_met(&self) -> bool {
+        let near = self.clauses.iter().flat_map(|clause| {
+            let [major, minor, patch] = clause.version.numbers();
+            let finished = [patch, patch.saturating_add(1)];
+            let finished = finished.map(|patch| Version::new(major, minor, patch));
+            finished.into_iter().chain([clause.version.clone()])
+        });
+        near.chain([Version::new(0, 0, 0)])
+            .any(|version| self.allows(&version))
+    }
+
     /// The one release that this constraint names, which then needs no list of releases.
     pub fn exact(&self) -> Option<&Version> {
         let mut named = self
@@ -126,6 +143,7 @@ impl Clause {
         }
         let (version, written) =
             Version::read(number).ok_or_else(|| ConstraintError::Malformed(text.into()))?;
+        let written = written.min(3);
         let held = match flavour {
             Flavour::Module => written - 1,
             Flavour::Provider => (written - 1).max(1),
@@ -194,6 +212,21 @@ mod tests {
     fn one_number_after_the_arrow_bounds_only_providers() {
         assert_eq!(newest("~> 1", Flavour::Module).unwrap(), "2.4.0");
         assert_eq!(newest("~> 1", Flavour::Provider).unwrap(), "1.9.1");
+    }
+
+    #[test]
+    fn clauses_that_exclude_each_other_cannot_be_met() {
+        let can_be_met = |text| {
+            Constraint::parse(text, Flavour::Provider)
+                .unwrap()
+                .can_be_met()
+        };
+        for text in ["", "< 1", "> 1.0.0, < 1.1", "~> 3.1, != 3.1.0", "2.0.0-rc1"] {
+            assert!(can_be_met(text), "{text}");
+        }
+        for text in ["< 3.0, >= 3.5", "~> 4.0, ~> 5.0", "1.2.3, != 1.2.3"] {
+            assert!(!can_be_met(text), "{text}");
+        }
     }
 
     #[test]

@@ -33,11 +33,19 @@ impl Product {
                 (0, 11, 14), (0, 12, 31), (0, 13, 7), (0, 14, 11), (0, 15, 5),
                 (1, 0, 11), (1, 1, 9), (1, 2, 9), (1, 3, 9), (1, 4, 7), (1, 5, 7), (1, 6, 6),
                 (1, 7, 5), (1, 8, 5), (1, 9, 8), (1, 10, 5), (1, 11, 4), (1, 12, 2), (1, 13, 5),
-                (1, 14, 9), (1, 15, 5),
+                (1, 14, 9), (1, 15, 5), (1, 16, 6),
             ],
             Product::OpenTofu => &[
-                (1, 6, 2), (1, 7, 3), (1, 8, 8), (1, 9, 1), (1, 10, 7), (1, 11, 5),
+                (1, 6, 2), (1, 7, 3), (1, 8, 8), (1, 9, 1), (1, 10, 7), (1, 11, 5), (1, 12, 6), (1, 13, 0),
             ],
+        }
+    }
+
+    /// The newest that real plans have been recorded with. Later ones are modelled from their documents.
+    fn newest_measured(self) -> Release {
+        match self {
+            Product::Terraform => (1, 15, 5),
+            Product::OpenTofu => (1, 11, 5),
         }
     }
 
@@ -76,6 +84,14 @@ impl Engine {
         }
     }
 
+    /// The release that stands for a product where nothing asks for another.
+    pub fn newest_measured(product: Product) -> Engine {
+        Engine {
+            product,
+            release: product.newest_measured(),
+        }
+    }
+
     /// Whether its series is newer than the table, which then treats it as the newest.
     pub fn is_newer_than_table(self) -> bool {
         let (major, minor, _) = self.product.newest();
@@ -101,7 +117,7 @@ impl Engine {
 
 impl Default for Engine {
     fn default() -> Self {
-        Engine::newest(Product::Terraform)
+        Engine::newest_measured(Product::Terraform)
     }
 }
 
@@ -142,7 +158,8 @@ impl FromStr for Engine {
             _ => return Err(EngineError::UnknownProduct(text.into())),
         };
         let release = match version {
-            None | Some("latest") => product.newest(),
+            None => product.newest_measured(),
+            Some("latest") => product.newest(),
             Some(version) => parse_release(product, version)
                 .ok_or_else(|| EngineError::InvalidRelease(version.into()))?,
         };
@@ -213,13 +230,13 @@ mod tests {
     #[test]
     fn a_later_series_is_newer_than_the_table() {
         assert!(
-            "terraform@1.16"
+            "terraform@1.17"
                 .parse::<Engine>()
                 .unwrap()
                 .is_newer_than_table()
         );
         assert!(
-            !"terraform@1.15.9"
+            !"terraform@1.16.9"
                 .parse::<Engine>()
                 .unwrap()
                 .is_newer_than_table()

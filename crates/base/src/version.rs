@@ -62,7 +62,9 @@ impl Version {
             patch: at(2),
             prerelease: prerelease.into(),
         };
-        (numbers.len() <= 3).then_some((version, numbers.len()))
+        // The engine takes more numbers too. No release has a fourth, so only zeros can match one.
+        let fits = numbers.iter().skip(3).all(|number| *number == 0);
+        fits.then_some((version, numbers.len()))
     }
 }
 

@@ -98,12 +98,20 @@ impl Graph {
                 Item::Resource(resource) => {
                     self.connect_provider(tree, vertex, resource, diagnostics)
                 }
-                Item::Import(import) if node == Tree::ROOT => {
+                Item::Import(import) if node == Tree::ROOT || tree.modules_import => {
                     if let Some(address) = &import.target
-                        && let Some(resource) = self.resource_at(tree, address)
+                        && let Some(resource) = self.resource_at(tree, node, address)
                     {
                         self.after[resource].push(vertex);
                     }
+                }
+                Item::Trigger(trigger) => {
+                    let resource = self.vertex(node, trigger.resource);
+                    if trigger.runs_first {
+                        let read = self.after[vertex].clone();
+                        self.after[resource].extend(read);
+                    }
+                    self.after[vertex].push(resource);
                 }
                 _ => {}
             }
@@ -155,9 +163,13 @@ impl Graph {
         }
     }
 
-    /// The block that an address in the root module names.
-    pub fn resource_at(&self, tree: &Tree, address: &AddressExpr) -> Option<Vertex> {
-        let mut node = Tree::ROOT;
+    /// The block that an address names, when it is written in this node.
+    pub fn resource_at(
+        &self,
+        tree: &Tree,
+        mut node: usize,
+        address: &AddressExpr,
+    ) -> Option<Vertex> {
         for (name, _) in &address.calls {
             node = tree.nodes[node].child(tree.nodes[node].module.call(name)?.0)?;
         }

@@ -47,6 +47,7 @@ impl Inputs {
             root,
             inputs: Inputs::default(),
             diagnostics: Vec::new(),
+            mistakes: BTreeMap::new(),
         };
         collector.add_environment();
         collector.add_automatic_files();
@@ -57,6 +58,7 @@ impl Inputs {
             run.secrecy.note_given(name, file);
         }
         diagnostics.extend(Stage::Inputs, collector.diagnostics);
+        diagnostics.extend(Stage::Inputs, collector.mistakes.into_values().flatten());
         collector.inputs
     }
 }
@@ -66,6 +68,8 @@ struct InputCollector<'a> {
     root: &'a Module,
     inputs: Inputs,
     diagnostics: Vec<Diagnostic>,
+    /// In each variable's value. The engine evaluates only the last that it is given.
+    mistakes: BTreeMap<Rc<str>, Vec<Diagnostic>>,
 }
 
 impl InputCollector<'_> {
@@ -123,6 +127,7 @@ impl InputCollector<'_> {
                 Some(given) => value.clone().with_marks(given.value.marks()),
                 None => value.clone(),
             };
+            self.mistakes.remove(name);
             self.set(&variable.name, value, None);
         }
     }
@@ -156,7 +161,7 @@ impl InputCollector<'_> {
                 ));
                 continue;
             }
-            let value = self.constant(&file, &attribute.value);
+            let value = self.constant(name, &file, &attribute.value);
             self.set(name, value, Some((file.clone(), position)));
         }
     }
@@ -178,22 +183,25 @@ impl InputCollector<'_> {
 
     /// The text is the value itself, unless the variable's type needs an expression.
     fn value_of_text(&mut self, variable: &Variable, text: &str) -> Value {
+        self.mistakes.remove(&variable.name);
         if variable.declared.argument("type").is_none() || variable.ty().is_primitive() {
             return Value::string(text);
         }
         let name = format!("<value for var.{}>", variable.name);
         let file = self.run.parse(&name, &text.into(), Grammar::Expression);
-        self.diagnostics.extend(file.diagnostics());
-        match &file.expression {
-            Some(expr) => self.constant(&file, expr),
+        let value = match &file.expression {
+            Some(expr) => self.constant(&variable.name, &file, expr),
             None => Value::string(text),
-        }
+        };
+        let mistakes = self.mistakes.entry(variable.name.clone()).or_default();
+        mistakes.extend(file.diagnostics());
+        value
     }
 
-    fn constant(&mut self, file: &SourceFile, expr: &Expr) -> Value {
+    fn constant(&mut self, name: &Rc<str>, file: &SourceFile, expr: &Expr) -> Value {
         let mut evaluator = Evaluator::constant(self.run, file.id);
         let value = evaluator.eval(expr);
-        self.diagnostics.append(&mut evaluator.diagnostics);
+        self.mistakes.insert(name.clone(), evaluator.diagnostics);
         value
     }
 

@@ -56,6 +56,9 @@ impl<'a> Subject<'a> {
             "ephemeral" if engine.has(behaviour::EPHEMERAL_VALUES) => {
                 return resource(Mode::Ephemeral);
             }
+            "action" if engine.has(behaviour::ACTIONS) => {
+                return Err(ReferenceMessage::ActionAsValue);
+            }
             "template" | "lazy" | "arg" => {
                 return Err(ReferenceMessage::ReservedRoot { root: root.into() });
             }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_base::{Code, ModuleInstanceId};
+use foreknown_base::{Code, Engine, ModuleInstanceId};
 use foreknown_report::Severity;
 use foreknown_value::Site;
 use rustc_hash::FxHashMap;
@@ -57,9 +57,18 @@ pub struct Diagnostics {
     entries: Vec<Entry>,
     by_key: FxHashMap<Key, Vec<usize>>,
     has_overflowed: bool,
+    /// The engine is newer than any that is modelled, and may take what those refuse.
+    doubts_syntax: bool,
 }
 
 impl Diagnostics {
+    pub fn for_engine(engine: Engine) -> Diagnostics {
+        Diagnostics {
+            doubts_syntax: engine.is_newer_than_table(),
+            ..Diagnostics::default()
+        }
+    }
+
     /// Adds diagnostics that belong to no instance.
     pub fn extend(&mut self, stage: Stage, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         let occurrence = Occurrence {
@@ -73,6 +82,10 @@ impl Diagnostics {
     }
 
     pub fn add(&mut self, mut diagnostic: Diagnostic, occurrence: Occurrence) {
+        if self.doubts_syntax && diagnostic.is_error() && diagnostic.message.refuses_new_syntax() {
+            let message = Message::Unfamiliar(diagnostic.message);
+            diagnostic = Diagnostic::inconclusive(message, diagnostic.site);
+        }
         let address = occurrence.address.filter(|address| !address.is_empty());
         diagnostic.addresses.extend(address.cloned());
         let key = Key {

@@ -43,7 +43,7 @@ impl Session {
             run.saved_variables.clone_from(&saved.variables);
         }
 
-        let mut diagnostics = Diagnostics::default();
+        let mut diagnostics = Diagnostics::for_engine(engine);
         let setup = Rc::new(Setup::new(
             run,
             &mut self.folders,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_report::{PackageState, Repair, RepairPlace, Safety, Workspace};
+use foreknown_report::{Action, PackageState, Repair, RepairPlace, Safety, Workspace};
 
 use crate::baseline::Baseline;
 use crate::candidate::{Approach, Candidate};
@@ -31,6 +31,13 @@ impl Attempt {
         self.steps[0].patch.touches_published
     }
 
+    /// How many existing instances its plan destroys, or may.
+    fn endangered(&self) -> usize {
+        let actions = self.after.plan.changes().all().iter().map(|it| it.action);
+        let grave = actions.filter(|action| action.destroys() || *action == Action::Undetermined);
+        grave.count()
+    }
+
     /// The first step of each kind.
     fn telling_steps(&self) -> Vec<&Candidate> {
         let mut telling: Vec<&Candidate> = Vec::new();
@@ -54,6 +61,7 @@ impl Finished {
         (
             self.attempt.is_upstream(),
             self.safety(),
+            self.attempt.endangered(),
             self.risks.count(),
             !self.risks.has_written_moves(),
             steps.iter().any(|step| step.patch.touches_module),

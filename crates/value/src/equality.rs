@@ -26,8 +26,16 @@ impl From<bool> for Equality {
 impl Value {
     /// The language's `==`: a bool, an opaque bool or a fresh unknown, with the marks of both.
     pub fn equals(&self, other: &Value, engine: Engine) -> Value {
-        let mut marks = self.marks_deep();
-        marks.add(&other.marks_deep());
+        let is_null_test = (self.is_null() || other.is_null())
+            && engine.has(behaviour::NULL_TEST_IGNORES_INNER_MARKS);
+        let marks_of = |side: &Value| {
+            if is_null_test {
+                return side.marks().clone();
+            }
+            side.marks_deep()
+        };
+        let mut marks = marks_of(self);
+        marks.add(&marks_of(other));
         let result = match compare(self, other, engine) {
             Equal => Value::bool(true),
             Different => Value::bool(false),

@@ -34,13 +34,18 @@ pub(super) fn steps(
         && let Some(site) = failure.site
     {
         let code = sites::snippet(plan, screen, site);
+        let is_replacement = failure.code() == Code::NeedlessReplacement;
         steps.push(Step {
-            role: match failure.code() {
-                Code::NeedlessReplacement => StepRole::Replaces,
-                _ => StepRole::Fails,
+            role: if is_replacement {
+                StepRole::Replaces
+            } else {
+                StepRole::Fails
             },
             label: match failure.message.repetition() {
                 Some(argument) => format!("{argument} = {code}"),
+                None if is_replacement && let Some(address) = failure.addresses.first() => {
+                    screen.address(address)
+                }
                 None => code,
             },
             operation: None,

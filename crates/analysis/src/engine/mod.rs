@@ -4,7 +4,7 @@ mod releases;
 mod surroundings;
 mod version_file;
 
-use foreknown_base::{Constraint, Engine, Flavour, Product};
+use foreknown_base::{Constraint, Engine, Flavour, Product, behaviour};
 
 use foreknown_plan::{Plan, Session};
 use foreknown_report::{Code, Diagnostic, Severity, Workspace};
@@ -63,7 +63,20 @@ pub(crate) fn plan(
         }
         plan = plan_with(choice.engine);
     }
+    if refusals_of_syntax(&plan) > 0
+        && let Some(later) = clues.later_than(&choice)
+    {
+        let other = plan_with(later.engine);
+        if refusals_of_syntax(&other) < refusals_of_syntax(&plan) {
+            return (other, later.note());
+        }
+    }
     (plan, choice.note())
+}
+
+fn refusals_of_syntax(plan: &Plan) -> usize {
+    let errors = plan.diagnostics.iter().filter(|found| found.is_error());
+    errors.filter(|it| it.message.depends_on_release()).count()
 }
 
 fn read_setting(setting: &str) -> (Engine, Option<Diagnostic>) {
@@ -127,7 +140,10 @@ impl Clues {
     }
 
     fn learn_from(&mut self, plan: &Plan) {
-        self.required = Constraint::default();
+        // Such a release passes over the constraints that led to it.
+        if !plan.engine().has(behaviour::LANGUAGE_BLOCK) {
+            self.required = Constraint::default();
+        }
         for node in plan.nodes() {
             let listing = plan.listing(&node.module.folder);
             let has = |endings: [&str; 2]| {
@@ -168,23 +184,36 @@ impl Clues {
     fn choose(&self) -> Choice {
         let (product, reason) = self.product();
         let mut reasons: Vec<String> = reason.into_iter().map(String::from).collect();
-        let newest = Engine::newest(product);
+        let usual = Engine::newest_measured(product);
         let pin = self.pins.iter().find(|pin| pin.product == product);
         reasons.extend(pin.map(Pin::clause));
         let allowed = match pin.map(|pin| &pin.wish) {
             Some(&Wish::Exactly(engine)) => return Choice { engine, reasons },
             Some(Wish::Newest(wanted)) => {
-                releases::newest(product, &wanted.clone().and(self.required.clone()))
-                    .or_else(|| releases::newest(product, wanted))
+                releases::preferred(product, &wanted.clone().and(self.required.clone()))
+                    .or_else(|| releases::preferred(product, wanted))
             }
             Some(Wish::Oldest) => releases::oldest(product, &self.required),
-            Some(Wish::Unread) | None => releases::newest(product, &self.required),
+            Some(Wish::Unread) | None => releases::preferred(product, &self.required),
         };
-        let engine = allowed.unwrap_or(newest);
-        if engine != newest && !self.required.is_empty() {
+        let engine = allowed.unwrap_or(usual);
+        if engine != usual && !self.required.is_empty() {
             reasons.push(format!("`required_version` is `{}`", self.required));
         }
         Choice { engine, reasons }
+    }
+
+    /// The newest release that is modelled and allowed, if no version file says otherwise.
+    fn later_than(&self, choice: &Choice) -> Option<Choice> {
+        let product = choice.engine.product;
+        let is_pinned = self.pins.iter().any(|pin| pin.product == product);
+        let engine = releases::newest(product, &self.required)?;
+        if is_pinned || engine <= choice.engine {
+            return None;
+        }
+        let mut reasons = choice.reasons.clone();
+        reasons.push(format!("it uses what {} lacks", choice.engine.title()));
+        Some(Choice { engine, reasons })
     }
 }
 

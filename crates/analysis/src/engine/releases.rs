@@ -6,6 +6,14 @@ use foreknown_base::{Constraint, Engine, Product, Version};
 const LATER_SERIES: u16 = 3;
 const LATER_PATCHES: u16 = 30;
 
+/// The newest that is measured, or failing that any other.
+pub(super) fn preferred(product: Product, constraint: &Constraint) -> Option<Engine> {
+    let mut measured = known(product).filter(|engine| *engine <= Engine::newest_measured(product));
+    measured
+        .rfind(|engine| allows(constraint, *engine))
+        .or_else(|| newest(product, constraint))
+}
+
 pub(super) fn newest(product: Product, constraint: &Constraint) -> Option<Engine> {
     let allowed = |engine: &Engine| allows(constraint, *engine);
     known(product)

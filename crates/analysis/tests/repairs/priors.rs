@@ -75,6 +75,45 @@ fn a_replacement_for_a_value_that_changes_whole_is_not_called_needless() {
     assert_eq!(codes(&report), []);
 }
 
+const REMOVED_POOL: &str = r#"
+terraform {
+  required_providers {
+    google = { version = "4.33.0" }
+  }
+}
+resource "google_container_cluster" "shop" {
+  name                     = "shop"
+  project                  = "shop"
+  location                 = "europe-west1"
+  initial_node_count       = 1
+  remove_default_node_pool = true
+
+  node_config {
+    service_account = "nodes@shop.iam.gserviceaccount.com"
+  }
+}
+"#;
+
+#[test]
+fn a_cluster_without_its_default_pool_is_replaced_until_that_is_ignored() {
+    let pool = r#"
+resource "google_container_node_pool" "web" {
+  project = "shop"
+  cluster = google_container_cluster.shop.name
+}"#;
+    for text in [REMOVED_POOL.to_string(), format!("{REMOVED_POOL}{pool}")] {
+        let (analyzer, workspace) = (&mut Analyzer::default(), after_applying(&text, &text));
+        let cluster = &report(analyzer, &workspace).changes["google_container_cluster.shop"];
+        assert_eq!(cluster.action, Action::Replace, "{}", cluster.explanation);
+        assert_eq!(cluster.forced_by, ["node_config"]);
+
+        let fixed = repair::fix(analyzer, &workspace);
+        assert_eq!(fixed.applied[0].kind, "ignore-changes");
+        let mended = report(analyzer, &fixed.after);
+        assert!(mended.changes.values().all(|it| it.action == Action::NoOp));
+    }
+}
+
 const GRANTS: &str = r#"resource "terraform_data" "logs" {}
 
 resource "terraform_data" "grant" {

@@ -19,9 +19,12 @@ pub const IMPORT_ID_EXPRESSIONS: Behaviour = Behaviour::since((1, 6, 0), ALWAYS)
 /// An `import` block may have `for_each`, and expressions as the keys of `to`.
 pub const IMPORT_FOR_EACH: Behaviour = Behaviour::since((1, 7, 0), (1, 7, 0));
 /// An `import` block may have `identity` in place of `id`.
-pub const IMPORT_IDENTITY: Behaviour = Behaviour::since((1, 12, 0), NEVER);
+pub const IMPORT_IDENTITY: Behaviour = Behaviour::since((1, 12, 0), (1, 12, 0));
 /// An `import` block outside the root module is passed over, and is no error.
-pub const IMPORT_IN_MODULE_IGNORED: Behaviour = Behaviour::since((1, 15, 0), NEVER);
+pub const IMPORT_IN_MODULE_IGNORED: Behaviour =
+    Behaviour::since((1, 15, 0), NEVER).until((1, 16, 0), NEVER);
+/// It imports into its own module.
+pub const IMPORT_IN_MODULE: Behaviour = Behaviour::since((1, 16, 0), NEVER);
 /// An import `id` may be sensitive, and may not be empty.
 pub const IMPORT_ID_MAY_BE_SENSITIVE: Behaviour = TERRAFORM_ONLY;
 /// An `import` block without a target is blamed at `to`.
@@ -42,13 +45,35 @@ pub const MODULE_OUTPUTS_LOSE_SENSITIVITY: Behaviour =
 pub const EPHEMERAL_VALUES: Behaviour = Behaviour::since((1, 10, 0), (1, 11, 0));
 /// `action` blocks and `action_trigger`.
 pub const ACTIONS: Behaviour = Behaviour::since((1, 14, 0), NEVER);
+/// A trigger has events for destroying, and `on_failure`; an action's `config` has `caller`.
+pub const DESTROY_ACTIONS: Behaviour = Behaviour::since((1, 16, 0), NEVER);
+/// `destroy` in a resource's `lifecycle`.
+pub const DESTROY_ARGUMENT: Behaviour = Behaviour::since((1, 16, 0), (1, 12, 0));
+/// `prevent_destroy` may hold references.
+pub const COMPUTED_PROTECTION: Behaviour = Behaviour::since(NEVER, (1, 12, 0));
+/// `terraform_data` has a `store` block, which is not modelled.
+pub const TERRAFORM_DATA_STORE: Behaviour = Behaviour::since((1, 16, 0), NEVER);
+/// A `language` block. What `terraform` says of the engine counts only in a `.tofu` file.
+pub const LANGUAGE_BLOCK: Behaviour = Behaviour::since(NEVER, (1, 12, 0));
+/// `required_version` may not name a pre-release.
+pub const PRERELEASE_NOT_REQUIRABLE: Behaviour = Behaviour::since((1, 3, 0), ALWAYS);
+/// The block `_` in a resource, a module call or a provider.
+pub const ESCAPING_BLOCK: Behaviour = Behaviour::since((1, 0, 0), ALWAYS);
+/// A `removed` block in an override file is passed over, and is no error.
+pub const REMOVED_IN_OVERRIDE_IGNORED: Behaviour = TERRAFORM_ONLY;
+/// A module call has `ignore_nested_deprecations`, and a root module's output no `deprecated`.
+pub const NESTED_DEPRECATIONS: Behaviour = Behaviour::since((1, 15, 0), NEVER);
 /// A variable or output may have `deprecated`.
 pub const DEPRECATION: Behaviour = Behaviour::since((1, 15, 0), (1, 10, 0));
 /// An output may have `type`.
 pub const TYPED_OUTPUTS: Behaviour = Behaviour::since((1, 15, 0), NEVER);
 /// A module's `source` and `version` may use variables and locals.
 pub const COMPUTED_SOURCES: Behaviour = Behaviour::since((1, 15, 0), (1, 8, 0));
-/// Only variables with `const = true` may be used there.
+/// `.` and `..` are no local sources without a slash after them.
+pub const BARE_DOTS_REFUSED: Behaviour = Behaviour::since((1, 5, 0), ALWAYS);
+/// A variable may have `const`.
+pub const CONST_ARGUMENT: Behaviour = Behaviour::since((1, 15, 0), (1, 12, 0));
+/// Only variables with `const = true` may be used in a source, or given to another such variable.
 pub const CONST_VARIABLES: Behaviour = Behaviour::since((1, 15, 0), NEVER);
 /// `enabled` in the `lifecycle` of a resource or module.
 pub const ENABLED_ARGUMENT: Behaviour = Behaviour::since(NEVER, (1, 11, 0));
@@ -60,8 +85,6 @@ pub const TOFU_FILES: Behaviour = Behaviour::since(NEVER, (1, 8, 0));
 pub const TOFU_OBJECT: Behaviour = OPENTOFU_ONLY;
 /// An `encryption` block in `terraform`.
 pub const STATE_ENCRYPTION: Behaviour = OPENTOFU_ONLY;
-/// A `state_store` block in `terraform`.
-pub const STATE_STORE: Behaviour = TERRAFORM_ONLY;
 /// A constant argument that fails to evaluate is also reported for its type.
 pub const FAILED_CONSTANT_IS_CONVERTED: Behaviour = TERRAFORM_ONLY;
 /// What is read before the plan is refused at the resource or output that it needs, and again at
@@ -110,8 +133,11 @@ pub const EXPERIMENTS_REFUSED: Behaviour = Behaviour::since((1, 3, 0), ALWAYS);
 pub const OPTIONAL_EXPERIMENT_CONCLUDED: Behaviour = Behaviour::before((1, 8, 0), NEVER);
 /// The headline for a second `backend` block quotes that word.
 pub const BACKEND_HEADLINE_QUOTES: Behaviour = Behaviour::since((1, 12, 0), NEVER);
+/// Headlines call the service behind `cloud` Terraform Cloud.
+pub const TERRAFORM_CLOUD_HEADLINES: Behaviour = Behaviour::before((1, 9, 0), ALWAYS);
 /// A `count` may be ephemeral.
-pub const COUNT_MAY_BE_EPHEMERAL: Behaviour = Behaviour::since(NEVER, ALWAYS);
+pub const COUNT_MAY_BE_EPHEMERAL: Behaviour =
+    Behaviour::since(NEVER, ALWAYS).until(NEVER, (1, 12, 0));
 /// `count` beside `for_each` is blamed at whichever comes first, not at `for_each`.
 pub const FIRST_REPETITION_BLAMED: Behaviour = Behaviour::since(NEVER, (1, 11, 0));
 /// A value of the wrong type in a variables file is blamed there, not at the `variable` block.

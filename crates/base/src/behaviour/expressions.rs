@@ -29,6 +29,8 @@ pub const OBJECT_TYPE_NAMES_ARE_UNIQUE: Behaviour = Behaviour::since((1, 6, 0), 
 /// A splat of an unknown list keeps its marks.
 pub const UNKNOWN_SPLAT_KEEPS_MARKS: Behaviour = Behaviour::since((1, 6, 0), ALWAYS);
 /// `convert(value, type)` exists.
-pub const CONVERT_FUNCTION: Behaviour = Behaviour::since((1, 15, 0), NEVER);
+pub const CONVERT_FUNCTION: Behaviour = Behaviour::since((1, 15, 0), (1, 13, 0));
+/// Comparing a collection with null gives a result that is not as sensitive as its members.
+pub const NULL_TEST_IGNORES_INNER_MARKS: Behaviour = Behaviour::since(NEVER, (1, 12, 0));
 /// A template may not run another, and `templatestring` takes only a plain reference and reads no files.
 pub const TEMPLATES_ARE_RESTRICTED: Behaviour = Behaviour::before(NEVER, (1, 7, 0));

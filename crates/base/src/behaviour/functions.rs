@@ -20,6 +20,12 @@ pub const TEMPLATESTRING: Behaviour = Behaviour::since((1, 9, 0), (1, 7, 0));
 pub const EPHEMERALASNULL: Behaviour = Behaviour::since((1, 10, 0), (1, 11, 0));
 /// `base64gunzip`, `cidrcontains` and `urldecode`.
 pub const FUNCTIONS_OF_OPENTOFU: Behaviour = Behaviour::since(NEVER, (1, 7, 0));
+/// `assumenotnull` and the others that refine an unknown.
+pub const ASSUME_FUNCTIONS: Behaviour = Behaviour::since(NEVER, (1, 13, 0));
+/// `contains` can look for null.
+pub const CONTAINS_TAKES_NULL: Behaviour = Behaviour::since(NEVER, (1, 13, 0));
+/// In `yamldecode`, `<<` takes a sequence of mappings too.
+pub const YAML_MERGES_SEQUENCES: Behaviour = Behaviour::since(NEVER, (1, 12, 0));
 /// A function's name may start with `core::` or `provider::NAME::`.
 pub const FUNCTION_NAMESPACES: Behaviour = Behaviour::since((1, 8, 0), (1, 7, 0));
 /// The built-in provider has `encode_expr`, `encode_tfvars` and `decode_tfvars`.

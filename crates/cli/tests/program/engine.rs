@@ -23,7 +23,8 @@ fn it_is_the_newest_that_every_module_allows() {
         ("~> 1.5.0", "terraform@1.5.7"),
         ("1.3.2", "terraform@1.3.2"),
         ("< 1.9.3", "terraform@1.9.2"),
-        (">= 1.16", "terraform@1.16.0"),
+        (">= 1.16", "terraform@1.16.6"),
+        (">= 1.17", "terraform@1.17.0"),
     ] {
         let main = requiring(constraint);
         assert_eq!(engine(&[("envs/prod/main.tf", &main)]), expected);
@@ -107,4 +108,15 @@ fn the_report_says_what_chose_and_a_flag_wins() {
         .expect(0, &["`.terraform-version` asks for it"]);
     let link = sandbox.run(&["link"]).out;
     assert_eq!(sandbox.check(&[link.trim()])["engine"], "terraform@1.5.3");
+}
+
+#[test]
+fn a_later_release_is_taken_for_what_only_it_has() {
+    let main = "resource \"terraform_data\" \"a\" {\n  lifecycle { destroy = false }\n}\n";
+    assert_eq!(engine(&[("envs/prod/main.tf", main)]), "terraform@1.16.6");
+    let misspelt = main.replace("destroy", "destory");
+    assert_eq!(
+        engine(&[("envs/prod/main.tf", &misspelt)]),
+        "terraform@1.15.5"
+    );
 }

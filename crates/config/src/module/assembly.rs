@@ -6,6 +6,7 @@ use foreknown_base::{Mode, behaviour};
 use foreknown_diagnostics::{BlockMessage, DeclarationKind, Diagnostic};
 use foreknown_eval::{Run, SourceFile};
 
+use super::action::{Action, ActionTrigger};
 use super::call::ModuleCall;
 use super::check::Check;
 use super::declared::Declared;
@@ -20,7 +21,7 @@ use super::reader::BlockReader;
 use super::refactoring::{Import, Refactoring};
 use super::resource::Resource;
 use super::variable::Variable;
-use super::{linker, overrides};
+use super::{escaping, linker, overrides};
 
 const TOP_LEVEL: &[Allowed] = &[
     Always("resource"),
@@ -37,6 +38,7 @@ const TOP_LEVEL: &[Allowed] = &[
     With("removed", behaviour::REMOVED_BLOCKS),
     With("ephemeral", behaviour::EPHEMERAL_VALUES),
     With("action", behaviour::ACTIONS),
+    With("language", behaviour::LANGUAGE_BLOCK),
 ];
 
 /// Fills a module that has only its files so far. `unreadable` is about those that it lacks.
@@ -62,6 +64,7 @@ pub(super) fn read_module(run: &Run, mut module: Module, unreadable: Vec<Diagnos
     for over in &local_overrides {
         override_locals(&mut module, over, &mut reader);
     }
+    module.settings.finish(&mut reader);
 
     let links = (0..module.items.len())
         .map(|index| linker::links_of(&module, index, &mut reader))
@@ -96,6 +99,14 @@ fn top_level_blocks(files: &[&Rc<SourceFile>], reader: &mut BlockReader) -> Vec<
             {
                 declared = declared.with_blocks_as_arguments();
             }
+            if reader.has(behaviour::ESCAPING_BLOCK)
+                && matches!(
+                    kind,
+                    "resource" | "data" | "ephemeral" | "module" | "provider"
+                )
+            {
+                declared = escaping::unescaped(declared, reader);
+            }
             blocks.push(declared);
         }
     }
@@ -115,7 +126,8 @@ fn add_block(module: &mut Module, declared: Declared, reader: &mut BlockReader) 
         "variable" => Item::Variable(Variable::read(declared, reader)),
         "output" => Item::Output(Output::read(declared, reader)),
         "module" => Item::Call(ModuleCall::read(declared, reader)),
-        "resource" => Item::Resource(Resource::read(Mode::Managed, declared, reader)),
+        "resource" => return add_resource(module, declared, reader),
+        "action" => Item::Action(Action::read(declared, reader)),
         "data" => Item::Resource(Resource::read(Mode::Data, declared, reader)),
         "ephemeral" => Item::Resource(Resource::read(Mode::Ephemeral, declared, reader)),
         "provider" => Item::Provider(ProviderBlock::read(declared, reader)),
@@ -137,6 +149,7 @@ fn add_block(module: &mut Module, declared: Declared, reader: &mut BlockReader) 
             module.settings.read(&declared, reader);
             return;
         }
+        "language" => return module.settings.read_language(&declared, reader),
         "moved" => {
             module
                 .refactorings
@@ -152,6 +165,25 @@ fn add_block(module: &mut Module, declared: Declared, reader: &mut BlockReader) 
         _ => return,
     };
     add_item(module, item, reader);
+}
+
+/// Its action triggers are items of their own, since they may read what depends on the resource.
+fn add_resource(module: &mut Module, declared: Declared, reader: &mut BlockReader) {
+    let (index, resource) = (
+        module.items.len(),
+        Resource::read(Mode::Managed, declared, reader),
+    );
+    let mut triggers = Vec::new();
+    if resource.lifecycle.has_action_triggers && reader.has(behaviour::ACTIONS) {
+        triggers = ActionTrigger::read_all(&resource.declared, index, reader);
+    }
+    add_item(module, Item::Resource(resource), reader);
+    let is_duplicate = module.items.len() == index;
+    if !is_duplicate {
+        for trigger in triggers {
+            module.push(Item::Trigger(trigger));
+        }
+    }
 }
 
 fn add_item(module: &mut Module, item: Item, reader: &mut BlockReader) {
@@ -182,7 +214,10 @@ fn declaration_kind(item: &Item) -> Option<DeclarationKind> {
             mode: resource.mode(),
             type_name: resource.type_name().clone(),
         },
-        Item::Import(_) => return None,
+        Item::Action(action) => DeclarationKind::Action {
+            type_name: action.type_name.clone(),
+        },
+        Item::Import(_) | Item::Trigger(_) => return None,
     })
 }
 

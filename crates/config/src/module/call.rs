@@ -28,6 +28,7 @@ pub struct ModuleCall {
     positions: FxHashMap<Rc<str>, usize>,
     /// Before Terraform 0.13, `count`, `for_each` and `depends_on` are no meta-arguments here.
     has_meta_arguments: bool,
+    has_deprecation_switch: bool,
 }
 
 /// An entry of a call's `providers`.
@@ -62,6 +63,7 @@ impl ModuleCall {
         match name {
             "source" | "version" | "providers" => false,
             "count" | "for_each" | "depends_on" => !self.has_meta_arguments,
+            "ignore_nested_deprecations" => !self.has_deprecation_switch,
             _ => true,
         }
     }
@@ -99,6 +101,7 @@ impl ModuleCall {
             positions: names.zip(0..).collect(),
             enabled,
             has_meta_arguments,
+            has_deprecation_switch: reader.has(behaviour::NESTED_DEPRECATIONS),
             declared,
         }
     }

@@ -222,11 +222,10 @@ impl Declared {
     /// Arguments replace those of their name, and blocks all those of their kind.
     pub(super) fn apply_override(&mut self, over: &Declared) {
         let mut block = self.block().clone();
-        let names = over
-            .body()
-            .attributes
-            .iter()
-            .map(|attribute| &*attribute.name.text);
+        // An empty `depends_on`, the only one that an override may have, changes nothing.
+        let attributes = over.body().attributes.iter();
+        let attributes = attributes.filter(|attribute| &*attribute.name.text != "depends_on");
+        let names = attributes.clone().map(|attribute| &*attribute.name.text);
         let has_lifecycle = matches!(
             &*block.kind.text,
             "resource" | "data" | "ephemeral" | "module"
@@ -245,10 +244,14 @@ impl Declared {
             self.overridden.push((name.into(), over.file.id));
         }
         block.body.blocks.extend(added.into_iter().cloned());
-        block
-            .body
-            .attributes
-            .extend(over.body().attributes.iter().cloned());
+        block.body.attributes.extend(attributes.cloned());
+        // The engine finds no conflict between files, and goes by `count`.
+        if block.body.attribute("count").is_some()
+            && self.file_of("count") != self.file_of("for_each")
+        {
+            let attributes = &mut block.body.attributes;
+            attributes.retain(|attribute| &*attribute.name.text != "for_each");
+        }
         self.held = Held::Made(Rc::new(block));
         self.repetition.take();
     }

@@ -8,6 +8,7 @@ use foreknown_diagnostics::Diagnostic;
 use foreknown_eval::SourceFile;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::action::Action;
 use super::call::ModuleCall;
 use super::item::Item;
 use super::links::{Link, Links};
@@ -53,7 +54,7 @@ impl Module {
     }
 
     pub(super) fn push(&mut self, item: Item) {
-        if !matches!(item, Item::Import(_)) {
+        if !matches!(item, Item::Import(_) | Item::Trigger(_)) {
             let namesakes = self.names.entry(name_hash(item.qualified_name()));
             namesakes.or_default().push(self.items.len());
         }
@@ -145,6 +146,13 @@ impl Module {
     pub fn resource(&self, mode: Mode, type_name: &str, name: &str) -> Option<(usize, &Resource)> {
         self.find((name, type_name), |item| match item {
             Item::Resource(resource) if resource.mode() == mode => Some(resource),
+            _ => None,
+        })
+    }
+
+    pub fn action(&self, type_name: &str, name: &str) -> Option<(usize, &Action)> {
+        self.find((name, type_name), |item| match item {
+            Item::Action(action) => Some(action),
             _ => None,
         })
     }

@@ -2,6 +2,7 @@
 
 use foreknown_base::Site;
 
+use super::action::{Action, ActionTrigger};
 use super::call::ModuleCall;
 use super::check::Check;
 use super::declared::Declared;
@@ -23,6 +24,8 @@ pub enum Item {
     Check(Check),
     Provider(ProviderBlock),
     Import(Import),
+    Action(Action),
+    Trigger(ActionTrigger),
 }
 
 impl Item {
@@ -37,6 +40,8 @@ impl Item {
             Item::Check(check) => format!("check.{}", check.name),
             Item::Provider(provider) => format!("provider.{}", provider.name),
             Item::Import(_) => "import".into(),
+            Item::Action(action) => action.address(),
+            Item::Trigger(_) => "action_trigger".into(),
         }
     }
 
@@ -50,7 +55,8 @@ impl Item {
             | Item::Check(Check { name, .. }) => (name, ""),
             Item::Resource(resource) => (resource.address.name(), resource.type_name()),
             Item::Provider(provider) => provider.name.qualified(),
-            Item::Import(_) => ("", ""),
+            Item::Action(action) => (&action.name, &action.type_name),
+            Item::Import(_) | Item::Trigger(_) => ("", ""),
         }
     }
 
@@ -64,6 +70,8 @@ impl Item {
             | Item::Call(ModuleCall { declared, .. })
             | Item::Check(Check { declared, .. })
             | Item::Provider(ProviderBlock { declared, .. })
+            | Item::Action(Action { declared, .. })
+            | Item::Trigger(ActionTrigger { declared, .. })
             | Item::Import(Import { declared, .. }) => declared,
         }
     }

@@ -16,6 +16,7 @@ const SCHEMA: BodySchema = BodySchema {
         Always("ignore_changes"),
         With("replace_triggered_by", behaviour::CONDITIONS),
         With("enabled", behaviour::ENABLED_ARGUMENT),
+        With("destroy", behaviour::DESTROY_ARGUMENT),
     ],
     blocks: &[
         With("precondition", behaviour::CONDITIONS),
@@ -28,12 +29,24 @@ const SCHEMA: BodySchema = BodySchema {
 #[derive(Clone, Debug, Default)]
 pub struct Lifecycle {
     pub create_before_destroy: bool,
-    pub prevent_destroy: bool,
+    pub prevent_destroy: Protection,
+    /// `destroy = false`: what would be destroyed only leaves the state.
+    pub forgets: bool,
+    pub has_action_triggers: bool,
     pub ignore_changes: IgnoreChanges,
     pub replace_triggered_by: Option<OwnedArgument>,
     pub enabled: Option<OwnedArgument>,
     /// Preconditions and postconditions, in source order.
     pub(super) rules: Vec<CheckRule>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Protection {
+    #[default]
+    Off,
+    On,
+    /// Evaluated when an instance would be destroyed.
+    Computed(OwnedArgument),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,6 +112,7 @@ impl Lifecycle {
             lifecycle.replace_triggered_by =
                 Argument::of(file, first, "replace_triggered_by").map(Argument::kept);
             lifecycle.enabled = Argument::of(file, first, "enabled").map(Argument::kept);
+            lifecycle.has_action_triggers = first.body.blocks_of("action_trigger").next().is_some();
             for (_, second) in blocks {
                 reader.duplicate(
                     BlockMessage::SecondLifecycle,
@@ -145,15 +159,24 @@ impl Lifecycle {
                 "create_before_destroy" => {
                     self.create_before_destroy = reader.flag(Some(argument)).unwrap_or(false)
                 }
-                "prevent_destroy" => {
-                    self.prevent_destroy = reader.flag(Some(argument)).unwrap_or(false)
-                }
+                "prevent_destroy" => self.prevent_destroy = read_protection(argument, reader),
+                "destroy" => self.forgets = reader.flag(Some(argument)) == Some(false),
                 "ignore_changes" => self.ignore_changes.read(argument, reader),
                 "replace_triggered_by" => check_triggers(argument, reader),
                 _ => {}
             }
         }
         rules
+    }
+}
+
+fn read_protection(argument: Argument, reader: &mut BlockReader) -> Protection {
+    if reader.has(behaviour::COMPUTED_PROTECTION) {
+        return Protection::Computed(argument.kept());
+    }
+    match reader.flag(Some(argument)) {
+        Some(true) => Protection::On,
+        _ => Protection::Off,
     }
 }
 

@@ -4,15 +4,16 @@
 use std::rc::Rc;
 
 use foreknown_base::{FileId, RuleKind, Site, behaviour};
-use foreknown_diagnostics::Diagnostic;
-use foreknown_eval::{FreeReferences, Run};
+use foreknown_diagnostics::{ActionMessage, Diagnostic};
+use foreknown_eval::{FreeReferences, Run, free_references};
 use foreknown_syntax::{Attribute, Block, Expr};
 
+use super::action::ActionTrigger;
 use super::declared::Argument;
 use super::index::Module;
 use super::item::Item;
-use super::lifecycle::Lifecycle;
-use super::links::{LinkRole, Links};
+use super::lifecycle::{Lifecycle, Protection};
+use super::links::{Link, LinkRole, Links};
 use super::reader::{BlockReader, dotted_names};
 use super::rule::CheckRule;
 
@@ -58,6 +59,7 @@ pub(super) fn links_of(module: &Module, index: usize, reader: &mut BlockReader) 
         Item::Local(local) => linker.argument(local.argument(), LinkRole::Value),
         Item::Variable(variable) => linker.rules(&variable.validations),
         Item::Check(check) => linker.rules(&check.assertions),
+        Item::Trigger(trigger) => linker.trigger(trigger),
         _ => linker.block(item),
     }
     linker.found
@@ -138,6 +140,7 @@ impl<'a, 'r> Linker<'a, 'r> {
             (Item::Output(_), name) if name != "value" => {}
             (Item::Provider(_), "alias" | "version") => {}
             (Item::Import(import), "to") => {
+                (self.file, self.role) = (argument.file, LinkRole::Value);
                 for key in import.target.iter().flat_map(|target| target.keys()) {
                     self.expression(key);
                 }
@@ -151,6 +154,10 @@ impl<'a, 'r> Linker<'a, 'r> {
             Item::Call(_) => return,
             Item::Output(output) => return self.rules(&output.preconditions),
             Item::Resource(resource) => Some(&resource.lifecycle),
+            Item::Action(_) if self.reader.has(behaviour::DESTROY_ACTIONS) => {
+                self.bound.push("caller".into());
+                None
+            }
             _ => None,
         };
         for (file, block) in item.declared().blocks() {
@@ -174,7 +181,52 @@ impl<'a, 'r> Linker<'a, 'r> {
             self.argument(triggers.as_argument(), LinkRole::Trigger);
             self.role = LinkRole::Value;
         }
+        if let Protection::Computed(argument) = &lifecycle.prevent_destroy {
+            self.argument(argument.as_argument(), LinkRole::Value);
+        }
         self.rules(&lifecycle.rules);
+    }
+
+    fn trigger(&mut self, trigger: &ActionTrigger) {
+        let resource = self.module.items[trigger.resource].declared();
+        self.context.has_count = resource.argument("count").is_some();
+        self.context.has_each = resource.argument("for_each").is_some();
+        for reference in &trigger.actions {
+            match self.module.action(&reference.type_name, &reference.name) {
+                Some((target, _)) => self.found.links.push(Link {
+                    target,
+                    path: Vec::new(),
+                    role: LinkRole::DependsOn,
+                    site: reference.site,
+                    is_in_content: false,
+                }),
+                None if self.module.may_lack_something() => {}
+                None => {
+                    let address = reference.address();
+                    let message = ActionMessage::Undeclared { address };
+                    self.reader.error(message, reference.site);
+                }
+            }
+            if let Some(key) = &reference.key {
+                self.expression(key);
+            }
+        }
+        if let Some(condition) = trigger.condition() {
+            self.trigger_condition(trigger, condition);
+        }
+    }
+
+    fn trigger_condition(&mut self, trigger: &ActionTrigger, condition: Argument) {
+        for reference in free_references(condition.expr()) {
+            let message = match dotted_names(reference).first().map(|root| &**root) {
+                Some("self") => ActionMessage::SelfInCondition,
+                Some("count") if trigger.runs_first => ActionMessage::CountInEarlyCondition,
+                Some("each") if trigger.runs_first => ActionMessage::EachInEarlyCondition,
+                _ => continue,
+            };
+            return self.reader.error(message, condition.site());
+        }
+        self.argument(condition, LinkRole::Value);
     }
 
     fn rules(&mut self, rules: &[CheckRule]) {

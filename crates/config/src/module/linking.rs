@@ -60,7 +60,13 @@ impl Linker<'_, '_> {
         // A module call may be given its own outputs.
         if self.holder.is_some_and(|(holder, _)| holder == target) && !matches!(item, Item::Call(_))
         {
-            return self.check_self_reference(item);
+            if self.role != LinkRole::DependsOn {
+                return self.check_self_reference(item);
+            }
+            // Waiting for itself does nothing, unless that is for all of several instances.
+            if !rest.is_empty() || item.declared().repetition().is_none() {
+                return Ok(());
+            }
         }
         let path = match subject {
             Subject::Variable(_) | Subject::Local(_) => Vec::new(),

@@ -1,9 +1,11 @@
 //! One module: its blocks read, checked, merged with their overrides, and linked by their references.
 
+mod action;
 mod assembly;
 mod call;
 mod check;
 mod declared;
+mod escaping;
 mod file_names;
 mod folder;
 mod index;
@@ -24,6 +26,7 @@ mod rule;
 mod settings;
 mod variable;
 
+pub use action::{Action, ActionReference, ActionTrigger, Event};
 pub use call::{ModuleCall, PassedProvider};
 pub use check::Check;
 pub use declared::{Argument, Declared, OwnedArgument, RepetitionArguments};
@@ -31,7 +34,7 @@ pub use folder::FolderCache;
 pub(crate) use folder::{Unloaded, syntax_options};
 pub use index::Module;
 pub use item::Item;
-pub use lifecycle::{IgnoreChanges, Lifecycle};
+pub use lifecycle::{IgnoreChanges, Lifecycle, Protection};
 pub use linker::bad_references;
 pub use links::{LeftOut, Link, LinkRole, LinkStep, Links};
 pub use local::Local;

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use foreknown_base::{Mode, RuleKind, Site};
+use foreknown_base::{Mode, RuleKind, Site, behaviour};
 use foreknown_diagnostics::{BlockMessage, NameKind};
+use foreknown_syntax::ExprKind;
 use rustc_hash::FxHashMap;
 
 use super::declared::Declared;
@@ -71,13 +72,16 @@ fn identity(declared: &Declared) -> Rc<str> {
 fn stands_alone(base: Option<&mut Declared>, over: &Declared, reader: &mut BlockReader) -> bool {
     let block = over.block().kind.text.clone();
     let needed_base = match &*block {
-        "resource" => Some(NameKind::Resource(Mode::Managed)),
+        "resource" | "action" => Some(NameKind::Resource(Mode::Managed)),
         "data" => Some(NameKind::Resource(Mode::Data)),
         "ephemeral" => Some(NameKind::Resource(Mode::Ephemeral)),
         "variable" => Some(NameKind::Variable),
         "output" => Some(NameKind::Output),
         "module" => Some(NameKind::ModuleCall),
-        "provider" | "terraform" => None,
+        "provider" => None,
+        // It overrides the settings of all such blocks one by one, which reading it last does.
+        "terraform" => return true,
+        "removed" if reader.has(behaviour::REMOVED_IN_OVERRIDE_IGNORED) => return false,
         _ => {
             reader.error(BlockMessage::BlockNotOverridable { block }, over.header());
             return false;
@@ -90,13 +94,11 @@ fn stands_alone(base: Option<&mut Declared>, over: &Declared, reader: &mut Block
         reader.error(BlockMessage::NothingToOverride { kind }, over.header());
         return false;
     };
-    if let Some(argument) = over.argument("depends_on") {
+    if let Some(argument) = over.argument("depends_on")
+        && argument.expr().kind != ExprKind::Tuple(Default::default())
+    {
         reader.error(BlockMessage::DependsOnInOverride, argument.site());
         return false;
-    }
-    // Its entries override those of the base one by one, which reading both blocks does.
-    if over.blocks_of("required_providers").next().is_some() {
-        return true;
     }
     // Merging copies the base, and searches it for each of the override's names.
     if reader.run.spend(base.size() * (1 + over.size() / 64)) {

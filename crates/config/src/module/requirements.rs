@@ -46,9 +46,23 @@ impl RequiredProviders {
         found.map(|(name, _)| name)
     }
 
+    /// An entry of an override takes the place of the whole earlier one.
+    pub(super) fn forget_those_in(&mut self, block: &Block) {
+        let stays = |name: &str| block.body.attribute(name).is_none();
+        self.sources.retain(|(name, _)| stays(name));
+        self.constraints.retain(|written| stays(&written.provider));
+        self.aliases.retain(|alias| stays(&alias.local));
+    }
+
     pub(super) fn read(&mut self, file: FileId, block: &Block, reader: &mut BlockReader) {
         for attribute in &block.body.attributes {
             let (provider, site) = (&attribute.name.text, Site::new(file, attribute.value.span));
+            if reader.has(behaviour::PROVIDER_SOURCES)
+                && (!is_spelt_well(provider) || provider.contains(char::is_uppercase))
+            {
+                let site = Site::new(file, attribute.name.span);
+                reader.error(ProviderMessage::MisspeltName { part: "local name" }, site);
+            }
             let mut source = self.source(provider);
             match &attribute.value.kind {
                 ExprKind::Object(items) => {
@@ -79,10 +93,10 @@ impl RequiredProviders {
         let (name, site) = (item.key.as_string()?, Site::new(file, item.value.span));
         match (&**name, &item.value.kind) {
             (_, ExprKind::Unread) => {}
-            ("source", ExprKind::String(text)) if is_source(text) => {
-                return Some(ProviderAddress::new(text));
-            }
-            ("source", ExprKind::String(_)) => reader.error(ProviderMessage::MalformedSource, site),
+            ("source", ExprKind::String(text)) => match mistake_in_source(text) {
+                Some(mistake) => reader.error(mistake, site),
+                None => return Some(ProviderAddress::new(text)),
+            },
             ("source", _) => reader.error(ProviderMessage::SourceNotConstant, site),
             ("version", ExprKind::String(text)) => self.constrain(provider, text, site),
             ("version", _) => reader.error(ProviderMessage::VersionNotConstant, site),
@@ -134,6 +148,26 @@ impl RequiredProviders {
     }
 }
 
-fn is_source(text: &str) -> bool {
-    text.split('/').count() <= 3 && !text.split('/').any(str::is_empty)
+fn mistake_in_source(text: &str) -> Option<ProviderMessage> {
+    let parts: Vec<&str> = text.rsplit('/').collect();
+    if parts.len() > 3 || parts.contains(&"") {
+        return Some(ProviderMessage::MalformedSource);
+    }
+    if !is_spelt_well(parts[0]) {
+        return Some(ProviderMessage::MisspeltName { part: "type" });
+    }
+    // A dash is the namespace of providers from before Terraform 0.13.
+    if parts
+        .get(1)
+        .is_some_and(|name| *name != "-" && !is_spelt_well(name))
+    {
+        return Some(ProviderMessage::MisspeltName { part: "namespace" });
+    }
+    let is_repository = parts.len() > 1 && parts[0].starts_with("terraform-");
+    is_repository.then_some(ProviderMessage::RepositoryAsType)
+}
+
+fn is_spelt_well(name: &str) -> bool {
+    let mut words = name.split('-');
+    words.all(|word| !word.is_empty() && word.chars().all(char::is_alphanumeric))
 }

@@ -22,13 +22,15 @@ const SCHEMA: BodySchema = BodySchema {
         With("nullable", behaviour::NULLABLE_AND_MOVED),
         With("ephemeral", behaviour::EPHEMERAL_VALUES),
         With("deprecated", behaviour::DEPRECATION),
-        With("const", behaviour::CONST_VARIABLES),
+        With("const", behaviour::CONST_ARGUMENT),
     ],
     blocks: &[With("validation", behaviour::VARIABLE_VALIDATION)],
 };
 
 /// Names that a module call needs for itself.
-const RESERVED: [&str; 8] = [
+const RESERVED: [&str; 10] = [
+    "_",
+    "provider",
     "source",
     "version",
     "providers",
@@ -91,6 +93,17 @@ impl Variable {
             declared,
         };
         variable.default = variable.read_default(reader);
+        for (mark, is_marked) in [
+            ("sensitive", variable.sensitive),
+            ("ephemeral", variable.ephemeral),
+        ] {
+            if variable.is_const && is_marked && reader.has(behaviour::CONST_VARIABLES) {
+                reader.error(
+                    VariableMessage::MarkedConst { mark },
+                    variable.declared.header(),
+                );
+            }
+        }
         variable
     }
 

@@ -7,6 +7,7 @@ use foreknown_diagnostics::{
 };
 use foreknown_eval::Run;
 
+use super::early;
 use super::nodes::Tree;
 use crate::module::{Argument, Item, Module, ModuleCall};
 
@@ -35,7 +36,10 @@ pub(super) fn check(tree: &Tree, run: &Run, diagnostics: &mut Diagnostics) {
             Stage::Validate,
             deprecated_outputs(tree.module(parent), call, called),
         );
-        if !run.has(behaviour::IMPORT_IN_MODULE_IGNORED) {
+        if run.has(behaviour::CONST_VARIABLES) {
+            diagnostics.extend(Stage::Load, inconstant_inputs(tree, run, node));
+        }
+        if !run.has(behaviour::IMPORT_IN_MODULE_IGNORED) && !tree.modules_import {
             diagnostics.extend(Stage::Load, imports(called));
         }
     }
@@ -92,6 +96,27 @@ fn missing_inputs(call: &ModuleCall, called: &Module) -> Option<Diagnostic> {
         names,
     };
     Some(Diagnostic::error(message, call.declared.header()))
+}
+
+/// The arguments for `const` variables that only a plan could work out.
+fn inconstant_inputs(tree: &Tree, run: &Run, node: usize) -> Vec<Diagnostic> {
+    let Some((parent, call)) = tree.call_of(node) else {
+        return Vec::new();
+    };
+    if tree.module(parent).may_lack_something() {
+        return Vec::new();
+    }
+    let constants = tree.module(node).variables().filter(|each| each.is_const);
+    let inputs = constants.filter_map(|variable| call.input(&variable.name));
+    let unknown = inputs.filter(|input| {
+        let (value, _) = early::evaluate(tree, run, parent, *input);
+        value.has_certain_unknown()
+    });
+    let errors = unknown.map(|input| {
+        let name = input.name().clone();
+        Diagnostic::error(VariableMessage::ConstNotKnown { name }, input.site())
+    });
+    errors.collect()
 }
 
 /// A module that configures a provider cannot be repeated or made to wait, nor can one above it.

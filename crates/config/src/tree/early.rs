@@ -3,11 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use foreknown_base::{ModuleInstanceId, Site, behaviour};
+use foreknown_base::{ModuleInstanceId, Site, behaviour, paths};
 use foreknown_diagnostics::{Diagnostic, LimitMessage, ModuleMessage};
 use foreknown_eval::{Evaluator, Resolved, Run, Scope, stand_in};
 use foreknown_syntax::Step;
-use foreknown_value::{Type, Value};
+use foreknown_value::{Marks, Type, Value};
 
 use super::nodes::Tree;
 use crate::module::Argument;
@@ -78,6 +78,12 @@ impl EarlyScope<'_> {
                 Some(self.hop_to(self.node).evaluate(local.argument()))
             }
             Subject::Variable(name) => self.variable(name),
+            Subject::PathModule => {
+                let folder = &self.tree.module(self.node).folder;
+                Some(paths::relative(&self.run.workspace.root, folder).into())
+            }
+            Subject::PathRoot => Some(".".into()),
+            Subject::PathCwd => Some(Value::opaque(Type::String, "path.cwd")),
             Subject::Workspace => {
                 let selected = self.run.workspace.selected_workspace.as_deref();
                 Some(selected.unwrap_or("default").into())
@@ -104,7 +110,11 @@ impl EarlyScope<'_> {
         };
         let value = given.or_else(|| variable.default.clone());
         let value = value.unwrap_or_else(|| Value::opaque(Type::Dynamic, &format!("var.{name}")));
-        Some(variable.constraint.apply(&value, self.run).unwrap_or(value))
+        let value = variable.constraint.apply(&value, self.run).unwrap_or(value);
+        if variable.sensitive {
+            return Some(value.with_marks(&Marks::sensitive(None)));
+        }
+        Some(value)
     }
 
     fn hop_to(self, node: usize) -> Self {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foreknown_base::{ModuleAddress, Site};
+use foreknown_base::{ModuleAddress, Site, behaviour};
 use foreknown_diagnostics::{Diagnostic, Diagnostics, LimitMessage, ModuleMessage, Stage};
 use foreknown_eval::Run;
 use foreknown_eval::limits::{MAX_ITEMS, MAX_MODULE_CALLS, MAX_MODULE_DEPTH};
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::locate::{Locator, Unlocated};
 use super::manifest::Manifest;
 use super::nodes::{Node, Tree};
-use super::{calls, passing};
+use super::{calls, passing, root};
 use crate::inputs::Inputs;
 use crate::module::{FolderCache, Item, Module, ModuleCall, Unloaded};
 
@@ -37,7 +37,10 @@ impl Tree {
             diagnostics,
             manifest: Manifest::read(run),
             folders: FxHashMap::default(),
-            tree: Tree::default(),
+            tree: Tree {
+                modules_import: run.has(behaviour::IMPORT_IN_MODULE),
+                ..Tree::default()
+            },
             item_count: 0,
             limits_passed: Vec::new(),
         };
@@ -47,6 +50,7 @@ impl Tree {
             loader.load_calls_of(next);
             next += 1;
         }
+        root::check(&loader.tree, run, loader.diagnostics);
         calls::check(&loader.tree, run, loader.diagnostics);
         passing::check(&loader.tree, run, loader.diagnostics);
         loader.tree

@@ -55,11 +55,18 @@ impl Locator<'_> {
             return Err(Unlocated::AlreadyReported);
         };
         let written = self.text(parent, source)?;
+        let version = version.filter(|version| !self.is_unset(parent, *version));
         usage.constraint = version
             .map(|version| self.text(parent, version))
             .transpose()?;
         usage.source = written;
 
+        if matches!(&*usage.source, "." | "..") && self.run.has(behaviour::BARE_DOTS_REFUSED) {
+            return Err(Unlocated::refused(
+                ModuleMessage::DotsAsSource,
+                source.site(),
+            ));
+        }
         let parsed = usage.source.parse::<Source>();
         let is_registry =
             matches!(&parsed, Ok(Source::Remote(remote)) if remote.package.is_registry());
@@ -99,12 +106,23 @@ impl Locator<'_> {
         )
     }
 
+    fn is_unset(&self, node: usize, version: Argument) -> bool {
+        self.run.has(behaviour::COMPUTED_SOURCES)
+            && early::evaluate(self.tree, self.run, node, version)
+                .0
+                .is_null()
+    }
+
     /// The value of `source` or `version`.
     fn text(&mut self, node: usize, written: Argument) -> Result<String, Unlocated> {
         let (value, diagnostics) = early::evaluate(self.tree, self.run, node, written);
         let has_failed = !diagnostics.is_empty();
         self.diagnostics.extend(Stage::Load, diagnostics);
         let (argument, site) = (written.name().clone(), written.site());
+        if value.is_null() && !has_failed && &*argument == "version" {
+            // Where null does not mean unset, it is still a `version`.
+            return Ok(String::new());
+        }
         if has_failed && !self.run.has(behaviour::COMPUTED_SOURCES) {
             return Err(Unlocated::refused(
                 BlockMessage::NotAConstant {
@@ -116,6 +134,10 @@ impl Locator<'_> {
         }
         if has_failed || value.has_undetermined() {
             return Err(Unlocated::AlreadyReported);
+        }
+        if value.marks().is_sensitive() {
+            let message = ModuleMessage::SensitiveSource { argument };
+            return Err(Unlocated::refused(message, site));
         }
         let value = convert(&value, &Type::String, self.run.engine).unwrap_or(Value::NULL);
         if value.is_opaque() {

@@ -8,6 +8,7 @@ mod manifest;
 mod nodes;
 mod passing;
 mod providers;
+mod root;
 
 pub use nodes::{Node, Tree};
 pub use providers::{ProviderChoice, ProviderRequirement};

@@ -43,6 +43,8 @@ impl Node {
 
 #[derive(Default)]
 pub struct Tree {
+    /// An `import` block counts outside the root module too.
+    pub modules_import: bool,
     /// The root is the first, and each comes after its caller.
     pub nodes: Vec<Node>,
     pub inputs: Inputs,

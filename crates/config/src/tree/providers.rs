@@ -132,6 +132,7 @@ fn used_providers(module: &Module) -> BTreeSet<Rc<str>> {
     let declared = module.items.iter().filter_map(|item| match item {
         Item::Resource(resource) => Some(resource.provider.name.local.clone()),
         Item::Provider(block) => Some(block.name.local.clone()),
+        Item::Action(action) => Some(action.provider().local),
         _ => None,
     });
     let left_out = module.links.iter().flat_map(|links| &links.left_out);

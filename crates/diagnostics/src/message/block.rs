@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foreknown_base::{Code, ConstraintError, Engine, Mode, RuleKind, behaviour};
 use foreknown_value::{ConvertError, Type};
 
-use super::table::messages;
+use super::table::{by_product, messages};
 use crate::suggestion::Suggestion;
 
 messages! {
@@ -18,6 +18,10 @@ messages! {
     QuotedReference => Code::DeprecatedSyntax,
         "Quoted references are deprecated",
         "Write the reference without quotes.";
+
+    Unfamiliar => Code::EngineChoice,
+        "Syntax that foreknown does not know",
+        format!("{} is newer than any release that is modelled, and may accept this. Those say:", engine.title());
 
     ArgumentOutsideBlock { name: Rc<str> } => Code::UnsupportedArgument,
         "Unsupported argument",
@@ -88,6 +92,22 @@ messages! {
     SecondBackend => Code::WrongBlockCount,
         backend_headline(engine),
         "A module may have only one `backend` block, in all its files.";
+    SecondCloud => Code::WrongBlockCount,
+        if engine.has(behaviour::TERRAFORM_CLOUD_HEADLINES) {
+            "Duplicate Terraform Cloud configurations"
+        } else {
+            by_product(engine, "Duplicate HCP Terraform configurations", "Duplicate cloud configurations")
+        },
+        "A module may have only one `cloud` block, in all its files.";
+    BackendAndCloud => Code::WrongBlockCount,
+        backend_and_cloud_headline(engine),
+        "A module may have a `backend` block or a `cloud` block, and not both.";
+    SecondEscapingBlock => Code::WrongBlockCount,
+        "Duplicate escaping block",
+        "A block may hold only one `_` block.";
+    EscapedAndPlain { name: Rc<str> } => Code::DuplicateDeclaration,
+        "Duplicate argument",
+        format!("`{name}` is set both inside `_` and outside it.");
     CheckWithoutAssert => Code::WrongBlockCount,
         "Zero assert blocks",
         "A `check` block needs at least one `assert`.";
@@ -102,7 +122,7 @@ messages! {
         "Missing base local value definition to override",
         format!("No other file declares `local.{name}`.");
     BlockNotOverridable { block: Rc<str> } => Code::InvalidOverride,
-        format!("Cannot override '{block}' blocks"),
+        format!("Cannot override '{}' blocks", if &**block == "removed" { "Removed" } else { block }),
         format!("A `{block}` block cannot be in an override file.");
     RuleInOverride { rule: RuleKind } => Code::InvalidOverride,
         format!("Can't override {rule} blocks"),
@@ -114,8 +134,24 @@ messages! {
     InvalidVersionConstraint { error: ConstraintError } => Code::InvalidVersionConstraint,
         "Invalid version constraint",
         format!("{error}.");
+    EmptyRequiredVersion => Code::InvalidVersionConstraint,
+        "Invalid version constraint",
+        "`required_version` cannot be empty.";
+    PrereleaseRequired => Code::InvalidVersionConstraint,
+        "Invalid required_version constraint",
+        "`required_version` cannot name a pre-release. Leave out the part from the dash on.";
+    UnsupportedEdition { only: &'static str } => Code::UnsupportedEngineVersion,
+        "Unsupported language edition",
+        format!("{} has only the edition `{only}`.", engine.title());
+    NoExperiments => Code::UnsupportedExperiment,
+        "Unknown experiment keyword",
+        "This release has no experiments.";
     EngineNotAllowed { constraint: Rc<str> } => Code::UnsupportedEngineVersion,
-        format!("Unsupported {} Core version", engine.product.title()),
+        if engine.has(behaviour::LANGUAGE_BLOCK) {
+            "Incompatible module".into()
+        } else {
+            format!("Unsupported {} Core version", engine.product.title())
+        },
         format!(
             "This module needs `{constraint}`, and the chosen engine is {}. Choose another release.",
             engine.version()
@@ -199,6 +235,7 @@ pub enum DeclarationKind {
     ModuleCall,
     Provider,
     Check { name: Rc<str> },
+    Action { type_name: Rc<str> },
     Resource { mode: Mode, type_name: Rc<str> },
 }
 
@@ -211,6 +248,9 @@ impl DeclarationKind {
             DeclarationKind::ModuleCall => "Duplicate module call".into(),
             DeclarationKind::Provider => "Duplicate provider configuration".into(),
             DeclarationKind::Check { name } => format!(r#"Duplicate check "{name}" configuration"#),
+            DeclarationKind::Action { type_name } => {
+                format!(r#"Duplicate action "{type_name}" configuration"#)
+            }
             DeclarationKind::Resource { mode, type_name } => {
                 let block = mode.keyword();
                 format!(r#"Duplicate {block} "{type_name}" configuration"#)
@@ -225,6 +265,20 @@ fn labels_of(block: &str, wanted: &[&str]) -> String {
     }
     let wanted = wanted.join(" and its ");
     format!("A `{block}` block is labelled with its {wanted}.")
+}
+
+fn backend_and_cloud_headline(engine: Engine) -> &'static str {
+    if engine.has(behaviour::BACKEND_HEADLINE_QUOTES) {
+        return "Conflicting 'cloud' and 'backend' configuration blocks are present";
+    }
+    if engine.has(behaviour::TERRAFORM_CLOUD_HEADLINES) {
+        return "Both a backend and Terraform Cloud configuration are present";
+    }
+    by_product(
+        engine,
+        "Both a backend and cloud configuration are present",
+        "Both a backend and a cloud configuration are present",
+    )
 }
 
 fn backend_headline(engine: Engine) -> &'static str {

@@ -24,6 +24,9 @@ messages! {
             "`{dependent}` has `create_before_destroy`, and depended on `{dependency}`, which does not have it. \
              No order suits both. Apply the two changes one after the other."
         );
+    ProtectionNotABool => Code::InvalidArgumentValue,
+        "Invalid value for prevent_destroy",
+        "The plan would destroy an instance, so `prevent_destroy` must be known to be true or false.";
     NeedlessReplacement { address: Rc<str>, argument: Rc<str> } => Code::NeedlessReplacement,
         "Replaced only because a value is unknown",
         format!("`{argument}` may well be as it is now, but the plan cannot know that, and so replaces `{address}`.");

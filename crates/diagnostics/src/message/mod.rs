@@ -1,5 +1,6 @@
 //! What can be wrong, with a table for each part of the language.
 
+mod action;
 mod block;
 mod change;
 mod expression;
@@ -17,6 +18,7 @@ use std::rc::Rc;
 
 use foreknown_base::{Code, Engine, Repetition, Version};
 
+pub use action::ActionMessage;
 pub use block::{BlockMessage, DeclarationKind, NameKind};
 pub use change::ChangeMessage;
 pub use expression::{ExpressionMessage, ShownType, TypeMistake};
@@ -41,6 +43,8 @@ macro_rules! tables {
             TryFailed(Option<Rc<Message>>),
             /// An error of today's language, in a Terraform 0.11 configuration.
             NotModelled(Box<Message>),
+            /// An error of the newest engine that is modelled, in a configuration for a later one.
+            Unfamiliar(Rc<Message>),
             /// An error that a plan would have under other conditions.
             Elsewhere { context: ChangeMessage, error: Rc<Message> },
             /// A mistake according to the facts of a release that is only near the one in use.
@@ -59,6 +63,7 @@ macro_rules! tables {
                     $(Message::$variant(entry) => entry,)+
                     Message::TryFailed(_) => &ExpressionMessage::NoTryArgumentWorks,
                     Message::NotModelled(_) => &ExpressionMessage::NotModelled,
+                    Message::Unfamiliar(_) => &BlockMessage::Unfamiliar,
                     Message::Elsewhere { context, .. } => context,
                     Message::ByNearbyRelease { mistake, .. } => mistake.entry(),
                 }
@@ -68,6 +73,7 @@ macro_rules! tables {
 }
 
 tables! {
+    Action(ActionMessage),
     Block(BlockMessage),
     Change(ChangeMessage),
     Expression(ExpressionMessage),
@@ -95,6 +101,53 @@ impl Message {
                 Some(Repetition::ForEach)
             }
             _ => None,
+        }
+    }
+
+    /// Whether it refuses something that another modelled release may have.
+    pub fn depends_on_release(&self) -> bool {
+        match self {
+            Message::Block(
+                BlockMessage::ArgumentNotInEngine { .. } | BlockMessage::BlockNotInEngine { .. },
+            )
+            | Message::Action(ActionMessage::NoSuchEvent { .. }) => true,
+            Message::Resource(ResourceMessage::NoSuchBlock { name, .. }) => &**name == "store",
+            _ => matches!(
+                self.code(),
+                Code::UndefinedFunction | Code::ConstantRequired
+            ),
+        }
+    }
+
+    /// Whether it refuses something that a later release of the language could add.
+    pub fn refuses_new_syntax(&self) -> bool {
+        match self {
+            Message::Block(message) => matches!(
+                message,
+                BlockMessage::Syntax { .. }
+                    | BlockMessage::UnsupportedArgument { .. }
+                    | BlockMessage::ArgumentNotInEngine { .. }
+                    | BlockMessage::UnsupportedBlock { .. }
+                    | BlockMessage::BlockNotInEngine { .. }
+                    | BlockMessage::UnsupportedEdition { .. }
+                    | BlockMessage::NotAConstant { .. }
+            ),
+            Message::Action(message) => matches!(message, ActionMessage::NoSuchEvent { .. }),
+            Message::Provider(message) => matches!(
+                message,
+                ProviderMessage::UnsupportedRequirementField { .. }
+                    | ProviderMessage::SourceNotConstant
+                    | ProviderMessage::VersionNotConstant
+                    | ProviderMessage::ReservedArgument { .. }
+            ),
+            Message::Module(ModuleMessage::ReservedBlock { .. })
+            | Message::Reference(
+                ReferenceMessage::NoSuchBuiltIn { .. } | ReferenceMessage::ReservedRoot { .. },
+            ) => true,
+            _ => matches!(
+                self.code(),
+                Code::UndefinedFunction | Code::ConstantRequired | Code::InvalidTypeConstraint
+            ),
         }
     }
 
@@ -146,6 +199,7 @@ impl Message {
                 error.summary(engine),
                 error.detail(engine)
             ),
+            Message::Unfamiliar(error) => format!("{own} “{}”.", error.summary(engine)),
             Message::NotModelled(error) => format!("{} {own}", error.detail(engine)),
             Message::ByNearbyRelease {
                 provider, facts, ..
@@ -164,6 +218,10 @@ impl Message {
             Message::Provider(message) => message.obstacle(),
             Message::Refactoring(message) => message.obstacle(),
             Message::Repetition(message) => message.obstacle(),
+            Message::Unfamiliar(_) => Some(format!(
+                "{} may have syntax that foreknown does not know",
+                engine.title()
+            )),
             _ if self.code() == Code::NotModelled => {
                 Some("what Terraform 0.11 does with an expression is not modelled".into())
             }

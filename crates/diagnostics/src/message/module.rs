@@ -45,6 +45,9 @@ messages! {
     InvalidSource { error: SourceError } => Code::InvalidModuleSource,
         "Invalid module source address",
         format!("This source cannot be read: {error}.");
+    DotsAsSource => Code::InvalidModuleSource,
+        "Invalid module source address",
+        "A local source starts with `./` or `../`. Add the slash.";
     VersionWithoutRegistry => Code::InvalidModuleSource,
         "Invalid registry module source address",
         "Only a registry module takes `version`, and this source is not one.";
@@ -52,6 +55,9 @@ messages! {
     SourceNotAString { argument: Rc<str> } => Code::InvalidModuleSource,
         "Unsuitable value type",
         format!("`{argument}` must be a string.");
+    SensitiveSource { argument: Rc<str> } => Code::InvalidModuleSource,
+        if &**argument == "version" { "Invalid version constraint" } else { "Sensitive value not allowed" },
+        format!("`{argument}` is shown and saved, so it cannot be sensitive.");
     UnknownSource { argument: Rc<str> } => Code::InvalidModuleSource,
         format!("Unknown module {argument}"),
         format!(

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use foreknown_base::{Code, ProviderAddress, Version, VersionError};
+use foreknown_base::{Code, Engine, ProviderAddress, Version, VersionError};
 
-use super::table::messages;
+use super::table::{by_product, messages};
 
 messages! {
     pub enum ProviderMessage(engine);
@@ -20,6 +20,23 @@ messages! {
     MalformedSource => Code::InvalidProviderRequirement,
         "Invalid provider source string",
         "A source is `NAMESPACE/NAME`, perhaps after a host.";
+    /// `part` is `local name`, `namespace` or `type`.
+    MisspeltName { part: &'static str } => Code::InvalidProviderRequirement,
+        format!("Invalid provider {part}"),
+        format!("A provider's {part} is lower-case letters and digits, with single dashes between them.");
+    RepositoryAsType => Code::InvalidProviderRequirement,
+        "Invalid provider type",
+        "A source names the provider, without the `terraform-` or `terraform-provider-` of its repository.";
+    NoRelease { source: ProviderAddress, constraint: String } => Code::ProviderReleaseMismatch,
+        install_headline(engine),
+        format!("No release of `{source}` can be `{constraint}`, which the modules ask for together.");
+    LockedOutsideConstraints { source: ProviderAddress, release: Version, constraint: String } =>
+        Code::ProviderReleaseMismatch,
+        install_headline(engine),
+        format!(
+            "The lock file has `{source}` {release}, and the configuration asks for `{constraint}`. \
+             Run `init -upgrade`."
+        );
     SourceNotConstant => Code::InvalidProviderRequirement,
         "Invalid source",
         "`source` must be a constant string.";
@@ -137,6 +154,14 @@ messages! {
     UnreadableSchema { reason: String } => Code::InexactProviderFacts,
         "An added schema cannot be read",
         format!("It is left out, because {reason}. Make one with `terraform providers schema -json`.");
+}
+
+fn install_headline(engine: Engine) -> &'static str {
+    by_product(
+        engine,
+        "Failed to query available provider packages",
+        "Failed to resolve provider packages",
+    )
 }
 
 /// Why an entry of `configuration_aliases` is refused.

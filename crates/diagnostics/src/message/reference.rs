@@ -14,6 +14,9 @@ messages! {
     Incomplete { root: Rc<str> } => Code::InvalidReference,
         "Invalid reference",
         what_must_follow(root);
+    ActionAsValue => Code::InvalidReference,
+        "Invalid reference",
+        "An action has no value. Only the `actions` of an `action_trigger` can name one.";
     ReservedRoot { root: Rc<str> } => Code::InvalidReference,
         "Reserved symbol name",
         format!("The language keeps `{root}` for later use.");

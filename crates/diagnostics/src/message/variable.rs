@@ -44,6 +44,16 @@ messages! {
         format!(
             "The default of `var.{name}` does not fit: it is null, and the variable has `nullable = false`."
         );
+    /// `mark` is `sensitive` or `ephemeral`.
+    MarkedConst { mark: &'static str } => Code::UnsupportedArgument,
+        format!("Const variable cannot be {mark}"),
+        format!("A `const` variable is read before the plan, so it cannot be `{mark}`.");
+    ConstNotKnown { name: Rc<str> } => Code::ConstantRequired,
+        "Const variables must be known",
+        format!("`var.{name}` is `const`, so it takes only constants, locals and other `const` variables.");
+    DeprecatedRootOutput => Code::UnsupportedArgument,
+        "Root module output deprecated",
+        "Only the output of a module that another calls can be `deprecated`.";
     EphemeralInput { name: Rc<str> } => Code::EphemeralNotAllowed,
         by_product(engine, "Ephemeral value not allowed", "Variable does not allow ephemeral value"),
         format!("`var.{name}` is not declared ephemeral, so it cannot take an ephemeral value.");

@@ -1,5 +1,6 @@
 //! The definitions, a file for each family.
 
+mod assume;
 mod choice;
 mod conversion;
 mod document;
@@ -51,6 +52,7 @@ static FAMILIES: &[&[Definition]] = &[
     encoding::FUNCTIONS,
     hash::FUNCTIONS,
     time::FUNCTIONS,
+    assume::FUNCTIONS,
     provider::FUNCTIONS,
 ];
 

@@ -15,6 +15,8 @@ const SIZED: Parameter = any("value")
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Definition] = &[
     generic("length", &[SIZED], length_type, length).reads_opaque(),
+    function("contains", &[any("list"), any("value").or_null().untyped(Untyped::Always)], Kind::Bool, contains)
+        .reads_opaque().only_in(behaviour::CONTAINS_TAKES_NULL),
     function("contains", &[any("list"), any("value")], Kind::Bool, contains).reads_opaque(),
     function("index", &[any("list"), any("value")], Kind::Number, index).reads_opaque(),
     function("alltrue", &[BOOLS], Kind::Bool, alltrue).reads_opaque().only_in(behaviour::FUNCTIONS_OF_0_14),

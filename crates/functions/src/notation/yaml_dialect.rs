@@ -23,6 +23,7 @@ enum Complaint {
     IndentationInQuotes,
     CommentWithoutSpace,
     LoneDash,
+    Escape,
     Nesting,
     Other,
 }
@@ -39,6 +40,7 @@ impl Complaint {
                 Complaint::CommentWithoutSpace
             }
             "plain scalar cannot start with '-' followed by ,[]{}" => Complaint::LoneDash,
+            "while parsing a quoted scalar, found unknown escape character" => Complaint::Escape,
             "recursion limit exceeded" => Complaint::Nesting,
             _ => Complaint::Other,
         }
@@ -117,6 +119,10 @@ impl Document {
                 self.replace_character(at, "'-'");
                 return Ok(());
             }
+            Complaint::Escape if let Some(backslash) = self.escaped_apostrophe(at) => {
+                self.replace_character(backslash, "");
+                return Ok(());
+            }
             _ => return Err(malformed(error)),
         };
         let padded = self.padded.len();
@@ -138,6 +144,20 @@ impl Document {
     fn replace_character(&mut self, at: Place, text: &str) {
         let start = self.lines[at.0].len() - self.rest(at).len();
         self.lines[at.0].replace_range(start..=start, text);
+    }
+
+    /// The backslash of the first `\'` in the quotes that open here. Only the older rules have it.
+    fn escaped_apostrophe(&self, opening: Place) -> Option<Place> {
+        for number in opening.0..=self.line_of_closing_quote(opening)? {
+            let skipped = if number == opening.0 { opening.1 } else { 0 };
+            let mut characters = self.lines[number].chars().enumerate().skip(skipped);
+            while let Some((column, character)) = characters.next() {
+                if character == '\\' && matches!(characters.next(), Some((_, '\''))) {
+                    return Some((number, column));
+                }
+            }
+        }
+        None
     }
 
     fn line_of_closing_quote(&self, opening: Place) -> Option<usize> {

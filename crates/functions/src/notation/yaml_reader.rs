@@ -162,12 +162,28 @@ impl<'a> YamlReader<'a> {
             let key = key.ok_or_else(|| self.fault("a key that is not a string"))?;
             let event = self.next()?;
             let value = self.node(event, depth)?;
-            match value.entries() {
-                _ if !is_merge => entries.push((key, value)),
-                Some(merged) => entries.extend_from_slice(merged),
-                None => return Err(self.fault("a merge of something other than one mapping")),
+            if is_merge {
+                entries.extend(self.merged(&value)?);
+            } else {
+                entries.push((key, value));
             }
         }
+    }
+
+    /// The entries that `<<` adds. Of a sequence of mappings, the earlier ones win.
+    fn merged(&self, value: &Value) -> Outcome<Vec<Entry>> {
+        let mappings = match value.items() {
+            Some(mappings) if self.engine.has(behaviour::YAML_MERGES_SEQUENCES) => mappings,
+            _ => std::slice::from_ref(value),
+        };
+        let mut entries = Vec::new();
+        for mapping in mappings.iter().rev() {
+            let more = mapping.entries();
+            let more =
+                more.ok_or_else(|| self.fault("a merge of something other than one mapping"))?;
+            entries.extend_from_slice(more);
+        }
+        Ok(entries)
     }
 
     fn scalar(&mut self, text: &str, tag: Option<&Tag>, style: ScalarStyle) -> Outcome {

@@ -99,7 +99,8 @@ fn opaque_values_limits_and_old_releases() {
 #[test]
 fn every_function_is_in_a_recorded_table() {
     let text = tables("recorded").concat();
-    for name in Engine::all().flat_map(foreknown_functions::names) {
+    let measured = Engine::all().filter(|each| *each <= Engine::newest_measured(each.product));
+    for name in measured.flat_map(foreknown_functions::names) {
         assert!(text.contains(&format!("\n{name}(")), "{name}");
     }
 }

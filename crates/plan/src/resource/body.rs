@@ -77,8 +77,13 @@ impl Decoder<'_, '_> {
             &schema.slots[position],
             self.has(behaviour::BLOCKS_ARE_ARGUMENTS),
         );
+        // An override may be in JSON where the block that it is merged into is not.
+        let is_json = || {
+            let file = self.evaluator.run.source(self.evaluator.file);
+            file.is_some_and(|file| file.body.is_json)
+        };
         let may_be_blocks =
-            (body.is_json && !slot.takes_argument()) || (is_interchangeable && slot.takes_blocks());
+            (!slot.takes_argument() && is_json()) || (is_interchangeable && slot.takes_blocks());
         if may_be_blocks && let Some(blocks) = attribute.as_blocks() {
             for block in &blocks {
                 self.gather(slot, block, Gathered::of(&mut found.blocks, position));

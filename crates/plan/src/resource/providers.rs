@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use foreknown_base::{Engine, InstanceAddress, Mode, ProviderAddress, Version};
+use foreknown_base::{Engine, InstanceAddress, Mode, ProviderAddress, Version, behaviour};
 use foreknown_config::{Declared, ProviderRequirement, Resource};
 use foreknown_diagnostics::{Blame, Diagnostic, ProviderMessage, ResourceMessage, Suggestion};
 use foreknown_eval::{Evaluator, Run};
@@ -153,6 +153,28 @@ impl Providers {
         settings
     }
 
+    /// Evaluates an action's `config`. There are no facts for actions, so any argument will do.
+    pub fn evaluate_action(
+        &self,
+        id: ProviderId,
+        config: &Declared,
+        address: &str,
+        phase: &Phase,
+        evaluator: &mut Evaluator,
+    ) {
+        let Some(provider) = self.providers.get(id.0) else {
+            return;
+        };
+        let target = Target {
+            declared: config,
+            kind: Kind::Ephemeral,
+            name: address,
+            address,
+            release: &provider.release,
+        };
+        Decoder::new(evaluator, target, phase).decode(None);
+    }
+
     /// Prepares to plan a block's instances in all instances of its module. `address` is
     /// `module.vpc.aws_subnet.private`. For a type without facts, `mentioned` gives the attribute
     /// names that the configuration may read from it, at any depth.
@@ -180,7 +202,11 @@ impl Providers {
             Lookup::Absent => self.unsupported_type(provider, kind, resource),
             _ => None,
         };
+        let has_store = provider.is_built_in()
+            && self.engine.has(behaviour::TERRAFORM_DATA_STORE)
+            && resource.declared.blocks_of("store").next().is_some();
         let model = match lookup {
+            _ if has_store => missing("`store` is not modelled".into()),
             Lookup::Found(schema) => {
                 self.note_schema(type_name, &schema);
                 Model::Facts(if is_certain {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foreknown_base::{Constraint, Flavour, ProviderAddress, Version};
 use foreknown_config::ProviderRequirement;
-use foreknown_diagnostics::{BlockMessage, Diagnostic, ProviderMessage};
+use foreknown_diagnostics::{BlockMessage, Diagnostic, LabelKind, ProviderMessage};
 use foreknown_eval::files::Content;
 use foreknown_eval::{Grammar, Run, SourceFile};
 use foreknown_providers::{ChosenBy, Fidelity, Release, ReleaseRequest};
@@ -39,7 +39,21 @@ pub(super) fn release_request(
     let source = &requirement.source;
     let setting = chosen_version(run, source, diagnostics);
     let locked = lock_file.and_then(|file| locked_version(file, source));
-    if let Some(release) = setting.as_ref().or(locked.as_ref())
+    let refusal = match setting {
+        Some(_) => install_refusal(source, &constraint, None),
+        None => install_refusal(source, &constraint, locked.as_ref()),
+    };
+    // A paste's modules may be other releases than its author had.
+    if let Some(message) = refusal
+        && !run.workspace.paste
+    {
+        let site = requirement.constraints.first().map(|first| first.site);
+        let error = Diagnostic::error(message, site);
+        let others = requirement.constraints.iter();
+        diagnostics.push(others.fold(error, |error, other| {
+            error.with_label(LabelKind::Conflict, other.site)
+        }));
+    } else if let Some(release) = setting.as_ref().or(locked.as_ref())
         && !constraint.allows(release)
     {
         let message = ProviderMessage::ReleaseOutsideConstraints {
@@ -57,6 +71,26 @@ pub(super) fn release_request(
         locked,
         constraint,
     }
+}
+
+/// Why `init` can install no release.
+fn install_refusal(
+    source: &ProviderAddress,
+    constraint: &Constraint,
+    locked: Option<&Version>,
+) -> Option<ProviderMessage> {
+    if !constraint.can_be_met() {
+        return Some(ProviderMessage::NoRelease {
+            source: source.clone(),
+            constraint: constraint.to_string(),
+        });
+    }
+    let release = locked.filter(|locked| !constraint.is_empty() && !constraint.allows(locked))?;
+    Some(ProviderMessage::LockedOutsideConstraints {
+        source: source.clone(),
+        release: release.clone(),
+        constraint: constraint.to_string(),
+    })
 }
 
 fn chosen_version(

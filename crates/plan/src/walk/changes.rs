@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use foreknown_base::{InstanceAddress, Mode, Site};
-use foreknown_config::Resource;
+use foreknown_config::{Protection, Resource};
 use foreknown_diagnostics::{Blame, ChangeMessage, Diagnostic};
 use foreknown_prior::{Encoding, Object, SavedChange};
 use foreknown_providers::Effect;
 use foreknown_report::{Action, ActionReason};
-use foreknown_value::{Cause, Key, Marks, Origin, Value};
+use foreknown_value::{Cause, Key, Marks, Origin, Type, Value, convert};
 
 use super::deferral::Deferred;
 use super::place::Place;
@@ -313,27 +313,48 @@ impl Place<'_, '_> {
     }
 
     pub fn check_protection(&self, resource: &Resource, change: &Change) {
-        if !resource.lifecycle.prevent_destroy {
+        let may_destroy = change.action.destroys() || change.action == Action::Undetermined;
+        if !may_destroy || resource.lifecycle.forgets {
             return;
         }
+        let is_certain = match self.protection(resource) {
+            Some(false) => return,
+            Some(true) => true,
+            None => false,
+        };
         let (address, site) = (
             change.address.text().clone(),
             self.site(resource.declared.header()),
         );
         let diagnostic = match change.action {
-            Action::Undetermined if !change.is_imported => {
-                Diagnostic::inconclusive(ChangeMessage::MayBeDestroyed { address }, site)
-            }
-            action if action.destroys() => {
+            action if action.destroys() && is_certain => {
                 Diagnostic::error(ChangeMessage::CannotBeDestroyed { address, action }, site)
             }
-            _ => return,
+            _ if change.is_imported => return,
+            _ => Diagnostic::inconclusive(ChangeMessage::MayBeDestroyed { address }, site),
         };
         let place = Place {
             address: change.address.text(),
             ..*self
         };
         place.report(diagnostic);
+    }
+
+    /// The value of `prevent_destroy`, unless foreknown cannot tell it.
+    fn protection(&self, resource: &Resource) -> Option<bool> {
+        let argument = match &resource.lifecycle.prevent_destroy {
+            Protection::Off => return Some(false),
+            Protection::On => return Some(true),
+            Protection::Computed(argument) => argument.as_argument(),
+        };
+        let written = self.evaluate(argument);
+        match convert(&written, &Type::Bool, self.run().engine) {
+            Ok(value) if !value.is_null() && !value.has_certain_unknown() => value.as_bool(),
+            _ => {
+                self.error(ChangeMessage::ProtectionNotABool, argument.site());
+                Some(false)
+            }
+        }
     }
 
     /// Warns of a replacement that comes only of not knowing a value that may well stay.

@@ -128,6 +128,11 @@ impl Walk<'_> {
                     self.configure_provider(module, vertex, block);
                     None
                 }
+                Item::Action(action) => Some(self.action(module, action)),
+                Item::Trigger(trigger) => {
+                    self.action_trigger(module, trigger);
+                    None
+                }
                 Item::Import(import) => {
                     self.import(module, import);
                     None

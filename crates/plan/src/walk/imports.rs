@@ -1,6 +1,6 @@
 //! `import` blocks: which instances already exist, and under what id.
 
-use foreknown_base::{FileId, InstanceKey, ModuleAddress, ModuleInstanceId, Site, behaviour};
+use foreknown_base::{FileId, InstanceKey, ModuleInstanceId, Site, behaviour};
 use foreknown_config::{Argument, Endpoint, Import};
 use foreknown_diagnostics::{Blame, Diagnostic, ImportPart, LabelKind, RefactoringMessage, Stage};
 use foreknown_eval::stand_in;
@@ -16,17 +16,17 @@ impl Walk<'_> {
         let (Some(target), Some(to)) = (&import.target, import.declared.argument("to")) else {
             return;
         };
-        if module != ModuleInstanceId::ROOT {
+        let (tree, graph, node) = (&self.setup.tree, &self.setup.graph, self.visit.node);
+        if module != ModuleInstanceId::ROOT && !tree.modules_import {
             return;
         }
-        let (tree, graph) = (&self.setup.tree, &self.setup.graph);
         let site = if self.setup.run.has(behaviour::IMPORT_TARGET_BLAMED) {
             to.site()
         } else {
             import.declared.header()
         };
         if self.is_validating() {
-            if !tree.may_lack_resources() && graph.resource_at(tree, target).is_none() {
+            if !tree.may_lack_resources() && graph.resource_at(tree, node, target).is_none() {
                 let message = RefactoringMessage::MissingImportTarget { instance: None };
                 self.report(Diagnostic::error(message, site), None);
             }
@@ -38,7 +38,7 @@ impl Walk<'_> {
                 ..self.at(module)
             };
             let id = place.import_id(import);
-            let resolved = target.resolve(&ModuleAddress::default(), |key| {
+            let resolved = target.resolve(&self.results.module(module).address, |key| {
                 place.import_key(to.file, key)
             });
             let Some(Endpoint::Resource(address)) = resolved else {

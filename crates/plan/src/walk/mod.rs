@@ -4,6 +4,7 @@
 //! and then plans each instance. Both run here through the same code, and so does a pretended apply.
 //! `driver` goes through the graph, and each kind of item has a file of its own.
 
+mod actions;
 mod applying;
 mod attributes;
 mod calls;

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use foreknown_base::{InstanceAddress, InstanceKey, Mode, ModuleInstanceId, ModuleStep};
-use foreknown_config::{Endpoint, Refactoring, Resource, Vertex};
+use foreknown_config::{Endpoint, Protection, Refactoring, Resource, Vertex};
 use foreknown_diagnostics::{ChangeMessage, Diagnostic, Stage};
 use foreknown_prior::Object;
 use foreknown_report::{Action, ActionReason, PriorKind};
+use foreknown_syntax::ExprKind;
 use foreknown_value::Value;
 use rustc_hash::FxHashMap;
 
@@ -45,6 +46,9 @@ impl Walk<'_> {
             change.site = Some(resource.declared.header().in_module(module));
             if expansion.existence == Existence::Failed && found.saved.is_none() {
                 continue;
+            }
+            if resource.lifecycle.forgets && change.action == Action::Delete {
+                change.action = Action::Forget;
             }
             if found.saved.is_none() || self.has_errored_plan() {
                 self.at(module).check_protection(resource, &change);
@@ -117,7 +121,13 @@ impl Walk<'_> {
 
     /// `prevent_destroy` holds as long as its block is there, though the module instance is not.
     fn check_protection_without_module(&self, resource: &Resource, change: &Change) {
-        if !resource.lifecycle.prevent_destroy {
+        // With its module instance gone, there is nothing to evaluate an expression in.
+        let is_protected = match &resource.lifecycle.prevent_destroy {
+            Protection::Off => false,
+            Protection::On => true,
+            Protection::Computed(it) => it.as_argument().expr().kind == ExprKind::Bool(true),
+        };
+        if !is_protected || resource.lifecycle.forgets {
             return;
         }
         let message = ChangeMessage::CannotBeDestroyed {

@@ -8,7 +8,7 @@ use super::changes::Comparison;
 use super::conditions::Checked;
 use super::deferral::Deferred;
 use super::place::{Place, Reporting};
-use super::state::{Certainty, Walk};
+use super::state::{Certainty, ChangedInstance, Walk};
 use crate::change::{Change, Found};
 use crate::phase::Phase;
 use crate::resource::{InstanceRequest, Planned};
@@ -25,7 +25,12 @@ impl Walk<'_> {
             .at(module)
             .expand(&resource.address, resource.repetition_arguments());
         match self.results.phase {
-            Phase::Validate => self.validate_resource(module, vertex, resource, &expansion),
+            Phase::Validate => {
+                let instance =
+                    || ChangedInstance::created(&expansion.instances[0], expansion.existence);
+                self.note_for_triggers((vertex, module), resource, instance);
+                self.validate_resource(module, vertex, resource, &expansion)
+            }
             Phase::Plan | Phase::Apply(_) => {
                 self.plan_resource(module, vertex, resource, &expansion)
             }
@@ -136,6 +141,13 @@ impl Walk<'_> {
                     address: address.clone(),
                     block: vertex,
                     value,
+                });
+            }
+            if !expansion.is_unknown() && import.is_none() {
+                self.note_for_triggers((vertex, module), resource, || {
+                    let mut instance = ChangedInstance::created(repetition, expansion.existence);
+                    instance.action = change.as_ref().map_or(instance.action, |it| it.action);
+                    instance
                 });
             }
             match change {

@@ -9,11 +9,12 @@ use foreknown_config::{Item, Vertex};
 use foreknown_diagnostics::{Diagnostic, Diagnostics, Occurrence, Stage};
 use foreknown_prior::SavedPlan;
 use foreknown_providers::Settings;
+use foreknown_report::Action;
 use foreknown_value::{Key, Value};
 use rustc_hash::FxHashMap;
 
 use crate::change::Existing;
-use crate::results::{ModuleInstance, Results};
+use crate::results::{Existence, ModuleInstance, RepetitionData, Results};
 use crate::setup::Setup;
 
 /// A member of `replace_triggered_by`, in one module instance.
@@ -34,6 +35,8 @@ pub(super) struct Walk<'a> {
     pub existing: Option<Existing<'a>>,
     /// The resources that have a change: in one module instance, or with `None` in any.
     pub pending: FxHashMap<(Vertex, Option<ModuleInstanceId>), PendingChange>,
+    /// The instances of each resource that has action triggers.
+    pub triggering: FxHashMap<(Vertex, ModuleInstanceId), Vec<ChangedInstance>>,
     /// By vertex: it, or something that depends on it, has `create_before_destroy`.
     creates_first: OnceCell<Vec<bool>>,
     /// A cache of the managed resources that come before a vertex.
@@ -75,6 +78,13 @@ pub(super) struct PendingChange {
     pub certainty: Certainty,
 }
 
+/// What an action trigger needs to know of an instance.
+pub(super) struct ChangedInstance {
+    pub repetition: RepetitionData,
+    pub action: Action,
+    pub existence: Existence,
+}
+
 /// Whether something happens.
 #[derive(Clone, PartialEq)]
 pub(super) enum Certainty {
@@ -94,6 +104,7 @@ impl<'a> Walk<'a> {
             imports: BTreeMap::new(),
             existing: None,
             pending: FxHashMap::default(),
+            triggering: FxHashMap::default(),
             creates_first: OnceCell::new(),
             ancestors: RefCell::default(),
             whole_triggers: RefCell::default(),
