@@ -9,6 +9,9 @@ const OPEN: char = '\u{FDD0}';
 const CLOSE: char = '\u{FDD1}';
 /// Around the part of a name that tells values apart but is not shown.
 const HIDDEN: char = '\u{FDD2}';
+/// Before each of the texts that a symbol can stand for, in the hidden part of its name.
+const CHOICE: char = '\u{FDD3}';
+const MAX_CHOICES_BYTES: usize = 80;
 const MAX_NAME_BYTES: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +64,12 @@ pub fn known_suffix(text: &str) -> &str {
 
 /// Whether some values of the symbols make the two texts equal.
 pub fn could_equal(a: &str, b: &str) -> bool {
+    if let Some(mut choices) = choices(a) {
+        return choices.any(|choice| could_equal(choice, b));
+    }
+    if let Some(mut choices) = choices(b) {
+        return choices.any(|choice| could_equal(a, choice));
+    }
     match (has_symbol(a), has_symbol(b)) {
         (false, false) => a == b,
         (true, false) => matches_pattern(b, a),
@@ -143,13 +152,39 @@ pub fn distinguished(name: &str, detail: &(impl Hash + ?Sized)) -> String {
     format!("{name}{HIDDEN}{:x}{HIDDEN}", hasher.finish())
 }
 
+/// A name for a symbol that stands for one of these texts. If they are too long, it forgets them.
+pub fn among(name: &str, texts: &[&str]) -> String {
+    let listed: String = texts.iter().map(|text| format!("{CHOICE}{text}")).collect();
+    let is_plain = texts
+        .iter()
+        .all(|text| !text.contains([OPEN, CLOSE, HIDDEN, CHOICE]));
+    if listed.len() > MAX_CHOICES_BYTES || !is_plain {
+        return name.into();
+    }
+    let name = name.replace([OPEN, CLOSE], "");
+    let name = shortened(&name, MAX_NAME_BYTES - listed.len() - 12);
+    // The length tells this name from a longer one that is built around it.
+    format!("{name}{HIDDEN}{}{listed}{HIDDEN}", name.len())
+}
+
+/// The texts that a lone symbol can stand for, if [`among`] named it.
+pub fn choices(text: &str) -> Option<impl Iterator<Item = &str>> {
+    let (name, hidden) = lone_name(text)?.strip_suffix(HIDDEN)?.rsplit_once(HIDDEN)?;
+    let (length, listed) = hidden.split_once(CHOICE)?;
+    (length.parse() == Ok(name.len())).then(|| listed.split(CHOICE))
+}
+
 /// Names are built from names, and would otherwise double at each step.
 pub fn bounded(name: &str) -> Cow<'_, str> {
-    if name.len() <= MAX_NAME_BYTES {
+    shortened(name, MAX_NAME_BYTES)
+}
+
+fn shortened(name: &str, most: usize) -> Cow<'_, str> {
+    if name.len() <= most {
         return Cow::Borrowed(name);
     }
     let shown = display(name);
-    let start = &shown[..shown.floor_char_boundary(MAX_NAME_BYTES - 40)];
+    let start = &shown[..shown.floor_char_boundary(most - 40)];
     Cow::Owned(distinguished(&format!("{start}…"), name))
 }
 
@@ -176,6 +211,15 @@ mod tests {
         ] {
             assert_eq!(could_equal(&text(a), &text(b)), could, "{a} and {b}");
         }
+    }
+
+    #[test]
+    fn a_choice_equals_only_its_texts_and_what_is_built_from_it_anything() {
+        let name = among(&"x".repeat(300), &["disk", "ssd"]);
+        let choice = embed(&bounded(&name));
+        assert!(could_equal(&choice, "ssd") && !could_equal("tape", &choice));
+        assert!(could_equal(&embed(&format!("f {name}")), "tape"));
+        assert!(!display(&choice).contains("ssd"));
     }
 
     #[test]

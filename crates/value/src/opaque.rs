@@ -98,7 +98,12 @@ impl Value {
             .filter(|candidate| ***candidate != Value::NULL)
             .map(|candidate| candidate.ty());
         let ty = types.next().filter(|&ty| types.all(|other| other == ty));
-        let ty = ty.cloned().unwrap_or(Type::Dynamic);
+        // A sample's own members and keys are not those of the value that it stands for.
+        let has_true_type = all(&|it| it.ty().is_collection() || !it.marks_deep().is_sample());
+        let ty = match ty {
+            Some(ty) if has_true_type => ty.clone(),
+            _ => Type::Dynamic,
+        };
         let least_known = (candidates
             .iter()
             .filter(|candidate| candidate.has_unknown()))
@@ -122,7 +127,10 @@ impl Value {
                     Value::one_of(&members, chooser, name)
                 })
             }
-            None => Value::opaque(ty, name),
+            None => match possible_texts(candidates) {
+                Some(texts) => Value::opaque(ty, &symbol::among(name, &texts)),
+                None => Value::opaque(ty, name),
+            },
             Some(least_known) => match least_known.as_pending() {
                 Some(unknown) => {
                     let is_certain =
@@ -157,6 +165,24 @@ impl Value {
             picked
         }
     }
+}
+
+/// Every string that one of the candidates can be, if foreknown has them all.
+fn possible_texts<'a>(candidates: &[&'a Value]) -> Option<Vec<&'a str>> {
+    let mut texts = Vec::new();
+    for candidate in candidates {
+        // A name is shown, and what is secret must not be in it.
+        if candidate.has_marks() {
+            return None;
+        }
+        match candidate.as_str() {
+            Some(text) => texts.push(text),
+            None => texts.extend(symbol::choices(candidate.as_key()?)?),
+        }
+    }
+    texts.sort_unstable();
+    texts.dedup();
+    Some(texts)
 }
 
 fn has_same_shape(a: &Value, b: &Value) -> bool {

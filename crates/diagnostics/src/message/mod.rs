@@ -3,6 +3,7 @@
 mod action;
 mod block;
 mod change;
+mod condition;
 mod expression;
 mod limit;
 mod module;
@@ -21,6 +22,7 @@ use foreknown_base::{Code, Engine, Repetition, Version};
 pub use action::ActionMessage;
 pub use block::{BlockMessage, DeclarationKind, NameKind};
 pub use change::ChangeMessage;
+pub use condition::Condition;
 pub use expression::{ExpressionMessage, ShownType, TypeMistake};
 pub use limit::LimitMessage;
 pub use module::ModuleMessage;
@@ -45,6 +47,8 @@ macro_rules! tables {
             NotModelled(Box<Message>),
             /// An error of the newest engine that is modelled, in a configuration for a later one.
             Unfamiliar(Rc<Message>),
+            /// An error that stands only if something holds that foreknown cannot see.
+            FailsIf { condition: Condition, error: Rc<Message> },
             /// An error that a plan would have under other conditions.
             Elsewhere { context: ChangeMessage, error: Rc<Message> },
             /// A mistake according to the facts of a release that is only near the one in use.
@@ -63,6 +67,7 @@ macro_rules! tables {
                     $(Message::$variant(entry) => entry,)+
                     Message::TryFailed(_) => &ExpressionMessage::NoTryArgumentWorks,
                     Message::NotModelled(_) => &ExpressionMessage::NotModelled,
+                    Message::FailsIf { error, .. } => error.entry(),
                     Message::Unfamiliar(_) => &BlockMessage::Unfamiliar,
                     Message::Elsewhere { context, .. } => context,
                     Message::ByNearbyRelease { mistake, .. } => mistake.entry(),
@@ -96,7 +101,7 @@ impl Message {
     pub fn repetition(&self) -> Option<Repetition> {
         match self {
             Message::Repetition(message) => message.argument(),
-            Message::Elsewhere { error, .. } => error.repetition(),
+            Message::Elsewhere { error, .. } | Message::FailsIf { error, .. } => error.repetition(),
             Message::Refactoring(message) if message.is_about_for_each() => {
                 Some(Repetition::ForEach)
             }
@@ -173,6 +178,7 @@ impl Message {
                 Some(address)
             }
             Message::ByNearbyRelease { mistake, .. } => mistake.subject(),
+            Message::FailsIf { error, .. } => error.subject(),
             _ => None,
         }
     }
@@ -199,6 +205,12 @@ impl Message {
                 error.summary(engine),
                 error.detail(engine)
             ),
+            Message::FailsIf { condition, error } => format!(
+                "This fails if {}. {} {}",
+                condition.clause(),
+                error.detail(engine),
+                condition.advice()
+            ),
             Message::Unfamiliar(error) => format!("{own} “{}”.", error.summary(engine)),
             Message::NotModelled(error) => format!("{} {own}", error.detail(engine)),
             Message::ByNearbyRelease {
@@ -218,6 +230,9 @@ impl Message {
             Message::Provider(message) => message.obstacle(),
             Message::Refactoring(message) => message.obstacle(),
             Message::Repetition(message) => message.obstacle(),
+            Message::FailsIf { condition, .. } => {
+                Some(format!("it fails if {}", condition.clause()))
+            }
             Message::Unfamiliar(_) => Some(format!(
                 "{} may have syntax that foreknown does not know",
                 engine.title()

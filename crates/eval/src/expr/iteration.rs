@@ -125,6 +125,13 @@ impl Evaluator<'_> {
             Some(filter) if !is_sample => value.unknown_only_if(filter),
             _ => value,
         };
+        // A sample may hold real members too, and one that may be left out must not lead to errors.
+        let left_out = |member: Value| match filter {
+            Some(filter) if is_sample && member.is_null() => {
+                Value::opaque(member.ty().clone(), &format!("null if {filter}"))
+            }
+            _ => member,
+        };
         let key = match each.key {
             None => None,
             Some(expr) => {
@@ -141,7 +148,7 @@ impl Evaluator<'_> {
                 }
             }
         };
-        let member = in_doubt((each.body)(self));
+        let member = left_out(in_doubt((each.body)(self)));
         if filter.is_some() && self.errors > errors {
             return;
         }

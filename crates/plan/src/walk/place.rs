@@ -4,14 +4,15 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use foreknown_base::{Behaviour, FileId, ModuleInstanceId, Site};
-use foreknown_config::Argument;
-use foreknown_diagnostics::{Diagnostic, Message};
+use foreknown_config::{Argument, Item};
+use foreknown_diagnostics::{Condition, Diagnostic, Message};
 use foreknown_eval::{Evaluator, Run};
 use foreknown_report::Severity;
 use foreknown_syntax::Expr;
-use foreknown_value::Value;
+use foreknown_value::{Cause, Origin, StepKind, Value};
 
 use super::state::Walk;
+use crate::phase::Phase;
 use crate::results::{Existence, RepetitionData};
 use crate::scope::ModuleScope;
 
@@ -156,7 +157,47 @@ impl<'a> Place<'a, '_> {
             diagnostic.severity = Severity::Warning;
             diagnostic.inconclusive = true;
         }
+        if let Some(condition) = self.condition_of(&diagnostic) {
+            let error = diagnostic.message;
+            diagnostic.message = Rc::new(Message::FailsIf { condition, error });
+            (diagnostic.severity, diagnostic.inconclusive) = (Severity::Warning, true);
+        }
         self.walk.report(diagnostic, Some(self.address));
+    }
+
+    /// What foreknown cannot see that an error hangs on. A paste is a report of a failure, so
+    /// there that is taken to hold.
+    fn condition_of(&self, diagnostic: &Diagnostic) -> Option<Condition> {
+        let is_planning = matches!(self.walk.results.phase, Phase::Plan);
+        if !diagnostic.is_error() || !is_planning || self.run().workspace.paste {
+            return None;
+        }
+        if self.existence == Existence::Sample {
+            let address = self.sampled_address();
+            return Some(Condition::HasInstance { address });
+        }
+        let blame = diagnostic.blame.as_ref()?;
+        let origins = Cause::nearest_origins(&blame.causes).into_iter();
+        let guesses: Option<Vec<String>> = origins.map(guessed_attribute).collect();
+        let attribute = guesses?.into_iter().next()?;
+        Some(Condition::IsComputed { attribute })
+    }
+
+    /// The outermost module call whose instances are a sample, or else the block in hand.
+    fn sampled_address(&self) -> Rc<str> {
+        let results = &self.walk.results;
+        let callers = results.callers(self.module).map(|(caller, _)| caller);
+        let modules = [self.module].into_iter().chain(callers);
+        let sampled = modules.filter(|id| results.module(*id).existence == Existence::Sample);
+        if let Some(outermost) = sampled.last() {
+            return results.node(outermost).address.text().clone();
+        }
+        let (node, index) = self.walk.setup.graph.place(self.walk.visit.vertex);
+        let node = &self.walk.setup.tree.nodes[node];
+        match node.module.items.get(index) {
+            Some(Item::Variable(_)) | None => node.address.text().clone(),
+            Some(item) => node.address.qualify(item.address()).into(),
+        }
     }
 
     /// Runs one step of planning an instance. The engine skips the later steps once one has failed.
@@ -171,5 +212,16 @@ impl<'a> Place<'a, '_> {
             self.reporting = Reporting::Masked;
         }
         result
+    }
+}
+
+fn guessed_attribute(origin: &Cause) -> Option<String> {
+    match &origin.kind {
+        StepKind::Origin(Origin::Computed {
+            resource,
+            path,
+            guessed: true,
+        }) => Some(format!("{resource}.{path}")),
+        _ => None,
     }
 }

@@ -60,7 +60,13 @@ impl Place<'_, '_> {
                 Existence::Certain,
             );
         }
-        expansion.existence = expansion.existence.max(self.existence);
+        expansion.existence = match (expansion.existence, self.existence) {
+            // That failure was only "fails if", and so is whatever follows from it.
+            (Existence::Failed, Existence::Sample) if !self.run().workspace.paste => {
+                Existence::Undetermined
+            }
+            (own, outer) => own.max(outer),
+        };
         expansion
     }
 }

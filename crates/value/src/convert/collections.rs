@@ -123,7 +123,14 @@ fn to_collection(value: &Value, to: &Type, wanted: &Type, engine: Engine) -> Cha
     let element = if wanted.has_dynamic() {
         settle(value, to, wanted, &mut members, engine)?
     } else if members.iter().any(is_stray) && !value.hides_its_type() {
-        return Err(ConvertError::mixed(to));
+        // A tuple's or an object's members are unified once more, which the others may mend.
+        let common = unify(members.iter().map(Value::ty));
+        let is_mended = common.is_some_and(|common| is_exactly(&common, wanted));
+        if !is_structure || matches!(to, Type::Set(_)) || !is_mended {
+            return Err(ConvertError::mixed(to));
+        }
+        convert_in_place(value, &mut members, wanted, engine)?;
+        wanted.without_optional()
     } else {
         wanted.without_optional()
     };

@@ -1,0 +1,35 @@
+//! What an error may hang on, so that it is only "fails if".
+
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    /// An opaque `count` or `for_each` gives this block or module an instance.
+    HasInstance { address: Rc<str> },
+    /// A provider without facts leaves this attribute unknown.
+    IsComputed { attribute: String },
+}
+
+impl Condition {
+    pub(super) fn clause(&self) -> String {
+        match self {
+            Condition::HasInstance { address } => format!("`{address}` has an instance"),
+            Condition::IsComputed { attribute } => {
+                format!("`{attribute}` is known only after apply")
+            }
+        }
+    }
+
+    /// How to settle it.
+    pub(super) fn advice(&self) -> &'static str {
+        match self {
+            Condition::HasInstance { .. } => {
+                "A value that foreknown does not have decides that: set it, or give it with `--assume`."
+            }
+            Condition::IsComputed { .. } => {
+                "There are no facts for its provider. To settle it, give the output of \
+                 `terraform providers schema -json` with `--schema`."
+            }
+        }
+    }
+}
