@@ -199,6 +199,26 @@ fn each_mend_plans_without_a_warning() {
 }
 
 #[test]
+fn applied_as_it_is_none_changes_again() {
+    let mut analyzer = Analyzer::default();
+    let mut restless = Vec::new();
+    for (example, mut workspace) in examples() {
+        workspace.before = None;
+        workspace.before = Some(Rc::new(Before {
+            name: String::new(),
+            workspace: workspace.clone(),
+        }));
+        let report = report(&mut analyzer, &workspace);
+        let mut actions = report.changes.values().map(|change| change.action);
+        if actions.any(|action| action != Action::NoOp) {
+            restless.push(example.folder);
+        }
+    }
+    // That one is about changing in every plan.
+    assert_eq!(restless, ["removed-default-pool"]);
+}
+
+#[test]
 fn a_deciding_assumption_turns_the_verdict() {
     let mut analyzer = Analyzer::default();
     for (example, mut workspace) in examples() {

@@ -180,7 +180,7 @@ resource "terraform_data" "a" { for_each = toset([var.generated ? terraform_data
 }
 
 #[test]
-fn an_opaque_for_each_has_one_instance_whose_errors_are_real() {
+fn an_opaque_for_each_has_one_instance_whose_errors_may_stand() {
     let block = |input: &str| {
         format!(
             "variable \"m\" {{ type = map(number) }}\nresource \"terraform_data\" \"a\" {{\n for_each = var.m\n input = {input}\n}}\n"
@@ -195,7 +195,7 @@ fn an_opaque_for_each_has_one_instance_whose_errors_are_real() {
         analyse(&workspace(&block("each.value.size")))
             .summary()
             .plans,
-        Some(false)
+        None
     );
 }
 

@@ -18,6 +18,6 @@ mod typing;
 
 pub use addresses::parse_instance_address;
 pub use error::{MAX_PRIOR_BYTES, PriorError};
-pub use model::{Deposed, Object, Order, Prior, SavedChange, SavedPlan};
+pub use model::{Creation, Deposed, Object, Order, Prior, SavedChange, SavedPlan};
 pub use sensitive_paths::SensitivePaths;
 pub use typing::{Encoding, typed, without_schema};

@@ -1,6 +1,6 @@
 //! A prior, whichever file it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use foreknown_base::{Engine, InstanceAddress};
@@ -20,6 +20,8 @@ pub struct Prior {
     pub objects: BTreeMap<InstanceAddress, Object>,
     pub deposed: Vec<Deposed>,
     pub saved: Option<SavedPlan>,
+    /// The resources that an applied paste read and did not declare, by address.
+    pub undeclared: BTreeSet<String>,
 }
 
 /// One instance as it exists.
@@ -32,6 +34,16 @@ pub struct Object {
     pub is_tainted: bool,
     /// `None` from `show -json`, which leaves out a part of it.
     pub order: Option<Order>,
+    /// Only from a pretended apply.
+    pub creation: Option<Creation>,
+}
+
+/// How an object was asked for. The same request is no change, whatever its apply computed.
+#[derive(Clone)]
+pub struct Creation {
+    pub config: Value,
+    /// With what the provider's settings add.
+    pub planned: Value,
 }
 
 /// What decides when an object is destroyed, as its last apply recorded it.
@@ -104,6 +116,7 @@ impl Prior {
             objects: BTreeMap::new(),
             deposed: Vec::new(),
             saved: None,
+            undeclared: BTreeSet::new(),
         }
     }
 }

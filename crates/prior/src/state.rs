@@ -69,6 +69,7 @@ pub(crate) fn read(name: &str, text: &str) -> Result<Prior, PriorError> {
                 encoding: Encoding::State,
                 sensitive,
                 is_tainted: instance.status.as_deref() == Some("tainted"),
+                creation: None,
                 order: Some(Order {
                     creates_first: instance.create_before_destroy,
                     dependencies: Rc::new(move || {
@@ -151,6 +152,7 @@ impl ShownState {
                     encoding: Encoding::Plain,
                     sensitive: SensitivePaths::of_mask(&mask),
                     is_tainted: instance.tainted,
+                    creation: None,
                     order: None,
                 };
                 prior.objects.insert(address, object);

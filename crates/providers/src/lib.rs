@@ -27,6 +27,6 @@ pub use data::{Answer, FileText, reads_secret_file};
 pub use instance::{Instance, Settings};
 pub use origins::Origins;
 pub use release::{ChosenBy, Fidelity, Release, ReleaseRequest};
-pub use revision::{Effect, Revision};
+pub use revision::{Effect, Request, Revision};
 pub use schema::{Nested, Schema, Slot};
 pub use store::{Lookup, Store};

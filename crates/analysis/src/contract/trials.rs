@@ -255,7 +255,8 @@ impl<'a> Trials<'a> {
     }
 
     fn caller(&self, scenario: &Scenario, unknown: &[PartId]) -> String {
-        let source = quoted(&paths::relative(CALLER, &self.subject.dir));
+        // Later engines refuse `..` without a slash.
+        let source = quoted(&format!("{}/", paths::relative(CALLER, &self.subject.dir)));
         let mut text = format!("module \"subject\" {{\n  source = {source}\n");
         text += &self.subject.providers.argument;
         let mut variables = BTreeMap::new();

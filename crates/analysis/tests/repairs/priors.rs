@@ -175,3 +175,34 @@ fn with_a_pretended_apply_new_keys_are_not_written() {
     assert!(fixed.applied.is_empty());
     assert_eq!(fixed.advice[0].safety, Safety::Moves);
 }
+
+#[test]
+fn what_an_applied_paste_read_exists() {
+    let reading = |names: &[&str]| {
+        let ids: Vec<String> = names
+            .iter()
+            .map(|it| format!("terraform_data.{it}.id"))
+            .collect();
+        let text = format!(
+            "resource \"terraform_data\" \"b\" {{ for_each = toset([{}]) }}\n",
+            ids.join(", ")
+        );
+        Workspace {
+            paste: true,
+            ..workspace(&text)
+        }
+    };
+    let plans = |names: &[&str]| {
+        let before = Before {
+            name: String::new(),
+            workspace: reading(&["old"]),
+        };
+        let workspace = Workspace {
+            before: Some(Rc::new(before)),
+            ..reading(names)
+        };
+        report(&mut Analyzer::default(), &workspace).plans
+    };
+    assert_eq!(plans(&["old"]), Some(true));
+    assert_eq!(plans(&["old", "new"]), Some(false));
+}

@@ -114,9 +114,8 @@ fn the_report_says_what_chose_and_a_flag_wins() {
 fn a_later_release_is_taken_for_what_only_it_has() {
     let main = "resource \"terraform_data\" \"a\" {\n  lifecycle { destroy = false }\n}\n";
     assert_eq!(engine(&[("envs/prod/main.tf", main)]), "terraform@1.16.6");
-    let misspelt = main.replace("destroy", "destory");
-    assert_eq!(
-        engine(&[("envs/prod/main.tf", &misspelt)]),
-        "terraform@1.15.5"
-    );
+    let misspelt = Sandbox::new(&[("main.tf", &main.replace("destroy", "destory"))]);
+    let report = misspelt.check(&["."]);
+    assert_eq!(report["engine"], "terraform@1.15.5");
+    assert_eq!(report["plans"], false);
 }

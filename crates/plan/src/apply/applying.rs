@@ -1,12 +1,12 @@
 //! What a pretended apply keeps while it runs.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use foreknown_base::InstanceAddress;
-use foreknown_prior::Order;
-use foreknown_value::{Key, Value};
+use foreknown_prior::{Creation, Order};
+use foreknown_value::{Key, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::stand_ins::StandIns;
@@ -42,6 +42,10 @@ pub(crate) struct Applying {
     pub state: RefCell<Vec<(InstanceAddress, Value)>>,
     /// For each managed instance.
     pub orders: RefCell<BTreeMap<InstanceAddress, Order>>,
+    /// For each instance in `state`.
+    pub creations: RefCell<BTreeMap<InstanceAddress, Creation>>,
+    /// The resources that a paste reads and does not declare.
+    pub undeclared: RefCell<BTreeSet<String>>,
     /// The address of the item that is being evaluated.
     pub item: RefCell<String>,
     counts: RefCell<FxHashMap<String, u32>>,
@@ -54,6 +58,8 @@ impl Applying {
             objects: RefCell::default(),
             state: RefCell::default(),
             orders: RefCell::default(),
+            creations: RefCell::default(),
+            undeclared: RefCell::default(),
             item: RefCell::default(),
             counts: RefCell::default(),
         }
@@ -69,7 +75,11 @@ impl Applying {
 
     /// The result of a function that differs from call to call; `None` for any other.
     pub fn call(&self, function: &str) -> Option<Value> {
+        // The user sees a prior's values, and would take a made-up date for a real one.
+        let is_shown = self.stand_ins.is_named_by_address;
         match function {
+            "plantimestamp" if is_shown => Some(Value::opaque(Type::String, "time of its plan")),
+            "timestamp" if is_shown => Some(Value::opaque(Type::String, "timestamp()")),
             "plantimestamp" => Some("2030-01-01T00:00:00Z".into()),
             "timestamp" => Some("2030-01-01T00:05:00Z".into()),
             "uuid" | "bcrypt" => {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use foreknown_base::{InstanceAddress, Mode};
 use foreknown_config::Item;
 use foreknown_diagnostics::Diagnostics;
-use foreknown_prior::Order;
+use foreknown_prior::{Creation, Order};
 use foreknown_value::{Key, Value};
 
 use crate::plan::Plan;
@@ -31,6 +31,8 @@ pub struct Applied {
     pub objects: Vec<Object>,
     state: Vec<(InstanceAddress, Value)>,
     orders: BTreeMap<InstanceAddress, Order>,
+    creations: BTreeMap<InstanceAddress, Creation>,
+    undeclared: BTreeSet<String>,
     /// False if it ran out of steps.
     pub is_complete: bool,
 }
@@ -62,6 +64,8 @@ impl Plan {
             objects: applying.objects.take(),
             state: applying.state.take(),
             orders: applying.orders.take(),
+            creations: applying.creations.take(),
+            undeclared: applying.undeclared.take(),
             is_complete: !setup.run.is_out_of_steps(),
         }
     }

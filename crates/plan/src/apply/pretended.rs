@@ -34,7 +34,9 @@ impl Plan {
         prior.objects = refreshed(&applied.state).collect();
         for (address, object) in &mut prior.objects {
             object.order = applied.orders.get(address).cloned();
+            object.creation = applied.creations.get(address).cloned();
         }
+        prior.undeclared = applied.undeclared;
         Ok(prior)
     }
 }
@@ -74,5 +76,6 @@ fn object(value: &Value) -> Object {
         sensitive: SensitivePaths::of_marks(value),
         is_tainted: false,
         order: None,
+        creation: None,
     }
 }

@@ -17,7 +17,8 @@ const LARGEST_SIZE: usize = 64;
 
 pub struct StandIns {
     filling: Filling,
-    is_named_by_address: bool,
+    /// They are for a prior.
+    pub(crate) is_named_by_address: bool,
     /// By block, and then by arguments and the number of earlier instances that had the same.
     serials: RefCell<FxHashMap<Rc<str>, Serials>>,
     /// By block, the first identifier that was made for it.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foreknown_config::Resource;
 use foreknown_eval::Run;
 use foreknown_prior::{Encoding, Object, SensitivePaths, typed, without_schema};
-use foreknown_providers::{Effect, Instance, Revision, Settings};
+use foreknown_providers::{Effect, Instance, Request, Revision, Settings};
 use foreknown_value::{Key, Type, Value};
 
 use super::planner::{InstanceRequest, Model, Planned, Planner};
@@ -46,6 +46,10 @@ impl Planner {
             let marked = object.sensitive.marked(&prior);
             config = with_changes_ignored(&config, &marked, ignored, |name| self.is_settable(name));
         }
+        let created = object.creation.as_ref().map(|creation| Request {
+            config: &creation.config,
+            planned: &creation.planned,
+        });
         let mut revision = match &self.model {
             Model::Facts(schema) => Instance {
                 engine: run.engine,
@@ -60,7 +64,7 @@ impl Planner {
                 import_id: None,
                 deferral: None,
             }
-            .revise(&prior),
+            .revise(&prior, created),
             Model::Open { .. } => without_facts(resource, request, planned, &config, &prior),
         };
         self.add_changes_of_sensitivity(&mut revision, &config, object);

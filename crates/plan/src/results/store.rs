@@ -1,7 +1,7 @@
 //! All the results of one walk.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::rc::Rc;
 
@@ -25,6 +25,8 @@ pub(crate) struct Results {
     pub instances: Vec<PlannedInstance>,
     /// Empty without a prior.
     pub changes: Changes,
+    /// The resources that a paste does not declare, and that its applied version read.
+    pub applied_undeclared: BTreeSet<String>,
     /// Those of the root module.
     pub outputs: BTreeMap<String, Value>,
     /// By the node, the file and the offset of the rule's condition.
@@ -44,6 +46,7 @@ impl Results {
             modules: Vec::new(),
             instances: Vec::new(),
             changes: Changes::default(),
+            applied_undeclared: BTreeSet::new(),
             outputs: BTreeMap::new(),
             checks: RefCell::default(),
             guesses: RefCell::default(),

@@ -96,6 +96,11 @@ impl ModuleScope<'_> {
         let (Read::Attribute(attribute, _) | Read::Splat(attribute)) = read;
         let unseen = self.unseen(&format!("{address}.{attribute}"), site);
         let value = results.guess(match self.computed(subject, attribute, site) {
+            Some(unknown) if self.is_applied(&address) => Unseen {
+                ty: unknown.ty().clone(),
+                reason: "The paste does not declare it. The code that was applied read it, so it exists.",
+                ..unseen
+            },
             Some(unknown) => Unseen {
                 ty: unknown.ty().clone(),
                 reason: "The paste does not declare it, and its provider computes this attribute.",
@@ -113,6 +118,18 @@ impl ModuleScope<'_> {
                 Value::tuple(vec![value]).with_marks(&Marks::sample(address.into())),
                 1,
             ),
+        }
+    }
+
+    /// Whether an undeclared resource exists. A pretended apply makes each one that it reads.
+    fn is_applied(&self, resource: &str) -> bool {
+        let address = self.results.block_address(self.module, resource);
+        match self.results.phase.applying() {
+            Some(applying) if applying.stand_ins.is_named_by_address => {
+                applying.undeclared.borrow_mut().insert(address);
+                true
+            }
+            _ => self.results.applied_undeclared.contains(&address),
         }
     }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foreknown_base::{FileId, Mode, ModuleInstanceId};
 use foreknown_config::{Argument, Item, ModuleCall, Resource};
+use foreknown_prior::Creation;
 use foreknown_syntax::Block;
 use foreknown_value::{Key, Value};
 
@@ -111,6 +112,12 @@ impl Place<'_, '_> {
                 .state
                 .borrow_mut()
                 .push((request.address.clone(), value.clone()));
+            let creation = Creation {
+                config: planned.config.clone(),
+                planned: planned.value.clone(),
+            };
+            let mut creations = applying.creations.borrow_mut();
+            creations.insert(request.address.clone(), creation);
         }
 
         let entries = planned.config.entries().unwrap_or_default();

@@ -27,7 +27,10 @@ pub(crate) fn plan(
     tracing: Tracing,
     diagnostics: &mut Diagnostics,
 ) -> Results {
-    let results = Results::new(setup.clone(), Phase::Plan, tracing);
+    let mut results = Results::new(setup.clone(), Phase::Plan, tracing);
+    if let Some(prior) = prior {
+        results.applied_undeclared.clone_from(&prior.undeclared);
+    }
     let mut walk = Walk::new(setup, results, diagnostics);
     walk.existing = prior.map(|prior| Existing::new(prior, &setup.tree, setup.run.engine));
     walk.visit_all();

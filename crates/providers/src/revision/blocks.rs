@@ -2,7 +2,7 @@
 
 use foreknown_value::{Key, Value};
 
-use super::edits::{Reviser, Versions};
+use super::edits::{Request, Reviser, Versions};
 use super::sameness::{Sameness, is_blank};
 use crate::facts::{Formula, Nesting, Outcome};
 use crate::{Nested, Schema, Slot};
@@ -22,7 +22,7 @@ impl Reviser<'_> {
             Nesting::Map => return None,
             Nesting::Set if old.len().max(new.len()) > MAX_SET_BLOCKS => return None,
             Nesting::Set => self.set_of_blocks(slot, nested, (&old, &new), path),
-            _ => self.placed_blocks(slot, nested, (&old, &new), path),
+            _ => self.placed_blocks(slot, nested, (&old, &new), versions.created, path),
         };
         let planned = nested.collect(planned.into_iter().map(|it| (None, it)).collect());
         let planned = planned.with_marks(versions.config.marks());
@@ -37,6 +37,7 @@ impl Reviser<'_> {
         slot: &Slot,
         nested: &Nested,
         (old, new): (&[&Value], &[&Value]),
+        created: Option<Request>,
         path: &str,
     ) -> Vec<Value> {
         if old.len() != new.len() {
@@ -63,6 +64,9 @@ impl Reviser<'_> {
                         prior,
                         config,
                         fresh: &fresh,
+                        created: created.and_then(|created| {
+                            created.part(|blocks| members(nested, blocks)?.get(index).copied())
+                        }),
                     };
                     self.block(&nested.schema, versions, &path)
                 }
@@ -95,6 +99,7 @@ impl Reviser<'_> {
                     prior,
                     config,
                     fresh: &fresh,
+                    created: None,
                 };
                 let value = trial.block(&nested.schema, versions, &path);
                 if trial.edits.is_empty() {

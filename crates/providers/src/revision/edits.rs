@@ -33,6 +33,23 @@ pub(super) struct Versions<'v> {
     pub config: &'v Value,
     /// As it would be planned for a new object.
     pub fresh: &'v Value,
+    pub created: Option<Request<'v>>,
+}
+
+/// What a new object, or a part of it, was configured and planned as.
+#[derive(Clone, Copy)]
+pub struct Request<'v> {
+    pub config: &'v Value,
+    pub planned: &'v Value,
+}
+
+impl<'v> Request<'v> {
+    pub(super) fn part(self, of: impl Fn(&'v Value) -> Option<&'v Value>) -> Option<Request<'v>> {
+        Some(Request {
+            config: of(self.config)?,
+            planned: of(self.planned)?,
+        })
+    }
 }
 
 impl<'v> Versions<'v> {
@@ -42,7 +59,16 @@ impl<'v> Versions<'v> {
             prior: of(self.prior),
             config: of(self.config),
             fresh: of(self.fresh),
+            created: (self.created).and_then(|created| created.part(|object| object.get(name))),
         }
+    }
+
+    fn is_as_created(self) -> bool {
+        self.created.is_some_and(|created| {
+            !self.config.has_unknown()
+                && created.config.spelling() == self.config.spelling()
+                && created.planned.spelling() == self.fresh.spelling()
+        })
     }
 }
 
@@ -71,6 +97,18 @@ impl<'a> Reviser<'a> {
     }
 
     pub fn attribute(&mut self, slot: &Slot, versions: Versions, path: &str) -> Value {
+        let earlier = self.edits.len();
+        let value = self.compared(slot, versions, path);
+        let own = &self.edits[earlier..];
+        // What an apply made of a request is opaque, but it does not differ from that request.
+        if !own.is_empty() && own.iter().all(|edit| !edit.is_certain) && versions.is_as_created() {
+            self.edits.truncate(earlier);
+            return self.kept(slot, versions, path);
+        }
+        value
+    }
+
+    fn compared(&mut self, slot: &Slot, versions: Versions, path: &str) -> Value {
         if slot.is_extra || slot.about.write_only {
             return versions.fresh.clone();
         }
@@ -155,6 +193,7 @@ impl<'a> Reviser<'a> {
             prior,
             config,
             fresh,
+            ..
         } = versions;
         let (update, is_legacy) = (slot.update(), self.instance.schema.legacy);
         // The old SDK takes an empty value of a computed argument for none, or else for a removal.

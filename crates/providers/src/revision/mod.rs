@@ -11,6 +11,7 @@ use foreknown_value::{Key, Value};
 
 use crate::facts::{Outcome, Recomputed};
 use crate::{Instance, Slot, builtin};
+pub use edits::Request;
 use edits::{Edit, Reviser, Versions};
 
 #[derive(Clone, Debug)]
@@ -42,12 +43,14 @@ type Edited<'a> = [(&'a Slot, Vec<Edit>)];
 
 impl Instance<'_> {
     /// `prior` is an object of the schema's type. What is opaque in it equals only itself.
-    pub fn revise(&self, prior: &Value) -> Revision {
+    /// `created` is how it was asked for, if that is known.
+    pub fn revise(&self, prior: &Value, created: Option<Request>) -> Revision {
         let (config, fresh) = (self.config, &self.plan());
         let object = Versions {
             prior,
             config,
             fresh,
+            created,
         };
         let (mut entries, mut edited) = (Vec::new(), Vec::new());
         for slot in &self.schema.slots {

@@ -66,7 +66,7 @@ fn revise_with(type_name: &str, settings: Json, prior: &Json, config: &Json) -> 
         import_id: None,
         deferral: None,
     };
-    instance.revise(&object(&schema, prior))
+    instance.revise(&object(&schema, prior), None)
 }
 
 /// The effect in a word, the arguments that it is owed to, and the attributes that are unknown.
