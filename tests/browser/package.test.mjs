@@ -29,6 +29,12 @@ function emptyProjectWithTarball(context, files) {
   return cwd;
 }
 
+function checkTypes(cwd, source) {
+  writeFileSync(join(cwd, "typed.ts"), source);
+  const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts"];
+  execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), ...options], { cwd, stdio: "inherit" });
+}
+
 function assertTwoPoolFailure({ plans, diagnostics: [{ summary, file, cause }] }) {
   assert.deepEqual(
     [plans, summary, file, cause.origins, cause.through[0]],
@@ -70,9 +76,7 @@ test("in Node the installed package finds the two-pool failure, and its types fi
     export const plans: boolean | null = (await analyze({ files: {} })).plans;
     // @ts-expect-error A workspace has files.
     await analyze({});`;
-  writeFileSync(join(cwd, "typed.ts"), typed);
-  const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts"];
-  execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), ...options], { cwd, stdio: "inherit" });
+  checkTypes(cwd, typed);
 });
 
 test("the installed package reads a folder and its zip alike, and refuses a wrong root", (context) => {
@@ -94,6 +98,49 @@ test("the installed package reads a folder and its zip alike, and refuses a wron
   assert.equal(fromZip.verdict, "This plans, with 2 resource instances.");
   assert.match(fromZip.diagnostics[0].detail, /`node_modules`: it belongs to a tool/);
   for (const refusal of refusals) assert.match(refusal, /`none`, which has no `\.tf` file/);
+});
+
+test("the installed package plans against a state, a saved plan or earlier code, each in its own call", (context) => {
+  const priors = join(root, "crates/cli/tests/program/priors");
+  const script = `
+    import { readFileSync } from "node:fs";
+    import { analyze } from "foreknown";
+    const read = (name) => readFileSync(${JSON.stringify(priors)} + "/" + name);
+    const [applied, state, plan] = [read("applied.tf").toString(), read("state.json"), read("plan.json").toString()];
+    const files = { "main.tf": applied.replace("zoné-a", "zone-b") };
+    const refusal = (options) => analyze({ files }, options).then(() => "no error", (error) => error.message);
+    const refusals = await Promise.all([{ state: plan }, { plan: plan.slice(0, 99) }, { state, plan }, { state: {} }].map(refusal));
+    const reports = await Promise.all([
+      analyze({ files }, { state }),
+      analyze({ files }),
+      analyze({ files }, { plan }),
+      analyze({ files, before: { files: { "main.tf": applied } } }),
+    ]);
+    console.log(JSON.stringify({ refusals, reports }));`;
+  const cwd = emptyProjectWithTarball(context, { "use.js": script });
+  const { refusals, reports } = JSON.parse(execFileSync(process.execPath, ["use.js"], { cwd }));
+  const subnet = (report) => report.changes?.['terraform_data.subnet["db"]'];
+  assert.deepEqual(
+    reports.map((report) => [report.prior?.kind, report.plans, subnet(report)?.action, subnet(report)?.cause.roots]),
+    [
+      ["state", true, "replace", ["terraform_data.network"]],
+      [undefined, false, undefined, undefined],
+      ["saved_plan", true, "replace", ["terraform_data.network"]],
+      ["pretended_apply", true, "replace", ["terraform_data.network"]],
+    ],
+  );
+  assert.doesNotMatch(JSON.stringify(reports), /made-up-password/);
+  [/read the state: it is a saved plan/, /read the plan: it is cut short/, /not both/, /text or bytes/].forEach((words, index) =>
+    assert.match(refusals[index], words),
+  );
+
+  const typed = `
+    import { analyze, type Report } from "foreknown";
+    export const reports: Report[] = ${JSON.stringify(reports)};
+    await analyze({ files: {} }, { state: new Uint8Array(), plan: undefined });
+    // @ts-expect-error A plan is not given parsed.
+    await analyze({ files: {} }, { plan: {} });`;
+  checkTypes(cwd, typed);
 });
 
 test("in a browser the installed package analyses, bundled or not, and its element runs", async (context) => {

@@ -1,5 +1,5 @@
 // `analyze()`, but for how files are read.
-import init, { Library, Opened } from "../generated/engine.js";
+import init, { Existing, Library, Opened } from "../generated/engine.js";
 import type * as Api from "./api";
 
 /** The build's folder in the site; the bundler fills it in. */
@@ -27,6 +27,7 @@ export function analyzeWith(read: Read): typeof Api.analyze {
 
   return async (input, options = {}) => {
     const open = opener(input, options.root);
+    const [priorName, readPrior] = priorReader(options);
     const { showSensitive = false } = options;
     if (typeof showSensitive !== "boolean") throw new TypeError('The option "showSensitive" is true or false');
     const site = options.site
@@ -45,9 +46,11 @@ export function analyzeWith(read: Read): typeof Api.analyze {
     }
     await engine;
     const opened = call("the input", open);
+    let existing: Existing | undefined;
     try {
+      const prior = (existing = call(priorName, readPrior));
       for (;;) {
-        const json = call("the input", (library) => library.analyze(opened, showSensitive));
+        const json = call("the input", (library) => library.analyze(opened, prior, showSensitive));
         const report = JSON.parse(json) as Api.Report;
         const files = report.needs.flatMap((need) => ("facts" in need ? [need.facts.file] : []));
         if (files.length === 0) return report;
@@ -58,8 +61,11 @@ export function analyzeWith(read: Read): typeof Api.analyze {
         await Promise.all(files.map(add));
       }
     } finally {
-      // After a panic the engine still holds it, and the panic is the error to pass on.
-      if (library) opened.free();
+      // After a panic the engine still holds them, and the panic is the error to pass on.
+      if (library) {
+        opened.free();
+        existing?.free();
+      }
     }
   };
 }
@@ -75,6 +81,27 @@ function opener(input: Api.Input, root: string | undefined): () => Opened {
   }
   const json = workspaceJson(input);
   return () => Opened.workspace(json, root);
+}
+
+/** As `opener`, for the state or the saved plan, with what to call it. */
+function priorReader({ state, plan }: Api.Options): [string, () => Existing] {
+  if (state !== undefined && plan !== undefined) throw new TypeError('Give the option "state" or "plan", and not both');
+  if (state !== undefined) {
+    const bytes = bytesOf("state", state);
+    return ["the state", () => Existing.state(bytes)];
+  }
+  if (plan !== undefined) {
+    const bytes = bytesOf("plan", plan);
+    return ["the plan", () => Existing.plan(bytes)];
+  }
+  return ["the input", () => Existing.nothing()];
+}
+
+function bytesOf(option: string, file: Api.PriorFile): Uint8Array {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  if (file instanceof Uint8Array) return file;
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  throw new TypeError(`The option "${option}" is a file's text or bytes`);
 }
 
 function isRecord(value: unknown): boolean {

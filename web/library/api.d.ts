@@ -3,7 +3,7 @@ import type { Report, WorkspaceJson } from "./types.js";
 export * from "./types.js";
 
 /**
- * Says what a first plan would do.
+ * Says what a plan would do: a first one, or one against `state`, `plan` or a workspace's `before`.
  *
  * A configuration that is wrong gives a report; only input that cannot be read rejects. Published
  * modules are not fetched: they are listed in `needs`.
@@ -26,7 +26,14 @@ export interface Options {
   site?: string | URL;
   /** Puts secrets in the report as they are. By default each is `{ $sensitive: true }`, or hidden in prose. */
   showSensitive?: boolean;
+  /** Plans against a state, as `terraform state pull` prints it. It wins over a workspace's `before`. */
+  state?: PriorFile;
+  /** Explains a saved plan, as `terraform show -json PLANFILE` prints it. Not with `state`. */
+  plan?: PriorFile;
 }
+
+/** The text or the bytes of a file. Bytes are UTF-8, or UTF-16 with a byte order mark. */
+export type PriorFile = string | Uint8Array | ArrayBuffer;
 
 /** Only `files` is required. */
 export type Workspace = Pick<WorkspaceJson, "files"> & Partial<WorkspaceJson>;

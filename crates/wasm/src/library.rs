@@ -5,11 +5,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::rc::Rc;
 
-use foreknown_analysis::{Analyzer, Input, Options, paste};
+use foreknown_analysis::{Analyzer, Input, Options, Prior, paste};
 use foreknown_folders::{Folder, FolderError, Gathering};
 use foreknown_protocol::ByteBuf;
-use foreknown_report::WorkspaceJson;
+use foreknown_report::{PriorKind, WorkspaceJson};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -51,14 +52,39 @@ impl Library {
     pub fn analyze(
         &mut self,
         Opened(input): &Opened,
+        Existing(prior): &Existing,
         show_sensitive: bool,
     ) -> Result<String, Refusal> {
         let mut options = Options::QUICK;
         options.show_sensitive = show_sensitive;
+        self.analyzer.set_prior(prior.clone());
         let analysis = self.analyzer.analyze(&input.workspace, options);
         let mut report = analysis.report();
         report.diagnostics.extend(input.notes.iter().cloned());
         Ok(serde_json::to_string(&report)?)
+    }
+}
+
+/// A state or a saved plan that has been read, or neither.
+#[wasm_bindgen]
+pub struct Existing(Option<Rc<Prior>>);
+
+#[wasm_bindgen]
+impl Existing {
+    pub fn nothing() -> Existing {
+        Existing(None)
+    }
+
+    pub fn state(bytes: &[u8]) -> Result<Existing, Refusal> {
+        Existing::read(PriorKind::State, bytes)
+    }
+
+    pub fn plan(bytes: &[u8]) -> Result<Existing, Refusal> {
+        Existing::read(PriorKind::SavedPlan, bytes)
+    }
+
+    fn read(kind: PriorKind, bytes: &[u8]) -> Result<Existing, Refusal> {
+        Ok(Existing(Some(Rc::new(Prior::read_as(kind, "", bytes)?))))
     }
 }
 
