@@ -4,7 +4,9 @@
 
 mod cases;
 mod measure;
+mod priors;
 mod scaling;
+mod teams;
 
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
@@ -40,6 +42,10 @@ pub struct Arguments {
     /// Time this build of foreknown, and do not make one
     #[arg(long, value_name = "FILE")]
     program: Option<PathBuf>,
+    /// Also time a saved plan of 10,000 instances against this Terraform or OpenTofu. Making the
+    /// plan takes it minutes, once
+    #[arg(long, value_name = "PROGRAM")]
+    saved_plan: Option<PathBuf>,
     /// Leave out the browser
     #[arg(long)]
     native: bool,
@@ -74,6 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     println!("Medians, on {cores} cores.");
     let planned = cases::compare(&program, arguments)?;
     scaling::print(&program, arguments.runs.get())?;
+    priors::print(&program, arguments)?;
     if arguments.native {
         return Ok(());
     }
