@@ -3,9 +3,9 @@
 use foreknown_base::behaviour;
 use foreknown_value::{Type, Value};
 
-use crate::Instance;
 use crate::facts::Given;
 use crate::formulas::given;
+use crate::{Instance, Slot};
 
 /// From this release on, a certificate's planned names include its own, in place of an unknown.
 const PLANS_OWN_NAME: [u64; 3] = [4, 0, 0];
@@ -27,6 +27,20 @@ impl Instance<'_> {
             ("null", "null_resource") => self.with_old_triggers(),
             _ => self.with_misread_argument(),
         }
+    }
+
+    /// An attribute that an update works out again while planning. The facts have only those that
+    /// it makes unknown.
+    pub(crate) fn known_anew(&self, attribute: &Slot) -> Option<Value> {
+        let start = match (&*self.release.provider, self.type_name) {
+            ("time", "time_offset") => "base_rfc3339",
+            ("time", "time_rotating") => "rfc3339",
+            _ => return None,
+        };
+        let name = &*attribute.name;
+        let is_derived = attribute.about.computed && name != start && name != "id";
+        let what = format!("{}.{name} as it is updated", self.address);
+        is_derived.then(|| Value::opaque(attribute.ty.clone(), &what))
     }
 
     /// random's `keepers` and null's `triggers` take null for empty, and a new null entry for none.

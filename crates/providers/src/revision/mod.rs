@@ -142,7 +142,7 @@ impl Instance<'_> {
         if is_possible {
             return Some(self.not_told(attribute, "is updated"));
         }
-        None
+        self.known_anew(attribute)
     }
 
     fn recomputes<'s>(&'s self, slot: &'s Slot) -> impl Iterator<Item = &'s Recomputed> {

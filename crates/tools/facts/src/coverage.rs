@@ -24,16 +24,21 @@ impl Coverage {
         let mut coverage = Coverage::default();
         let prefix = Kind::Resource.key("");
         for (_, facts) in release.iter().filter(|(key, _)| key.starts_with(&prefix)) {
-            coverage.types.all += 1;
-            coverage.types.measured += usize::from(facts.block.fields.iter().any(is_measured));
+            let earlier = coverage.measured_arguments();
             for field in settable(&facts.block).filter(|field| field.about.name != "id") {
                 match placed_body(field) {
                     Some(body) => coverage.nested.add_all(body),
                     None => coverage.top_level.add(field),
                 }
             }
+            coverage.types.all += 1;
+            coverage.types.measured += usize::from(coverage.measured_arguments() > earlier);
         }
         coverage
+    }
+
+    fn measured_arguments(&self) -> usize {
+        self.top_level.measured + self.nested.measured
     }
 }
 

@@ -13,7 +13,7 @@ use crate::provider::{PlanOutcome, Planned, Provider};
 use crate::value::{Object, Value};
 
 /// After this many crashes or waits for the network, a type is left as far as it was measured.
-const MAX_UNANSWERED: u32 = 12;
+const MAX_UNANSWERED: u32 = 60;
 /// The same, after this many plans.
 const MAX_PLANS: u32 = 1500;
 /// A schema with more fields than this takes about a second for each plan, and gets only a few.
