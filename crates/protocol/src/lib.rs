@@ -6,7 +6,7 @@ mod change;
 
 use std::rc::Rc;
 
-use foreknown_folders::Folder;
+use foreknown_folders::{Folder, States};
 use foreknown_ide::margin::Mark;
 use foreknown_ide::outline::Query;
 use foreknown_report::{LeftOut, Need, Repair, Report, State, Workspace};
@@ -61,6 +61,9 @@ pub enum Question {
     Chain(String),
     /// `PriorKind` of the state or saved plan, or why it is neither.
     PriorKind,
+    /// `Option<PriorFile>`: that of these states which is the root module's. It takes a parser,
+    /// which the page is spared.
+    LocalState(States),
     /// `String`: a unified diff from the code of the pretended apply.
     Edits,
     /// [`Found`].

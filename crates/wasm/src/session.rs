@@ -108,6 +108,13 @@ impl Session {
                 Some(prior) => reply(prior.kind),
                 None => refuse(self.prior_error.as_ref().unwrap_or(&PriorError::Empty)),
             },
+            Question::LocalState(states) => {
+                let selected = states.selected(&self.workspace);
+                reply(selected.map(|(name, bytes)| PriorFile {
+                    name,
+                    bytes: bytes.into(),
+                }))
+            }
             Question::Edits => reply(views::edits(&self.workspace)),
             Question::Repairs => {
                 let mut found = jobs::repairs(&mut self.analyzer, &self.workspace);

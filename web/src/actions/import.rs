@@ -172,7 +172,6 @@ impl App {
     async fn open_folder(&self, name: &str, mut folder: Folder) -> Result<(), FolderError> {
         let states = std::mem::take(&mut folder.states);
         let workspace = folder.open()?;
-        let state = states.selected(&workspace);
         let mut notice = match workspace.files.len() + workspace.binary_files.len() {
             1 => "Opened 1 file.".to_owned(),
             count => format!("Opened {count} files."),
@@ -186,11 +185,15 @@ impl App {
         }
         self.open_new(name.trim_end_matches(".zip"), workspace);
         self.tell(&notice);
-        if let Some((name, bytes)) = state
-            && self.model().document.prior.is_none()
+        let (inputs, generation) = (self.model().inputs(), self.model().generation);
+        if inputs.prior.is_none()
+            && let Ok(Some(state)) = self
+                .analysis_worker
+                .ask(inputs, Question::LocalState(states))
+                .await
+            && self.model().generation == generation
         {
-            let bytes = bytes.into();
-            self.try_prior(PriorFile { name, bytes }, &notice).await;
+            self.try_prior(state, &notice).await;
         }
         Ok(())
     }
