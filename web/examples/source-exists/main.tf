@@ -1,16 +1,13 @@
-# The queues are running, and the policies have just been added.
+# The queues are running, and the alarms have just been added.
 
-resource "aws_sqs_queue" "orders" {
-  name = "orders"
+resource "terraform_data" "queue" {
+  for_each = toset(["orders", "refunds"])
+
+  input = { name = "shop-${each.key}" }
 }
 
-resource "aws_sqs_queue" "refunds" {
-  name = "refunds"
-}
+resource "terraform_data" "alarm" {
+  for_each = toset([for queue in terraform_data.queue : queue.output.name])
 
-resource "aws_sqs_queue_redrive_allow_policy" "none" {
-  for_each = toset([aws_sqs_queue.orders.url, aws_sqs_queue.refunds.url])
-
-  queue_url            = each.value
-  redrive_allow_policy = jsonencode({ redrivePermission = "denyAll" })
+  input = "${each.key}-backlog"
 }

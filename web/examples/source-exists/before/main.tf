@@ -1,7 +1,5 @@
-resource "aws_sqs_queue" "orders" {
-  name = "orders"
-}
+resource "terraform_data" "queue" {
+  for_each = toset(["orders", "refunds"])
 
-resource "aws_sqs_queue" "refunds" {
-  name = "refunds"
+  input = { name = "shop-${each.key}" }
 }
