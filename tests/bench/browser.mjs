@@ -170,9 +170,9 @@ function printLargePlan(folder) {
 function printHostile() {
   heading("Input past a limit", "Time", "Engine's memory");
   return inProfile(async (profile) => {
-    for (const { name, files } of hostileInputs) {
+    for (const { name, files, engine } of hostileInputs) {
       const page = await enginePage(profile, site.url, assets);
-      const { milliseconds, memory } = await page.evaluate(analyseHostile, files);
+      const { milliseconds, memory } = await page.evaluate(analyseHostile, { files, engine });
       row(name, ms(milliseconds), `${(memory / 1e6).toFixed(0)} MB`);
       await page.close();
     }
@@ -192,7 +192,7 @@ async function printSizes() {
   const paths = [...new Set(site.requests)];
   const isFacts = (path) => path.includes("/facts/");
   heading("Download", "Gzipped");
-  for (const name of ["engine_bg.wasm", "app_bg.wasm", "main.js"]) row(name, kilobytes([assets + name]));
+  for (const name of ["engine_bg.wasm", "app_bg.wasm", "main.js", "whole-engine_bg.wasm"]) row(name, kilobytes([assets + name]));
   row("The opening page, without provider facts", kilobytes(paths.filter((path) => !isFacts(path))));
   row("Its provider facts", kilobytes(paths.filter(isFacts)));
   row("The whole site, as kept for offline use", kilobytes(filesIn(dist)));

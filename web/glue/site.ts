@@ -1,8 +1,24 @@
 // The site's own files. Every playground on a page shares one download of each.
 
-let engine: Promise<WebAssembly.Module> | undefined;
-let workerScript: Promise<string> | undefined;
+const BUILDS = {
+  common: { engine: "engine_bg.wasm", script: "worker.js" },
+  whole: { engine: "whole-engine_bg.wasm", script: "whole-worker.js" },
+};
+
+const engines = new Map<string, Promise<WebAssembly.Module>>();
+const workerScripts = new Map<string, Promise<string>>();
 const files = new Map<string, Promise<ArrayBuffer>>();
+
+/** What fails is tried again when it is next asked for. */
+function once<T>(kept: Map<string, Promise<T>>, path: string, load: () => Promise<T>): Promise<T> {
+  let result = kept.get(path);
+  if (!result) {
+    result = load();
+    kept.set(path, result);
+    result.catch(() => kept.delete(path));
+  }
+  return result;
+}
 
 /** Every bundle sits in the build's own folder, `assets/BUILD/`. */
 export function siteUrl(path: string): string {
@@ -21,13 +37,7 @@ async function download(path: string, signal?: AbortSignal): Promise<Response> {
 }
 
 export function siteFile(path: string): Promise<ArrayBuffer> {
-  let file = files.get(path);
-  if (!file) {
-    file = download(path, AbortSignal.timeout(30_000)).then((response) => response.arrayBuffer());
-    files.set(path, file);
-    file.catch(() => files.delete(path));
-  }
-  return file;
+  return once(files, path, async () => (await download(path, AbortSignal.timeout(30_000))).arrayBuffer());
 }
 
 async function compile(response: Response): Promise<WebAssembly.Module> {
@@ -36,40 +46,34 @@ async function compile(response: Response): Promise<WebAssembly.Module> {
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-function compiledEngine(): Promise<WebAssembly.Module> {
-  if (!engine) {
-    engine = download("engine_bg.wasm").then(compile);
-    engine.catch(() => (engine = undefined));
-  }
-  return engine;
+function compiledEngine(path: string): Promise<WebAssembly.Module> {
+  return once(engines, path, () => download(path).then(compile));
 }
 
 /** A worker's script must have the page's origin, which a copy in a blob has. */
-function workerUrl(): Promise<string> {
-  const url = siteUrl("worker.js");
+function workerUrl(path: string): Promise<string> {
+  const url = siteUrl(path);
   if (new URL(url).origin === self.origin) return Promise.resolve(url);
-  if (!workerScript) {
-    workerScript = download("worker.js")
-      .then((response) => response.text())
-      .then((text) => URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
-    workerScript.catch(() => (workerScript = undefined));
-  }
-  return workerScript;
+  return once(workerScripts, path, async () => {
+    const text = await (await download(path)).text();
+    return URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+  });
 }
 
 export function preloadEngine(): void {
-  void compiledEngine();
+  void compiledEngine(BUILDS.common.engine);
 }
 
 /** A worker that is ready for requests. */
-export async function spawnWorker(name: string): Promise<Worker> {
-  const [module, url] = await Promise.all([compiledEngine(), workerUrl()]);
+export async function spawnWorker(name: string, build: keyof typeof BUILDS): Promise<Worker> {
+  const { engine, script } = BUILDS[build];
+  const [module, url] = await Promise.all([compiledEngine(engine), workerUrl(script)]);
   const worker = new Worker(url, { type: "module", name });
   await new Promise((resolve, reject) => {
     worker.onmessage = resolve;
     worker.onerror = (event) => {
       worker.terminate();
-      reject(new Error(event.message || "worker.js could not be loaded"));
+      reject(new Error(event.message || `${script} could not be loaded`));
     };
     worker.postMessage(module);
   });

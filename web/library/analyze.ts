@@ -1,5 +1,5 @@
 // `analyze()`, but for how files are read.
-import init, { Existing, Library, Opened } from "../generated/engine.js";
+import init, { Existing, Library, Opened } from "../generated/whole-engine.js";
 import type * as Api from "./api";
 
 /** The build's folder in the site; the bundler fills it in. */
@@ -41,7 +41,7 @@ export function analyzeWith(read: Read): typeof Api.analyze {
     };
 
     if (!engine) {
-      engine = load("engine_bg.wasm").then((bytes) => init({ module_or_path: bytes }));
+      engine = load("whole-engine_bg.wasm").then((bytes) => init({ module_or_path: bytes }));
       engine.catch(() => (engine = undefined));
     }
     await engine;

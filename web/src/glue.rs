@@ -41,7 +41,7 @@ extern "C" {
     #[wasm_bindgen(js_name = siteFile)]
     pub fn site_file(path: &str) -> Promise;
     #[wasm_bindgen(js_name = spawnWorker)]
-    pub fn spawn_worker(name: &str) -> Promise;
+    pub fn spawn_worker(name: &str, build: &str) -> Promise;
 }
 
 #[wasm_bindgen(raw_module = "../glue/database")]

@@ -61,8 +61,32 @@ pub struct Worker {
     thread: Mutex<Option<Thread>>,
 }
 
+/// There are two builds of the engine, so that the page opens with a smaller download.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Build {
+    Common,
+    Whole,
+}
+
+impl Build {
+    fn needed_for(inputs: &Inputs, question: &Question) -> Build {
+        if inputs.prior.is_none() && question.is_common() {
+            return Build::Common;
+        }
+        Build::Whole
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Build::Common => "common",
+            Build::Whole => "whole",
+        }
+    }
+}
+
 struct Thread {
     worker: web_sys::Worker,
+    build: Build,
     has: Inputs,
     _listeners: [EventListener; 2],
 }
@@ -108,9 +132,10 @@ impl Worker {
 
     async fn exchange(&self, inputs: Inputs, question: Question) -> Result<JsValue, Failure> {
         let mut slot = self.thread.lock().await;
-        let mut thread = match slot.take() {
+        let build = Build::needed_for(&inputs, &question);
+        let mut thread = match slot.take().filter(|thread| thread.build >= build) {
             Some(thread) => thread,
-            None => self.spawn().await?,
+            None => self.spawn(build).await?,
         };
         let message = serde_wasm_bindgen::to_value(&request(&thread.has, &inputs, question))
             .map_err(|error| Failure::Crashed(error.to_string()))?;
@@ -129,8 +154,8 @@ impl Worker {
         Ok(reply)
     }
 
-    async fn spawn(&self) -> Result<Thread, Failure> {
-        let worker = glue::settle(glue::spawn_worker(self.name)).await;
+    async fn spawn(&self, build: Build) -> Result<Thread, Failure> {
+        let worker = glue::settle(glue::spawn_worker(self.name, build.name())).await;
         let worker: web_sys::Worker = match worker {
             Ok(worker) => worker.unchecked_into(),
             Err(error) => return Err(Failure::NotStarted(error.to_string())),
@@ -148,6 +173,7 @@ impl Worker {
         });
         Ok(Thread {
             worker,
+            build,
             has: Inputs::default(),
             _listeners: [on_message, on_error],
         })

@@ -93,6 +93,23 @@ pub enum Question {
     Recognise(Box<Folder>),
 }
 
+impl Question {
+    /// Whether the engine that the page opens with answers it. The whole engine is loaded for the rest.
+    pub fn is_common(&self) -> bool {
+        !matches!(
+            self,
+            Question::PriorKind
+                | Question::LocalState(_)
+                | Question::Contract(_)
+                | Question::Minimise(_)
+                | Question::Share { .. }
+                | Question::Zip(_)
+                | Question::Backup { .. }
+                | Question::Unzip(_)
+        )
+    }
+}
+
 /// What is to be shared.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Selection {

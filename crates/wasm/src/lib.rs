@@ -1,21 +1,23 @@
-//! The engine in WebAssembly: a thin shell around `foreknown-analysis`.
+//! The whole engine in WebAssembly.
 
-mod jobs;
 mod library;
-mod session;
-mod sharing;
-mod texts;
-mod views;
 
 use wasm_bindgen::prelude::*;
 
 pub use library::{Library, Opened};
-pub use session::Session;
 
-/// Makes a panic an exception with its message, and not only "unreachable".
-#[wasm_bindgen(start)]
-fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| {
-        wasm_bindgen::throw_str(&panic.to_string())
-    }));
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Session(foreknown_worker::Session);
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Session::default()
+    }
+
+    pub fn answer(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        self.0.answer(request)
+    }
 }

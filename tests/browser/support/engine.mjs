@@ -38,8 +38,8 @@ async function defineStartEngine(assets) {
     return {
       /** Applies changed files and settings, and gives the overview with the colours of `main.tf`. */
       async analyse({ files, ...settings }) {
-        let change = { files: Object.entries(files), settings: Object.keys(settings).length > 0 ? settings : undefined };
-        for (let facts = []; ; change = { files: [] }) {
+        let change = { files: Object.entries(files), binary_files: [], settings: Object.keys(settings).length > 0 ? settings : undefined };
+        for (let facts = []; ; change = { files: [], binary_files: [] }) {
           const { reply, memory } = await send({ change, facts, show_sensitive: false, question: { Analyse: "main.tf" } });
           if ("Err" in reply) throw new Error(reply.Err);
           const { report, instance_count: instances } = reply.Ok;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 import { target } from "./hosts.mjs";
 
-/** One object for each run of each case: `name`, `plans`, `says`, and `workspace` or (with --pieces) `files`. */
+/** One object for each run of each case: `name`, `plans`, `says`, and `workspace` or (with --pieces) `files` and `engine`. */
 export function runsIn(path, ...options) {
   const program = join(target, "debug/foreknown-fixtures");
   const lines = execFileSync(program, [path, ...options], { encoding: "utf8", maxBuffer: 1 << 28 });

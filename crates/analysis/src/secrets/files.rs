@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use foreknown_folders::is_state_or_plan;
+use foreknown_folders::{is_state_or_plan, starts_as_state_or_plan};
 use foreknown_plan::{Plan, paths};
 use foreknown_report::{LeftOutReason, Workspace};
 use foreknown_syntax::Span;
@@ -101,12 +101,7 @@ fn is_prior(workspace: &Workspace, path: &str) -> bool {
     let start = STANDARD
         .decode(base64.get(..START).unwrap_or(base64))
         .unwrap_or_default();
-    // PowerShell's `>` writes UTF-16.
-    let text = foreknown_exchange::text::decode(&start);
-    is_state_or_plan(
-        &name,
-        &text.unwrap_or_else(|_| String::from_utf8_lossy(&start)),
-    )
+    starts_as_state_or_plan(&name, &start)
 }
 
 /// A key or a certificate under another name.

@@ -11,15 +11,21 @@ use crate::shell::{self, cargo, root};
 use crate::{examples, guide, layout};
 
 /// Each wasm package, the file that Cargo makes of it, and its name in the site.
-const WASM_FILES: [(&str, &str, &str); 2] = [
+const WASM_FILES: [(&str, &str, &str); 3] = [
     ("foreknown-web", "foreknown_web.wasm", "app"),
-    ("foreknown-wasm", "foreknown_wasm.wasm", "engine"),
+    (
+        "foreknown-wasm-common",
+        "foreknown_wasm_common.wasm",
+        "engine",
+    ),
+    ("foreknown-wasm", "foreknown_wasm.wasm", "whole-engine"),
 ];
 
 /// What esbuild bundles, by its name in the site.
 const BUNDLES: &[&str] = &[
     "main=web/glue/main.ts",
     "worker=web/glue/worker.ts",
+    "whole-worker=web/glue/whole-worker.ts",
     "style=web/styles/index.css",
     "mount=web/glue/mount.ts",
     "embed=web/embed/loader.ts",
@@ -102,7 +108,11 @@ pub fn site(profile: Profile) -> Result<PathBuf> {
     bundle(profile)?;
     for (_, _, name) in WASM_FILES {
         let file = format!("{name}_bg.wasm");
-        shell::copy(&generated().join(&file), &dist.join(&file))?;
+        let (from, to) = (generated().join(&file), dist.join(&file));
+        match profile {
+            Profile::Dev => shell::copy(&from, &to)?,
+            Profile::Optimised => shrink(&from, &to)?,
+        }
     }
     for (from, to) in COPIES {
         shell::copy(&root().join(from), &dist.join(to))?;
@@ -151,6 +161,14 @@ fn bind(wasm: &Path, name: &str) -> Result<()> {
     let mut bindgen = cargo(&["run", "--quiet", "-p", "foreknown-bindgen", "--"]);
     shell::run(bindgen.arg(wasm).arg(generated()).arg(name))?;
     Ok(fs::write(stamp, source)?)
+}
+
+/// Sorting by name, before the names are dropped, puts the copies of a generic function side by
+/// side, where gzip finds them. Inlining would only make the download larger.
+fn shrink(from: &Path, to: &Path) -> Result<()> {
+    let mut wasm_opt = shell::node_tool("wasm-opt", &["-O2", "--skip-pass=inlining-optimizing"]);
+    wasm_opt.args(["--reorder-functions-by-name", "--strip-debug"]);
+    shell::run(wasm_opt.arg(from).arg("--output").arg(to))
 }
 
 fn bundle(profile: Profile) -> Result<()> {

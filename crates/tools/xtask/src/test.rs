@@ -58,7 +58,7 @@ fn lint() -> Result<()> {
     let mut clippy = cargo(&["clippy", "--locked", "--no-default-features"]);
     clippy.env("CARGO_TARGET_DIR", shell::target_dir());
     shell::run(clippy.args(fuzzers).args(deny))?;
-    let packages = ["-p", "foreknown-web", "-p", "foreknown-wasm"];
+    let packages = ["-p", "foreknown-web", "-p", "foreknown-wasm*"];
     let mut clippy = cargo(&["clippy", "--target", setup::WASM]);
     shell::run(clippy.args(packages).args(deny))?;
 

@@ -13,7 +13,6 @@ use wasm_bindgen::prelude::*;
 use crate::{jobs, sharing, texts, views};
 
 /// A copy of the page's workspace, and its analysis once a question has needed one.
-#[wasm_bindgen]
 #[derive(Default)]
 pub struct Session {
     analyzer: Analyzer,
@@ -24,32 +23,38 @@ pub struct Session {
     prior_error: Option<PriorError>,
 }
 
-#[wasm_bindgen]
 impl Session {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Session::default()
-    }
-
     /// Takes a `Request` of `foreknown-protocol`.
     pub fn answer(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        let request: Request = serde_wasm_bindgen::from_value(request)?;
+        match &request.prior {
+            PriorChange::Same => {}
+            PriorChange::Removed => self.remove_prior(),
+            PriorChange::Given(file) => self.read_prior(file),
+        }
+        let question = self.take_in(request)?;
+        self.reply_to(question)
+    }
+
+    /// For a request with no state or saved plan, whose question [is common](Question::is_common).
+    pub fn answer_common(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        let question = self.take_in(serde_wasm_bindgen::from_value(request)?)?;
+        self.reply_to_common(question)
+    }
+
+    fn take_in(&mut self, request: Request) -> Result<Question, JsValue> {
         let Request {
             change,
             facts,
-            prior,
             show_sensitive,
             question,
-        } = serde_wasm_bindgen::from_value(request)?;
+            ..
+        } = request;
         if !change.is_empty() || !facts.is_empty() || show_sensitive != self.show_sensitive {
             self.analysis = None;
         }
         self.show_sensitive = show_sensitive;
         change.apply(&mut self.workspace);
-        match prior {
-            PriorChange::Same => {}
-            PriorChange::Removed => self.remove_prior(),
-            PriorChange::Given(file) => self.read_prior(&file),
-        }
         for (file, bytes) in facts {
             // A damaged file counts as one that cannot be had, which the report then says.
             if self
@@ -60,11 +65,9 @@ impl Session {
                 self.analyzer.add_facts(&file, None)?;
             }
         }
-        self.reply_to(question)
+        Ok(question)
     }
-}
 
-impl Session {
     fn remove_prior(&mut self) {
         self.analyzer.set_prior(None);
         (self.analysis, self.prior_error) = (None, None);
@@ -88,22 +91,6 @@ impl Session {
 
     fn reply_to(&mut self, question: Question) -> Result<JsValue, JsValue> {
         match question {
-            Question::Analyse(file) => match check_root(&self.workspace) {
-                Ok(()) => reply(views::overview(self.analysis(), file)),
-                Err(error) => refuse(format!("{error}.")),
-            },
-            Question::Markup(file) => reply(views::markup(self.analysis(), &file)),
-            Question::Inspect { file, offset } => {
-                reply(views::inspection(self.analysis(), &file, offset))
-            }
-            Question::Evaluate { expression, scope } => {
-                reply(views::evaluation(self.analysis(), &expression, &scope))
-            }
-            Question::Instances { filter, limit } => {
-                reply(views::instances(self.analysis(), &filter, limit))
-            }
-            Question::Changes(query) => reply(outline::of(self.analysis().summary(), &query)),
-            Question::Chain(address) => reply(views::chain(self.analysis(), &address)),
             Question::PriorKind => match self.analyzer.prior() {
                 Some(prior) => reply(prior.kind),
                 None => refuse(self.prior_error.as_ref().unwrap_or(&PriorError::Empty)),
@@ -115,29 +102,12 @@ impl Session {
                     bytes: bytes.into(),
                 }))
             }
-            Question::Edits => reply(views::edits(&self.workspace)),
-            Question::Repairs => {
-                let mut found = jobs::repairs(&mut self.analyzer, &self.workspace);
-                for repair in &mut found.repairs {
-                    self.analysis().hide_in_repair(repair);
-                }
-                reply(found)
-            }
             Question::Contract(call) => jobs::contract(&mut self.analyzer, &self.workspace, &call)
                 .map_or_else(refuse, reply),
             Question::Minimise(finding) => {
                 jobs::minimise(&mut self.analyzer, &self.workspace, finding)
                     .map_or_else(refuse, reply)
             }
-            Question::Paste {
-                text,
-                snippet,
-                call,
-            } => match texts::paste(&text, snippet, call) {
-                Ok(pasted) => reply(pasted),
-                Err(error) => refuse(format!("The paste could not be read: {error}")),
-            },
-            Question::OpenLink(link) => texts::open_link(&link).map_or_else(refuse, reply),
             Question::Share { page, selection } => reply(sharing::texts(
                 &mut self.analyzer,
                 &self.workspace,
@@ -154,11 +124,51 @@ impl Session {
                     .map_or_else(refuse, reply)
             }
             Question::Unzip(zip) => Folder::from_zip(&zip).map_or_else(refuse, reply),
+            common => self.reply_to_common(common),
+        }
+    }
+
+    fn reply_to_common(&mut self, question: Question) -> Result<JsValue, JsValue> {
+        match question {
+            Question::Analyse(file) => match check_root(&self.workspace) {
+                Ok(()) => reply(views::overview(self.analysis(), file)),
+                Err(error) => refuse(format!("{error}.")),
+            },
+            Question::Markup(file) => reply(views::markup(self.analysis(), &file)),
+            Question::Inspect { file, offset } => {
+                reply(views::inspection(self.analysis(), &file, offset))
+            }
+            Question::Evaluate { expression, scope } => {
+                reply(views::evaluation(self.analysis(), &expression, &scope))
+            }
+            Question::Instances { filter, limit } => {
+                reply(views::instances(self.analysis(), &filter, limit))
+            }
+            Question::Changes(query) => reply(outline::of(self.analysis().summary(), &query)),
+            Question::Chain(address) => reply(views::chain(self.analysis(), &address)),
+            Question::Edits => reply(views::edits(&self.workspace)),
+            Question::Repairs => {
+                let mut found = jobs::repairs(&mut self.analyzer, &self.workspace);
+                for repair in &mut found.repairs {
+                    self.analysis().hide_in_repair(repair);
+                }
+                reply(found)
+            }
+            Question::Paste {
+                text,
+                snippet,
+                call,
+            } => match texts::paste(&text, snippet, call) {
+                Ok(pasted) => reply(pasted),
+                Err(error) => refuse(format!("The paste could not be read: {error}")),
+            },
+            Question::OpenLink(link) => texts::open_link(&link).map_or_else(refuse, reply),
             Question::Recognise(folder) => {
                 let calls = self.analysis().summary().modules.clone();
                 let call = folder.missing_call(&self.workspace, &calls);
                 reply(call.map(|call| &call.address))
             }
+            _ => refuse("This takes the whole engine."),
         }
     }
 }

@@ -1,0 +1,20 @@
+//! The engine that the page opens with. It answers the common questions, and the linker leaves
+//! out all that only the others need.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Session(foreknown_worker::Session);
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Session::default()
+    }
+
+    pub fn answer(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        self.0.answer_common(request)
+    }
+}
